@@ -1,0 +1,1 @@
+"""Sudoku puzzles with exactly two solutions that differ in as many cells as possible."""

@@ -1,0 +1,30 @@
+"""What all commands share: exit statuses, notices and the board argument."""
+
+import argparse
+import sys
+from enum import IntEnum
+
+from twinsudoku.render.text import plain
+
+
+class Exit(IntEnum):
+    ANSWERED = 0
+    UNANSWERED = 1
+    BAD_INPUT = 2
+    INTERRUPTED = 130
+    BROKEN_PIPE = 141
+
+
+def notify(message: str) -> None:
+    """Write one line to standard error."""
+    print(plain(message), file=sys.stderr, flush=True)
+
+
+def add_board_arguments(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        nargs="?" if optional else None,
+        default="-",
+        help="a path, - for standard input, a board typed as one line, or a link",
+    )

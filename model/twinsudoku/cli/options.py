@@ -1,0 +1,98 @@
+"""The flags that `solve`, `batch` and `tune` share, and the TOML file that stands in for them."""
+
+import argparse
+import difflib
+import tomllib
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, get_args
+
+from twinsudoku.errors import InputError
+from twinsudoku.settings import GivensMode, Method, Settings
+
+_SETTINGS = [each.name for each in fields(Settings)]
+_LIMITS = {"time_limit", "work_limit"}
+_OTHER_KEYS: dict[str, tuple[type, ...]] = {
+    "json": (bool,),
+    "link": (bool,),
+    "picture": (str,),
+    "jobs": (int,),
+    "max_time": (int, float),
+    "seeds": (int,),
+}
+"""Flags that a file may set besides the settings. A command that lacks one passes it over."""
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("settings").add_argument
+    add("--time-limit", type=float, metavar="S", help="seconds for each board (default: 10)")
+    add("--work-limit", type=float, metavar="W", help="stop on counted work; a unit is about 1 s")
+    add("--target", type=int, metavar="N", help="stop looking once N cells differ")
+    add("--seed", type=int, metavar="N", help="default: one is drawn and reported")
+    add("--workers", type=int, metavar="N", help="threads for each board (default: fit the cores)")
+    add("--method", choices=get_args(Method), help="cpsat: the model and its cuts alone")
+    add(
+        "--givens",
+        choices=get_args(GivensMode),
+        help="which grids hold the givens (auto: both, but first if the board has one solution)",
+    )
+    add(
+        "--keep-givens",
+        action=argparse.BooleanOptionalAction,
+        help="the givens stay in the puzzle",
+    )
+    add(
+        "--cpsat",
+        action="append",
+        type=_parameter,
+        metavar="NAME=VALUE",
+        help="a CP-SAT parameter; may be repeated",
+    )
+    add("--config", type=Path, metavar="PATH", help="a TOML file of settings; flags win over it")
+
+
+def read_settings(args: argparse.Namespace) -> Settings:
+    """Merge the flags with `--config`, whose other keys fill in the flags that `args` lacks."""
+    stored = _read_config(args.config) if args.config else {}
+    for key in _OTHER_KEYS.keys() & stored.keys():
+        value = stored.pop(key)
+        if getattr(args, key, None) in (None, False):
+            setattr(args, key, value)
+    flags = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
+    if _LIMITS & flags.keys():  # a limit typed now replaces a stored one of either kind
+        stored = {key: value for key, value in stored.items() if key not in _LIMITS}
+    flags["cpsat"] = stored.get("cpsat", {}) | dict(args.cpsat or ())
+    return Settings(**(stored | flags))
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        stored = {key.replace("-", "_"): value for key, value in table.items()}
+        for key, value in stored.items():
+            _check_key(key, value)
+        Settings(**{key: value for key, value in stored.items() if key in _SETTINGS})
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: a TOML file must be saved as UTF-8") from None
+    except (tomllib.TOMLDecodeError, InputError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from None
+    return stored
+
+
+def _check_key(key: str, value: object) -> None:
+    if key in _OTHER_KEYS:
+        if type(value) not in _OTHER_KEYS[key]:
+            raise InputError(f"{key} must be a {_OTHER_KEYS[key][-1].__name__}, not {value!r}")
+    elif key not in _SETTINGS:
+        near = difflib.get_close_matches(key, [*_SETTINGS, *_OTHER_KEYS], n=1)
+        raise InputError(f"{key!r} is no setting" + (f"; did you mean {near[0]}?" if near else ""))
+
+
+def _parameter(text: str) -> tuple[str, bool | int | float | str]:
+    name, equals, value = map(str.strip, text.partition("="))
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    try:
+        return name, tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        return name, value  # the name of an enum's member

@@ -1,0 +1,1 @@
+"""Results as people see them: on a terminal, in pictures and in plots."""

@@ -1,0 +1,43 @@
+"""What solving a board gives."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Status = Literal["optimal", "feasible", "infeasible", "unknown", "error"]
+BoundSource = Literal["cpsat", "scan", "theorem"]
+
+
+class Progress(NamedTuple):
+    """The state of a run just after its best pair or its bound improved."""
+
+    seconds: float
+    differing: int
+    """0 while there is no pair."""
+    bound: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The fields of `solve --json`. Those about the pair are `None` when there is no pair."""
+
+    name: str
+    board: str
+    """The board as text, with its rules."""
+    status: Status
+    reason: str | None = None
+    givens: Literal["both", "first"] | None = None
+    keep_givens: bool = False
+    puzzle: str | None = None
+    first: str | None = None
+    second: str | None = None
+    differing: int | None = None
+    bound: int | None = None
+    bound_source: BoundSource | None = None
+    clues: int | None = None
+    minimal: bool | None = None
+    seconds: float = 0.0
+    work: float = 0.0
+    """The work counted on all workers together, in the units of `work_limit`."""
+    seed: int | None = None
+    trace: tuple[Progress, ...] = field(default=(), repr=False, compare=False)
+    """Every improvement, in order. It is no part of the JSON form."""
