@@ -2,8 +2,10 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
 from enum import IntEnum
 
+from twinsudoku.board import Board
 from twinsudoku.render.text import plain
 
 
@@ -27,4 +29,18 @@ def add_board_arguments(parser: argparse.ArgumentParser, *, optional: bool = Fal
         nargs="?" if optional else None,
         default="-",
         help="a path, - for standard input, a board typed as one line, or a link",
+    )
+    parser.add_argument(
+        "--alphabet",
+        metavar="SYMBOLS",
+        help="the symbols that stand for 1 to n, such as 0-9A-F or A-P (default: inferred)",
+    )
+
+
+def boards_from(args: argparse.Namespace) -> Iterator[Board]:
+    """Yield the boards that the arguments of `add_board_arguments` name."""
+    from twinsudoku.formats import read_boards
+
+    return read_boards(
+        args.file, notify=lambda notice: notify(f"notice: {notice}"), alphabet=args.alphabet
     )

@@ -1,0 +1,30 @@
+"""A board as the text that results carry: one line of givens, then its rules."""
+
+from math import isqrt
+
+from twinsudoku.board import Board
+from twinsudoku.errors import InputError
+from twinsudoku.formats.rule_text import RuleSection, rule_line
+
+
+def board_text(board: Board) -> str:
+    return board.givens + rules_text(board)
+
+
+def rules_text(board: Board) -> str:
+    """Return what follows the givens: a line break and the `[rules]` section, or nothing."""
+    if not board.rules:
+        return ""
+    return "\n".join(["\n[rules]", *(rule_line(rule, board.size) for rule in board.rules)])
+
+
+def parse_board(text: str) -> Board:
+    """Undo `board_text`. Only `.`, `1`-`9` and `A`-`G` are cells here, so nothing is inferred."""
+    grid, _, section = text.partition("[rules]")
+    givens = "".join(grid.split())
+    size = isqrt(len(givens))
+    if size * size != len(givens):
+        raise InputError(f"the board has {len(givens)} cells, which make no square")
+    board = Board(size, givens)
+    lines = enumerate(section.split("\n"), grid.count("\n") + 1)
+    return Board(size, board.givens, RuleSection(lines, lambda _: None).for_size(size))

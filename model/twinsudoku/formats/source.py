@@ -1,0 +1,156 @@
+"""Turns a file, standard input or a string into numbered lines, within stated limits."""
+
+import codecs
+import io
+import json
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from twinsudoku.errors import InputError
+
+MAX_FILE_BYTES = 4 << 30
+MAX_LINE_LENGTH = 1 << 20
+MAX_JSON_LENGTH = 1 << 20
+MAX_JSON_DEPTH = 32
+
+_CHUNK = 1 << 16
+_JSON_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.?)*+"?|[\[\]{}]', re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Text that can be read from its start any number of times, one reading at a time."""
+
+    name: str
+    """What its boards are called: the file's name without its folder."""
+    label: str
+    """What messages call it."""
+    text: IO[str]
+
+    def chunks(self) -> Iterator[str]:
+        self.text.seek(0)
+        while chunk := self.text.read(_CHUNK):
+            yield chunk
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        number, rest = 1, ""
+        for chunk in self.chunks():
+            *lines, rest = (rest + chunk).split("\n")
+            if len(lines[0] if lines else rest) > MAX_LINE_LENGTH:
+                raise InputError(f"line {number}: over the limit of {MAX_LINE_LENGTH:,} characters")
+            if "\0" in chunk:
+                raise InputError("it holds NUL bytes, so it is not text in UTF-8 or UTF-16")
+            yield from enumerate(lines, number)
+            number += len(lines)
+        if rest:
+            yield number, rest
+
+    def place(self, message: str) -> str:
+        """Put this source in front of a message, which may start with its line."""
+        return f"{self.label}{',' if message.startswith('line ') else ':'} {message}"
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise InputError(self.place(str(error))) from None
+
+
+def from_text(text: str, name: str) -> Source:
+    return Source(name, name, io.StringIO(text.removeprefix("\ufeff"), newline=None))
+
+
+@contextmanager
+def open_file(path: str | os.PathLike[str]) -> Iterator[Source]:
+    """Open a path, or standard input for `-`. What cannot be read twice is spooled to disk."""
+    label = os.fspath(path)
+    with ExitStack() as stack:
+        try:
+            if path == "-":
+                name, label = "stdin", "standard input"
+                data = _spool(_standard_input(), stack)
+            else:
+                name = Path(path).name
+                data = stack.enter_context(Path(path).open("rb"))
+                if not Path(path).is_file():
+                    data = _spool(data, stack)
+            if os.fstat(data.fileno()).st_size > MAX_FILE_BYTES:
+                raise InputError(f"over the limit of {MAX_FILE_BYTES >> 30} GiB; split it")
+            start = data.read(4)
+        except OSError as error:
+            raise InputError(f"{label}: {error.strerror or error}") from None
+        except ValueError as error:
+            raise InputError(f"{label}: {error}") from None
+        if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
+            raise InputError(f"{label}: a workbook or an archive, not text; save it as CSV or text")
+        # Cells and rules are ASCII, so bytes of another code page can only spoil a title.
+        text = io.TextIOWrapper(data, encoding=_encoding(start), errors="replace")
+        yield Source(name, label, stack.enter_context(text))
+
+
+def load_json(text: str) -> object:
+    if len(text) > MAX_JSON_LENGTH:
+        raise InputError(f"the JSON is over the limit of {MAX_JSON_LENGTH:,} characters")
+    depth = 0
+    for token in _JSON_STRING_OR_BRACKET.findall(text):
+        depth += (token in "[{") - (token in "]}")
+        if depth > MAX_JSON_DEPTH:
+            raise InputError(f"the JSON is nested beyond the limit of {MAX_JSON_DEPTH} levels")
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if "\n" in text.strip() else ""
+        raise InputError(f"broken JSON at {line}column {error.colno}: {error.msg}") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError("the JSON holds a number with too many digits") from None
+
+
+def brief(value: object) -> str:
+    """Quote something from a file, short enough for a one-line message."""
+    text = repr(value) if isinstance(value, str) else json.dumps(value, default=repr)
+    return text if len(text) <= 40 else f"{text[:37]}..."
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if key in found and found[key] != value:  # the first value would be lost in silence
+            raise InputError(f"the JSON gives {brief(key)} twice")
+        found[key] = value
+    return found
+
+
+def _standard_input() -> IO[bytes]:
+    if sys.stdin is None:
+        raise InputError("it is closed")
+    if hasattr(sys.stdin, "buffer"):
+        return sys.stdin.buffer
+    return io.BytesIO(sys.stdin.read().encode(errors="replace"))  # as in a notebook
+
+
+def _spool(stream: IO[bytes], stack: ExitStack) -> IO[bytes]:
+    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    unbroken = 0
+    while copy.tell() <= MAX_FILE_BYTES and unbroken <= 4 * MAX_LINE_LENGTH:
+        chunk = stream.read(_CHUNK)
+        copy.write(chunk)
+        if len(chunk) < _CHUNK:  # one more read would make a terminal wait for a second Ctrl-D
+            break
+        # An endless line is cut off here, and refused when it is read.
+        unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)
+    copy.seek(0)
+    return copy
+
+
+def _encoding(start: bytes) -> str:
+    return "utf-16" if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
