@@ -1,0 +1,128 @@
+import io
+import sys
+
+import pytest
+
+from twinsudoku.board import Board, Rule
+from twinsudoku.render.terminal import progress_line, show_result
+from twinsudoku.result import Progress
+
+SMALL = Board(4, "." * 16)
+JIGSAW = Board(4, "." * 16, (Rule("regions", words=("aaab", "cabb", "ccdb", "cddd")),))
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture(autouse=True)
+def plain_environment(monkeypatch):
+    for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE", "TTY_INTERACTIVE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("TERM", "xterm")
+
+
+@pytest.fixture
+def shown(capsys, result_for):
+    def show(board, **changes):
+        show_result(board, result_for(board, **changes))
+        return capsys.readouterr().out
+
+    return show
+
+
+def test_a_result_in_full(shown):
+    assert shown(SMALL).splitlines() == [
+        "board.txt",
+        "Puzzle           First solution   Second solution",
+        "┌─────┬─────┐    ┌─────┬─────┐    ┌─────┬─────┐",
+        "│ . . │ 3 4 │    │ 1*2*│ 3 4 │    │ 2*1*│ 3 4 │",
+        "│ 3 4 │ . . │    │ 3 4 │ 1*2*│    │ 3 4 │ 2*1*│",
+        "├─────┼─────┤    ├─────┼─────┤    ├─────┼─────┤",
+        "│ . 3 │ 4 . │    │ 2*3 │ 4 1*│    │ 1*3 │ 4 2*│",
+        "│ 4 . │ . 3 │    │ 4 1*│ 2*3 │    │ 4 2*│ 1*3 │",
+        "└─────┴─────┘    └─────┴─────┘    └─────┴─────┘",
+        "* marks the cells that differ.",
+        "",
+        "8 of 16 cells differ: not proved best; at most 16 can, by CP-SAT.",
+        "8 clues; minimal: none can go.",
+        "1.50 s, seed 7.",
+        "..3434...34.4..3",
+    ]
+
+
+def test_jigsaw_walls_follow_the_regions(shown):
+    assert [line[:17] for line in shown(JIGSAW).splitlines()[2:11]] == [
+        "┌───────────┬───┐",
+        "│ .   .   3 │ 4 │",
+        "├───┐   ┌───┘   │",
+        "│ 3 │ 4 │ .   . │",
+        "│   └───┼───┐   │",
+        "│ .   3 │ 4 │ . │",
+        "│   ┌───┘   └───┤",
+        "│ 4 │ .   .   3 │",
+        "└───┴───────────┘",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("size", "width", "shelves"), [(9, 80, 1), (9, 60, 2), (9, 40, 3), (16, 130, 1), (16, 80, 3)]
+)
+def test_grids_stack_to_fit_and_the_puzzle_line_stays_whole(
+    shown, monkeypatch, size, width, shelves
+):
+    monkeypatch.setenv("COLUMNS", str(width))
+    lines = shown(Board(size, "." * size**2)).splitlines()
+    assert sum(line.startswith("┌") for line in lines) == shelves
+    assert max(len(line) for line in lines if "│" in line) <= width
+    assert len(lines[-1]) == size**2
+
+
+def test_the_boards_alphabet_is_used(shown):
+    text = shown(Board(16, "." * 256, alphabet=".0123456789ABCDEF"))
+    assert "│ 0*1*2 3 │" in text and "G" not in text
+
+
+@pytest.mark.parametrize(
+    ("changes", "sentence"),
+    [
+        ({"status": "optimal", "bound": 8, "bound_source": "scan"}, "differ: proved best, by a s"),
+        ({"minimal": False}, "cut short"),
+        ({"keep_givens": True}, "givens kept; minimal: no other can go"),
+        ({"givens": "first"}, "Only the first solution"),
+        ({"status": "infeasible", "reason": "r1c1 and r1c2 clash"}, "exists: r1c1 and r1c2 clash."),
+        ({"status": "unknown", "reason": "out of time"}, "one may exist: out of time."),
+    ],
+)
+def test_the_summary_says_how_it_ended(shown, changes, sentence):
+    assert sentence in shown(SMALL, **changes)
+
+
+def test_titles_are_only_text(shown):
+    text = shown(Board(4, "." * 16, title="[red]a[/] :smile: \x1b[2J"))
+    assert text.startswith("[red]a[/] :smile: \\x1b[2J (board.txt)\n")
+
+
+def test_an_ascii_stream_gets_ascii(monkeypatch, result_for):
+    stream = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    monkeypatch.setattr(sys, "stdout", stream)
+    show_result(SMALL, result_for(SMALL, name="é.txt"))
+    text = stream.buffer.getvalue().decode()
+    assert "\\xe9.txt" in text and "+-----+-----+" in text and "| 1*2*| 3 4 |" in text
+
+
+def test_progress_shows_on_a_terminal(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
+    with progress_line("[b]name") as report:
+        report(Progress(2.0, 58, 65))
+    assert "best 58, bound 65  [b]name" in terminal.getvalue()
+    assert terminal.getvalue().endswith("\x1b[2K")  # the line is erased
+
+
+def test_progress_is_silent_elsewhere(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    with progress_line("name") as report:
+        report(Progress(2.0, 58, 65))
+    assert capsys.readouterr() == ("", "")
