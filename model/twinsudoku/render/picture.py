@@ -1,0 +1,42 @@
+"""A result as a picture. matplotlib is loaded only when one is drawn."""
+
+import os
+from pathlib import Path
+
+from twinsudoku.board import Board
+from twinsudoku.errors import InputError
+from twinsudoku.result import Result
+
+_SUFFIXES = (".svg", ".png", ".pdf")
+
+
+def check_picture_path(path: Path) -> None:
+    """Raise `InputError` if `save_picture` could not write there, so that no solve is wasted."""
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"{path}: a picture's name must end in .svg, .png or .pdf")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder, not a file")
+    if path.exists():
+        if not os.access(path, os.W_OK):
+            raise InputError(f"{path}: the file cannot be written")
+    elif not os.access(path.parent, os.W_OK | os.X_OK):
+        raise InputError(f"{path}: the folder {path.parent} cannot be written")
+
+
+def save_picture(board: Board, result: Result, path: Path) -> None:
+    """Draw the puzzle beside both solutions, or the board alone if the result has no pair."""
+    check_picture_path(path)
+    path.write_bytes(_drawn(board, result, path.suffix[1:].lower()))
+
+
+def picture_svg(board: Board, result: Result) -> str:
+    return _drawn(board, result, "svg").decode()
+
+
+def _drawn(board: Board, result: Result, file_format: str) -> bytes:
+    from twinsudoku.render.canvas import paint
+    from twinsudoku.render.sheet import lay_out
+
+    return paint(lay_out(board, result), file_format)
