@@ -8,14 +8,8 @@ from twinsudoku.formats.rule_text import RuleSection, rule_line
 
 
 def board_text(board: Board) -> str:
-    return board.givens + rules_text(board)
-
-
-def rules_text(board: Board) -> str:
-    """Return what follows the givens: a line break and the `[rules]` section, or nothing."""
-    if not board.rules:
-        return ""
-    return "\n".join(["\n[rules]", *(rule_line(rule, board.size) for rule in board.rules)])
+    lines = [rule_line(rule, board.size) for rule in board.rules]
+    return "\n".join([board.givens, "[rules]", *lines]) if lines else board.givens
 
 
 def parse_board(text: str) -> Board:

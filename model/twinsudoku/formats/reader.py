@@ -1,31 +1,136 @@
-"""Reads boards."""
+"""Reads boards from wherever a user has them."""
 
 import os
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from pathlib import Path
+import re
+import warnings
+from collections import deque
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from itertools import chain, islice
 
-from twinsudoku.board import Board
-from twinsudoku.formats.canonical import parse_board
-from twinsudoku.formats.source import from_text, open_file
+from twinsudoku.board import BLANK, Board, Rule
+from twinsudoku.formats.cells import Entry, expand_alphabet
+from twinsudoku.formats.links import is_link
+from twinsudoku.formats.scanner import Notify, Scanner, survey
+from twinsudoku.formats.source import Source, from_text, on_line, open_file
+
+_FEW_BOARDS = 1000
+"""So many are kept from the checking pass, which spares a short file its second reading."""
+_TYPED_BOARD = re.compile(r"\s*[{\[]|\w+://|[\s\"']*[\d._*xX-]{12}")
+_FILE_EXTENSION = re.compile(r"\.(?![xX]+$)[a-zA-Z]\w{1,4}$")
 
 
 def read_boards(
     source: str | os.PathLike[str],
     *,
-    notify: Callable[[str], None] | None = None,
+    notify: Notify | None = None,
     alphabet: str | None = None,
 ) -> Iterator[Board]:
-    """Yield the boards of a path, of `-`, or of the text itself."""
+    """Yield the boards of a path, of `-` (standard input), of a link, or of the text itself.
+
+    The whole input is checked first, so `InputError` comes before any board does. A long list is
+    then read again, and never held in memory. Each kind of notice goes to `notify` once, or else
+    becomes a warning. `alphabet` names the symbols for 1 to n, such as `0-9A-F`.
+    """
+    symbols = None if alphabet is None else expand_alphabet(alphabet)
+    with _open(source) as file, file.blamed():
+        tell = _once_each(file, notify or warnings.warn)
+        found = survey(file, symbols, tell)
+        shared_rules = cache(found.rules.for_size)
+
+        def rules_of(entry: Entry) -> tuple[Rule, ...]:
+            if not entry.rules:
+                return shared_rules(entry.size)
+            with on_line(entry.line):
+                return found.rules.for_size(entry.size, entry.rules)
+
+        def entries() -> Iterator[Entry]:
+            return _puzzles(Scanner(file, found, symbols, tell).entries(), tell)
+
+        checked = entries()
+        first = list(islice(checked, _FEW_BOARDS))
+        for entry in chain(first, checked):
+            rules_of(entry)
+        for place, entry in enumerate(first if len(first) < _FEW_BOARDS else entries(), 1):
+            name = f"{file.name}:{place}" if len(first) > 1 else file.name
+            title = entry.title if entry.is_fpuzzles or len(first) == 1 else ""
+            yield Board(entry.size, entry.givens, rules_of(entry), name, title, entry.alphabet)
+
+
+def _open(source: str | os.PathLike[str]) -> AbstractContextManager[Source]:
+    # Unlike Path.exists, os.path.exists takes a board that is too long to be a file's name.
     if isinstance(source, str) and source != "-" and not os.path.exists(source):  # noqa: PTH110
-        name, lines = "board", list(from_text(source, "board").lines())
-    else:
-        with open_file(source) as file:
-            name, lines = Path(source).name, list(file.lines())
-    text = "\n".join(line.partition("#")[0] for _, line in lines)
-    grid, header, rules = text.partition("[rules]")
-    rows = grid.replace("0", ".").split()
-    boards = ["".join(rows)] if rows and len(rows) == len(rows[0]) <= 16 else rows
-    for place, givens in enumerate(boards, 1):
-        board = parse_board(givens + header + rules)
-        yield replace(board, name=f"{name}:{place}" if len(boards) > 1 else name)
+        if "\n" in source or "\r" in source:
+            return nullcontext(from_text(source, "text"))
+        if is_link(source.strip()):
+            return nullcontext(from_text(source, "link"))
+        if _is_typed_board(source):
+            return nullcontext(from_text(source, "board"))
+    return open_file(source)
+
+
+def _is_typed_board(text: str) -> bool:
+    """Tell a board, even a spoilt one, from the name of a file that is missing."""
+    has_folder = "/" in text or "\\" in text
+    if len(text) >= 80 and not has_folder:
+        return True
+    if _FILE_EXTENSION.search(text):
+        return False
+    cells = sum(map(text.count, "0123456789._*"))
+    return bool(_TYPED_BOARD.match(text)) or (cells >= 12 and not has_folder)
+
+
+def _once_each(source: Source, notify: Notify) -> Notify:
+    told: set[str] = set()
+
+    def tell(notice: str) -> None:
+        kind = notice.partition(": ")[2]  # what follows the line's number
+        if kind not in told:
+            told.add(kind)
+            notify(source.place(notice))
+
+    return tell
+
+
+def _puzzles(entries: Iterator[Entry], notify: Notify) -> Iterator[Entry]:
+    """Leave out the grids that only restate the puzzle before them."""
+    ahead = deque(islice(entries, 2))
+    while ahead:
+        puzzle = ahead.popleft()
+        if (entry := next(entries, None)) is not None:
+            ahead.append(entry)
+        if ahead and (BLANK not in ahead[0].givens or puzzle.is_drawn):
+            count, what = _restatements(puzzle, ahead)
+            if count:
+                notify(f"line {ahead[0].line}: {what}, not as another board")
+            for _ in range(count):
+                ahead.popleft()
+                ahead.extend(islice(entries, 1))
+        yield puzzle
+
+
+def _restatements(puzzle: Entry, ahead: deque[Entry]) -> tuple[int, str]:
+    """Return how many of the next two grids are the same puzzle again, and what they are."""
+    if puzzle.is_fpuzzles or BLANK not in puzzle.givens or not _extends(puzzle, ahead[0]):
+        return 0, ""
+    if _is_full(ahead[0]):
+        return 1, "a full grid that completes the puzzle before it was taken as its solution"
+    if puzzle.is_drawn and not puzzle.has_pencil_marks and puzzle.givens.strip(BLANK):
+        # Simple Sudoku copies the givens, then perhaps the player's grid, then the pencil marks.
+        for count, entry in enumerate(ahead, 1):
+            if entry.is_drawn and entry.has_pencil_marks and _extends(ahead[0], entry):
+                return count, "a grid with pencil marks was taken as a game of the puzzle before it"
+    return 0, ""
+
+
+def _extends(puzzle: Entry, other: Entry) -> bool:
+    if other.is_fpuzzles or other.size != puzzle.size:
+        return False
+    return all(a in (BLANK, b) for a, b in zip(puzzle.givens, other.givens, strict=True))
+
+
+def _is_full(entry: Entry) -> bool:
+    size, grid = entry.size, entry.givens
+    lines = ((grid[at * size : (at + 1) * size], grid[at::size]) for at in range(size))
+    return BLANK not in grid and all(len(set(line)) == size for line in chain.from_iterable(lines))

@@ -7,7 +7,7 @@ from dataclasses import MISSING, fields
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from twinsudoku.errors import InputError
-from twinsudoku.formats.source import brief, load_json, open_file
+from twinsudoku.formats.source import brief, load_json, on_line, open_file
 from twinsudoku.result import Result
 
 __all__ = ["FORMAT", "read_results", "result_from_dict", "result_to_dict"]
@@ -52,10 +52,8 @@ def read_results(source: str | os.PathLike[str]) -> Iterator[tuple[int, Result]]
     with open_file(source) as file, file.blamed():
         for number, line in file.lines():
             if line.strip():
-                try:
+                with on_line(number):
                     result = result_from_dict(load_json(line))
-                except InputError as error:
-                    raise InputError(f"line {number}: {error}") from None
                 yield number, result
 
 

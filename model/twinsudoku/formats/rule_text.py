@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable
 
-from twinsudoku.board import Rule, cell_name
+from twinsudoku.board import SIZES, Rule, cell_name
 from twinsudoku.errors import InputError
+from twinsudoku.formats.source import on_line
 from twinsudoku.rules import RuleError, compile_rules
 from twinsudoku.rules.catalogue import DEFINITIONS
 
@@ -38,6 +39,8 @@ def looks_like_rule(line: str) -> bool:
     name, *words = rule_words(line) or [""]
     cells = [word for word in words if _CELL.fullmatch(word)]
     others = tuple(word for word in words if word not in cells)
+    if name == "regions":  # any words would do as labels, so go by their number
+        return len("".join(words)) in [size * size for size in SIZES]
     if name in DEFINITIONS:
         return bool(cells) or DEFINITIONS[name].fits(Rule(name, (), others))
     return bool(cells) and name.isalpha() and not others
@@ -72,18 +75,15 @@ class RuleSection:
         for rule, number in numbered:
             if DEFINITIONS[rule.name].all_differ and len(rule.cells) > size:
                 self._notify(
-                    f"line {number}: no grid obeys this {rule.name}, "
-                    f"which has {len(rule.cells)} cells for {size} digits"
+                    f"line {number}: no grid obeys this {rule.name}: it has over {size} cells"
                 )
         return rules
 
 
 def _parse_rule(number: int, words: list[str], size: int) -> Rule:
     name, *rest = words
-    try:
+    with on_line(number):
         cells = [None if name == "regions" else parse_cell(word, size) for word in rest]
-    except InputError as error:
-        raise InputError(f"line {number}: {error}") from None
     return Rule(
         name,
         tuple(cell for cell in cells if cell is not None),

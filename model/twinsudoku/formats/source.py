@@ -19,6 +19,7 @@ MAX_FILE_BYTES = 4 << 30
 MAX_LINE_LENGTH = 1 << 20
 MAX_JSON_LENGTH = 1 << 20
 MAX_JSON_DEPTH = 32
+MAX_TITLE_LENGTH = 200
 
 _CHUNK = 1 << 16
 _JSON_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.?)*+"?|[\[\]{}]', re.DOTALL)
@@ -34,14 +35,10 @@ class Source:
     """What messages call it."""
     text: IO[str]
 
-    def chunks(self) -> Iterator[str]:
-        self.text.seek(0)
-        while chunk := self.text.read(_CHUNK):
-            yield chunk
-
     def lines(self) -> Iterator[tuple[int, str]]:
         number, rest = 1, ""
-        for chunk in self.chunks():
+        self.text.seek(0)
+        while chunk := self.text.read(_CHUNK):
             *lines, rest = (rest + chunk).split("\n")
             if len(lines[0] if lines else rest) > MAX_LINE_LENGTH:
                 raise InputError(f"line {number}: over the limit of {MAX_LINE_LENGTH:,} characters")
@@ -62,6 +59,17 @@ class Source:
             yield
         except InputError as error:
             raise InputError(self.place(str(error))) from None
+
+
+@contextmanager
+def on_line(number: int) -> Iterator[None]:
+    """Name the line in any error that does not name its own."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith("line "):
+            raise
+        raise InputError(f"line {number}: {error}") from None
 
 
 def from_text(text: str, name: str) -> Source:
@@ -96,23 +104,28 @@ def open_file(path: str | os.PathLike[str]) -> Iterator[Source]:
         yield Source(name, label, stack.enter_context(text))
 
 
-def load_json(text: str) -> object:
+def load_json(text: str, first_line: int = 1) -> object:
     if len(text) > MAX_JSON_LENGTH:
         raise InputError(f"the JSON is over the limit of {MAX_JSON_LENGTH:,} characters")
-    depth = 0
-    for token in _JSON_STRING_OR_BRACKET.findall(text):
-        depth += (token in "[{") - (token in "]}")
-        if depth > MAX_JSON_DEPTH:
-            raise InputError(f"the JSON is nested beyond the limit of {MAX_JSON_DEPTH} levels")
+    depth_after(text, 0)
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        line = f"line {error.lineno}, " if "\n" in text.strip() else ""
+        line = f"line {first_line + error.lineno - 1}, " if "\n" in text.strip() else ""
         raise InputError(f"broken JSON at {line}column {error.colno}: {error.msg}") from None
     except InputError:
         raise
     except ValueError:
         raise InputError("the JSON holds a number with too many digits") from None
+
+
+def depth_after(json_text: str, depth: int) -> int:
+    """Return how many brackets are open after this much more JSON."""
+    for token in _JSON_STRING_OR_BRACKET.findall(json_text):
+        depth += (token in "[{") - (token in "]}")
+        if depth > MAX_JSON_DEPTH:
+            raise InputError(f"the JSON is nested beyond the limit of {MAX_JSON_DEPTH} levels")
+    return depth
 
 
 def brief(value: object) -> str:

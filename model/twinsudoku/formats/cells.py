@@ -1,0 +1,194 @@
+"""What the symbols of a board mean: blanks, alphabets, numbers and pencil marks."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from twinsudoku.board import BLANK, SIZES, SYMBOLS, Rule, cell_name
+from twinsudoku.errors import InputError
+from twinsudoku.formats.source import brief
+
+BLANKS = "._*X-"
+"""Besides these, 0 is a blank unless the alphabet has it."""
+DIGITS = SYMBOLS[1:]
+FROM_ZERO = "0123456789ABCDEF"
+LETTERS = ascii_uppercase[: SIZES[-1]]
+FIRST_SIZE_WITH_LETTERS = 10
+
+_SQUARES = {size * size: size for size in SIZES}
+_AS_SYMBOL = {f"{number:02}": symbol for number, symbol in enumerate("0" + DIGITS)}
+
+
+@dataclass(slots=True)
+class Entry:
+    """A board as a file gives it, before the file's `[rules]` and its name are added."""
+
+    line: int
+    size: int
+    givens: str
+    rules: tuple[Rule, ...] = ()
+    alphabet: str = SYMBOLS
+    title: str = ""
+    is_drawn: bool = False
+    """Whether it was laid out in rows."""
+    has_pencil_marks: bool = False
+    is_fpuzzles: bool = False
+
+
+def expand_alphabet(spelling: str) -> str:
+    """Return the symbols that, say, `0-9A-F` stands for."""
+    symbols = re.sub(
+        r"(\w)-(\w)",
+        lambda span: "".join(map(chr, range(ord(span[1]), ord(span[2]) + 1))),
+        spelling.upper(),
+    )
+    distinct = len(set(symbols)) == len(symbols)
+    if not (symbols.isascii() and symbols.isalnum() and distinct and len(symbols) in SIZES):
+        raise InputError(
+            f"the alphabet {brief(spelling)} must be 4 to 16 different letters and digits, "
+            "such as 0-9A-F or A-P"
+        )
+    return symbols
+
+
+class Decoder:
+    """Turns cells as they are written into an `Entry`, and says what it had to assume."""
+
+    def __init__(self, alphabet: str | None, notify: Callable[[str], None]) -> None:
+        self._alphabet = alphabet
+        self._notify = notify
+
+    def whole_line(self, line: int, cells: Sequence[str]) -> Entry:
+        """Read a board from one line: a symbol or two for each cell, or for each candidate."""
+        if isinstance(cells, str):
+            if entry := self._candidate_string(line, cells):
+                return entry
+            if _SQUARES.get(len(cells) // 2, 0) >= FIRST_SIZE_WITH_LETTERS and len(cells) % 2 == 0:
+                cells = _in_twos(cells)
+        if len(cells) not in _SQUARES:
+            near = min(_SQUARES, key=lambda count: abs(count - len(cells)))
+            size = _SQUARES[near]
+            raise InputError(
+                f"line {line}: {len(cells)} cells make no board; {size}x{size} needs {near}"
+            )
+        return self.board([line] * _SQUARES[len(cells)], cells)
+
+    def board(self, lines: Sequence[int], cells: Sequence[str]) -> Entry:
+        """Read a square number of cells, given the line that each row stands on."""
+        size, line = len(lines), lines[0]
+        if size >= FIRST_SIZE_WITH_LETTERS and not self._alphabet:
+            cells = _numbers_as_symbols(lines, cells)
+        written = "".join(cells)
+        alphabet = self._choose_alphabet(line, size, written)
+        meaning = dict.fromkeys(BLANKS + "0", BLANK) | dict(zip(alphabet, DIGITS, strict=False))
+        entry = Entry(line, size, "", is_drawn=line != lines[-1])
+        if not DIGITS.startswith(alphabet):
+            entry.alphabet = BLANK + alphabet
+        if len(written) == len(cells) and meaning.keys() >= set(written):
+            entry.givens = written.translate(str.maketrans(meaning))
+            return entry
+        for cell, symbols in enumerate(cells):
+            if symbols not in meaning and not set(symbols) <= set(alphabet):
+                raise InputError(
+                    f"line {lines[cell // size]}: {cell_name(cell, size)} holds {brief(symbols)}, "
+                    f"but the digits of this {size}x{size} board are {alphabet}"
+                )
+        lists = [alphabet if meaning.get(symbols) == BLANK else symbols for symbols in cells]
+        return self._pencilled(entry, [{alphabet.index(s) + 1 for s in each} for each in lists])
+
+    def _choose_alphabet(self, line: int, size: int, written: str) -> str:
+        if self._alphabet:
+            if len(self._alphabet) != size:
+                raise InputError(
+                    f"line {line}: the board is {size}x{size}, "
+                    f"but the alphabet has {len(self._alphabet)} symbols"
+                )
+            return self._alphabet
+        usual, used = DIGITS[:size], set(written)
+        if size < FIRST_SIZE_WITH_LETTERS:
+            return usual
+        digits = used - {*BLANKS, "0"}
+        if digits <= set(LETTERS) and not digits <= set(DIGITS):
+            chosen = LETTERS[:size]
+        elif "0" not in used or not digits:
+            return usual
+        elif not used & set(BLANKS):
+            # Only a full grid can do without a blank, and it holds each digit `size` times.
+            full = usual[-1] not in used and written.count("0") == size
+            chosen = FROM_ZERO[:size] if full else usual
+        elif usual[-1] not in used:
+            chosen = FROM_ZERO[:size]
+        else:
+            raise InputError(
+                f"line {line}: with 0, {usual[-1]} and blanks on one board, it is unclear "
+                "whether 0 is a digit; name the digits with --alphabet"
+            )
+        if chosen != usual or usual[-1] not in used:
+            zero = "" if "0" in chosen or "0" not in used else ", and 0 as a blank"
+            self._notify(
+                f"line {line}: read {chosen} as the digits 1 to {size}{zero}; "
+                "--alphabet sets others"
+            )
+        return chosen
+
+    def _candidate_string(self, line: int, text: str) -> Entry | None:
+        """Read `size` slots for each cell, if the text has that length and that pattern."""
+        for size in SIZES:
+            if len(text) == size**3:
+                slots: Sequence[str] = text
+            elif len(text) == 2 * size**3 and size >= FIRST_SIZE_WITH_LETTERS:
+                slots = [_AS_SYMBOL.get(number, number) for number in _in_twos(text)]
+            else:
+                continue
+            filled = [place for place, slot in enumerate(slots) if slot not in BLANKS + "0"]
+            misplaced = [place for place in filled if slots[place] != DIGITS[place % size]]
+            # These lengths also fit an 8x8 and a two-character 16x16. A sound 8x8 has no room
+            # for more than 8 givens in the pattern, since a digit has only two columns there.
+            if size in (4, 8) and (misplaced or len(filled) <= 2 * size):
+                return None
+            if misplaced:
+                cell, slot = divmod(misplaced[0], size)
+                raise InputError(
+                    f"line {line}: in this candidate string, {cell_name(cell, size)} has "
+                    f"{brief(slots[misplaced[0]])} in the place of {slot + 1}"
+                )
+            digits: list[set[int]] = [set() for _ in range(size * size)]
+            for place in filled:
+                digits[place // size].add(place % size + 1)
+            return self._pencilled(Entry(line, size, ""), digits)
+        return None
+
+    def _pencilled(self, entry: Entry, digits: list[set[int]]) -> Entry:
+        self._notify(
+            f"line {entry.line}: in pencil marks, "
+            "a single digit was read as a given and a longer list as an only rule"
+        )
+        rules = []
+        for cell, allowed in enumerate(digits):
+            if not allowed:  # `only` needs a digit, so two rules say that none is left
+                rules += [Rule("only", (cell,), (digit,)) for digit in "12"]
+            elif 1 < len(allowed) < entry.size:
+                rules.append(Rule("only", (cell,), tuple(map(str, sorted(allowed)))))
+        entry.givens = "".join(SYMBOLS[min(each)] if len(each) == 1 else BLANK for each in digits)
+        entry.rules, entry.has_pencil_marks = tuple(rules), True
+        return entry
+
+
+def _in_twos(text: str) -> list[str]:
+    pairs = (text[place : place + 2] for place in range(0, len(text), 2))
+    return [pair.lstrip(BLANKS) or BLANK for pair in pairs]
+
+
+def _numbers_as_symbols(lines: Sequence[int], cells: Sequence[str]) -> Sequence[str]:
+    """Respell `10` to `16` as letters, unless letters show that `12` lists two pencil marks."""
+    if isinstance(cells, str) or set("".join(cells)) & set(LETTERS):
+        return cells
+    size = len(lines)
+    for cell, number in enumerate(cells):
+        if len(number) > 1 and not (number in _AS_SYMBOL and int(number) <= size):
+            raise InputError(
+                f"line {lines[cell // size]}: {cell_name(cell, size)} holds "
+                f"{brief(number)}, which is no number from 1 to {size}"
+            )
+    return [_AS_SYMBOL.get(cell, cell) for cell in cells]

@@ -1,0 +1,176 @@
+"""f-puzzles JSON and the links that carry it."""
+
+import json
+import tracemalloc
+from urllib.parse import quote
+
+import pytest
+from lzstring import compress_to_base64, decompress_from_base64
+
+from twinsudoku.board import Board
+from twinsudoku.errors import InputError
+from twinsudoku.formats import board_text, parse_board, read_boards, sudokupad_link
+
+PAIR = ["R1C1", "R1C2"]
+LINE = ["R1C1", "R1C2", "R2C2"]
+
+
+def document(first_cell=None, **keys):
+    grid = [[{} for _ in range(4)] for _ in range(4)]
+    grid[0][0] = first_cell or {}
+    return {"size": 4, "grid": grid} | keys
+
+
+def read(text):
+    notices = []
+    (board,) = read_boards(text, notify=notices.append)
+    return board, " ".join(notices)
+
+
+def payload_of(data):
+    return compress_to_base64(json.dumps(data))
+
+
+@pytest.mark.parametrize(
+    ("keys", "rules"),
+    [
+        ({"antiking": False, "arrow": [], "snake": None}, []),
+        ({"diagonal+": True}, ["diagonal up"]),
+        ({"diagonal+": True, "diagonal-": True}, ["diagonals"]),
+        ({"disjointgroups": True}, ["disjoint"]),
+        ({"negative": ["ratio", "xv"]}, ["negative black", "negative xv"]),
+        ({"negative": ["ratio"], "nonconsecutive": True}, ["negative kropki"]),
+        ({"difference": [{"cells": PAIR, "value": "2"}]}, ["white r1c1 r1c2 2"]),
+        ({"ratio": [{"cells": PAIR, "value": 2}]}, ["black r1c1 r1c2"]),
+        ({"xv": [{"cells": PAIR, "value": "v"}]}, ["v r1c1 r1c2"]),
+        ({"thermometer": [{"lines": [PAIR, LINE]}]}, ["thermo r1c1 r1c2", "thermo r1c1 r1c2 r2c2"]),
+        ({"slowthermometer": [{"lines": [PAIR, ["R4C4"]]}]}, ["slowthermo r1c1 r1c2"]),
+        ({"whispers": [{"lines": [PAIR], "value": "3"}]}, ["whisper r1c1 r1c2 3"]),
+        ({"renban": [{"lines": [[*LINE, "R1C1"]]}]}, ["renban r1c1 r1c2 r2c2"]),
+        ({"killercage": [{"cells": LINE, "value": ""}]}, ["distinct r1c1 r1c2 r2c2"]),
+        ({"clone": [{"cells": ["R1C1"], "cloneCells": ["R3C3"]}]}, ["clone r1c1 r3c3"]),
+        ({"minimum": [{"cell": "R4C4"}]}, ["minimum r4c4"]),
+        ({"first_cell": {"givenPencilMarks": [3, 1]}}, ["only r1c1 1 3"]),
+        ({"first_cell": {"givenPencilMarks": None, "parity": "Odd"}}, ["odd r1c1"]),
+        ({"grid": [[{"region": None}] * 4] * 4}, ["boxes none"]),
+        (
+            {"grid": [[{}, {}, {"region": 0}, {}], [{}, {"region": 1}, {}, {}], *[[{}] * 4] * 2]},
+            ["regions aaab abbb ccdd ccdd"],
+        ),
+    ],
+)
+def test_each_key_becomes_its_rule(keys, rules):
+    board, notices = read(json.dumps(document(**keys), indent=1))
+    assert board_text(board).splitlines()[2:] == rules
+    assert not notices
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ({"first_cell": {"value": 1}}, "player's entries"),
+        ({"ruleset": "Digits on the line sum to 7."}, "prose"),
+        ({"line": [{"lines": [PAIR]}]}, "drawings"),
+        ({"xv": [{"cells": PAIR}]}, "neither X nor V"),
+    ],
+)
+def test_what_is_no_rule_gets_a_notice(keys, said):
+    board, notices = read(json.dumps(document(**keys)))
+    assert board == Board(4, "." * 16)
+    assert said in notices
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"arrow": [{}], "snake": True}, "'arrow', 'snake'"),
+        ({"killercage": [{"cells": PAIR, "value": "3"}]}, "'killercage' with a sum"),
+        ({"cage": [{"cells": PAIR, "value": "DR3"}]}, "digital root"),
+        ({"negative": ["quadruple"]}, "quadruple"),
+        ({"first_cell": {"lava": 1}}, "'lava' in a cell"),
+        ({"first_cell": {"value": 5, "given": True}}, "r1c1: the value must be from 1 to 4"),
+        ({"first_cell": {"region": 1}}, "5 cells, not 4"),
+        ({"odd": [{"cell": "R0C1"}]}, "odd: R0C1 is outside"),
+        ({"antiknight": "false"}, "true or false"),
+        ({"size": 3}, "size must be from 4 to 16"),
+        ({"size": 5}, "4 rows"),
+        ({"title": json.loads("[" * 40 + "]" * 40)}, "nested beyond"),
+    ],
+)
+def test_a_refusal_names_its_cause(keys, message):
+    with pytest.raises(InputError, match=message):
+        read(f"https://f-puzzles.com/?load={payload_of(document(**keys))}")
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://www.f-puzzles.com/?load={}",
+        "f-puzzles.com/?load={}&mode=solve",
+        "https://sudokupad.app/fpuzzles{}?setting-nogrid=1",
+        "https://beta.sudokupad.app/sudoku/fpuz{}#top",
+        "https://sudokupad.app/?puzzleid=fpuzzles{}",
+        "Try this: <https://sudokupad.app/fpuzzles{}> and enjoy",
+    ],
+)
+def test_a_link_survives_the_ways_that_it_is_passed_on(address):
+    data = document({"value": 3, "given": True}, title="Owl \N{OWL}")
+    payloads = (payload_of(data | {"author": "ab" * length}) for length in range(99))
+    payload = next(each for each in payloads if "+" in each)
+    for spelling in (payload, quote(payload), payload.replace("+", " "), payload.rstrip("=")):
+        board, _ = read(address.format(spelling))
+        assert (board.givens, board.title) == ("3" + "." * 15, "Owl \N{OWL}")
+
+
+def test_a_doubled_slash_that_was_collapsed_is_restored():
+    title = "\uffff"  # its sixteen bits are all ones, as are a slash's six
+    payloads = (
+        compress_to_base64(json.dumps(document(title="a" * shift + title), ensure_ascii=False))
+        for shift in range(20)
+    )
+    payload = next(each for each in payloads if each.count("//") == 1)
+    board, _ = read(f"https://sudokupad.app/fpuzzles{payload.replace('//', '/')}")
+    assert board.title.endswith(title)
+
+
+@pytest.mark.parametrize(
+    ("link", "message"),
+    [
+        (f"https://sudokupad.app/fpuzzles{payload_of(document())[:-12]}", "cut short"),
+        ("https://www.f-puzzles.com/?id=abcd", "on a server"),
+        ("https://sudokupad.app/my-puzzle", "on a server"),
+        ("https://sudokupad.app/scl" + "N4Ig" * 9, "scl format"),
+        ("https://short.example/abcd", "cannot be read offline"),
+    ],
+)
+def test_a_link_without_a_readable_board_says_why(link, message):
+    with pytest.raises(InputError, match=message):
+        read(link)
+
+
+def test_a_link_that_would_unpack_to_gigabytes_is_refused_in_little_memory():
+    # The letter a, then 60,000 codes that each repeat the last phrase and add a letter to it.
+    bits = "00" + f"{ord('a'):08b}"[::-1] + "".join(f"{code:b}"[::-1] for code in range(4, 60_000))
+    symbols = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+    payload = "".join(symbols[int(bits[at : at + 6], 2)] for at in range(0, len(bits), 6))
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="unpacks to over"):
+            read(f"https://sudokupad.app/fpuzzles{payload}")
+        assert tracemalloc.get_traced_memory()[1] < 20e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_link_states_its_rules_and_no_solution():
+    board = parse_board("1...............\n[rules]\nantiknight\nrenban r1c1 r1c2")
+    written = json.loads(decompress_from_base64(sudokupad_link(board).split("fpuzzles", 1)[1]))
+    assert "solution" not in written
+    assert "knight's move" in written["ruleset"]
+    assert written["line"][0]["lines"] == written["renban"][0]["lines"] == [PAIR]
+
+
+@pytest.mark.parametrize("rule", ["allow r1c1 r1c2 1-2", "forbid r1c1 r1c2 1-2", "across all same"])
+def test_a_rule_that_a_link_cannot_hold_is_refused_by_name(rule):
+    with pytest.raises(InputError, match=f"the rule {rule.split()[0]}"):
+        sudokupad_link(parse_board(f"{'.' * 16}\n[rules]\n{rule}"))
