@@ -5,11 +5,9 @@ import json
 from collections.abc import Iterator
 
 from twinsudoku.cli.console import Exit, notify
-from twinsudoku.formats.source import open_file
 from twinsudoku.lights.panel import Panel
 from twinsudoku.lights.plan import Flip, LightsPlan, Move
 from twinsudoku.lights.planner import DEFAULT_TIME_LIMIT, Planner
-from twinsudoku.lights.reader import read_panels
 from twinsudoku.settings import check_limit
 
 _LARGEST_SHOWN = 32
@@ -40,6 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from twinsudoku.formats.source import open_file
+    from twinsudoku.lights.reader import read_panels
+
     check_limit("time-limit", args.time_limit)
     with open_file(args.file) as source, source.blamed():
         start, target = read_panels(source.lines())
