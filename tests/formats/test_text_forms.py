@@ -3,6 +3,7 @@
 import io
 import sys
 import tracemalloc
+from dataclasses import astuple
 
 import pytest
 
@@ -296,4 +297,14 @@ def test_a_long_list_needs_no_more_memory_than_a_short_one(tmp_path):
         finally:
             tracemalloc.stop()
 
-    assert peak(10_000) < 1.5 * peak(2_000)
+    assert peak(40_000) < 1.5 * peak(10_000)
+
+
+def test_the_fast_path_for_lists_reads_as_the_tokeniser_does():
+    lines = [PUZZLE, f"7,{OTHER},x", "", "# hard", PUZZLE.replace(".", "_") + " by Ann", SOLUTION]
+    lines += [f"{SOLUTION[::-1]} {OTHER}", SMALL, ZEROS, "*" * 81, f"{OTHER} killer"]
+    fast, fast_notices = read("\n".join(lines * 3))
+    slow, slow_notices = read("\n".join(f" {line}" for line in lines * 3))
+    assert len(fast) == 21
+    assert [astuple(board) for board in fast] == [astuple(board) for board in slow]
+    assert sorted(fast_notices.split()) == sorted(slow_notices.split())

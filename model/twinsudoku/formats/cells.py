@@ -34,6 +34,8 @@ class Entry:
     """Whether it was laid out in rows."""
     has_pencil_marks: bool = False
     is_fpuzzles: bool = False
+    preceded_by: Sequence[str] = ()
+    """The givens of a run of one-line 9x9 puzzles that ends with this one."""
 
 
 def expand_alphabet(spelling: str) -> str:

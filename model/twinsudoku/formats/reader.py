@@ -4,18 +4,19 @@ import os
 import re
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import fields
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, count, islice, repeat
 
 from twinsudoku.board import BLANK, Board, Rule
 from twinsudoku.formats.cells import Entry, expand_alphabet
 from twinsudoku.formats.links import is_link
-from twinsudoku.formats.scanner import Notify, Scanner, survey
+from twinsudoku.formats.scanner import Notify, Scanner, Survey
 from twinsudoku.formats.source import Source, from_text, on_line, open_file
 
-_FEW_BOARDS = 1000
+_FEW_ENTRIES = 8
 """So many are kept from the checking pass, which spares a short file its second reading."""
 _TYPED_BOARD = re.compile(r"\s*[{\[]|\w+://|[\s\"']*[\d._*xX-]{12}")
 _FILE_EXTENSION = re.compile(r"\.(?![xX]+$)[a-zA-Z]\w{1,4}$")
@@ -36,7 +37,7 @@ def read_boards(
     symbols = None if alphabet is None else expand_alphabet(alphabet)
     with _open(source) as file, file.blamed():
         tell = _once_each(file, notify or warnings.warn)
-        found = survey(file, symbols, tell)
+        found = Survey(file, symbols, tell)
         shared_rules = cache(found.rules.for_size)
 
         def rules_of(entry: Entry) -> tuple[Rule, ...]:
@@ -49,13 +50,31 @@ def read_boards(
             return _puzzles(Scanner(file, found, symbols, tell).entries(), tell)
 
         checked = entries()
-        first = list(islice(checked, _FEW_BOARDS))
+        first = list(islice(checked, _FEW_ENTRIES))
         for entry in chain(first, checked):
             rules_of(entry)
-        for place, entry in enumerate(first if len(first) < _FEW_BOARDS else entries(), 1):
-            name = f"{file.name}:{place}" if len(first) > 1 else file.name
+        names = map(f"{file.name}:".__add__, map(str, count(1)))
+        for entry in first if len(first) < _FEW_ENTRIES else entries():
+            rules = rules_of(entry)
+            if entry.preceded_by:
+                yield from _alike(Board(entry.size, entry.givens, rules), entry.preceded_by, names)
+            name = next(names) if len(first) > 1 else file.name
             title = entry.title if entry.is_fpuzzles or len(first) == 1 else ""
-            yield Board(entry.size, entry.givens, rules_of(entry), name, title, entry.alphabet)
+            yield Board(entry.size, entry.givens, rules, name, title, entry.alphabet)
+
+
+def _alike(model: Board, givens: Sequence[str], names: Iterator[str]) -> list[Board]:
+    """Return copies of a board with other givens, which the scanner has checked, and names.
+
+    Filling the slots a field at a time is several times faster than the constructor, which
+    would otherwise take as long as all the rest of reading a list.
+    """
+    boards = list(map(object.__new__, repeat(Board, len(givens))))
+    own = {"givens": givens, "name": names}
+    for field in fields(Board):
+        values = own.get(field.name, repeat(getattr(model, field.name)))
+        deque(map(getattr(Board, field.name).__set__, boards, values), maxlen=0)
+    return boards
 
 
 def _open(source: str | os.PathLike[str]) -> AbstractContextManager[Source]:
@@ -101,10 +120,10 @@ def _puzzles(entries: Iterator[Entry], notify: Notify) -> Iterator[Entry]:
         if (entry := next(entries, None)) is not None:
             ahead.append(entry)
         if ahead and (BLANK not in ahead[0].givens or puzzle.is_drawn):
-            count, what = _restatements(puzzle, ahead)
-            if count:
+            repeats, what = _restatements(puzzle, ahead)
+            if repeats:
                 notify(f"line {ahead[0].line}: {what}, not as another board")
-            for _ in range(count):
+            for _ in range(repeats):
                 ahead.popleft()
                 ahead.extend(islice(entries, 1))
         yield puzzle
@@ -118,14 +137,14 @@ def _restatements(puzzle: Entry, ahead: deque[Entry]) -> tuple[int, str]:
         return 1, "a full grid that completes the puzzle before it was taken as its solution"
     if puzzle.is_drawn and not puzzle.has_pencil_marks and puzzle.givens.strip(BLANK):
         # Simple Sudoku copies the givens, then perhaps the player's grid, then the pencil marks.
-        for count, entry in enumerate(ahead, 1):
+        for place, entry in enumerate(ahead, 1):
             if entry.is_drawn and entry.has_pencil_marks and _extends(ahead[0], entry):
-                return count, "a grid with pencil marks was taken as a game of the puzzle before it"
+                return place, "a grid with pencil marks was taken as a game of the puzzle before it"
     return 0, ""
 
 
 def _extends(puzzle: Entry, other: Entry) -> bool:
-    if other.is_fpuzzles or other.size != puzzle.size:
+    if other.is_fpuzzles or other.preceded_by or other.size != puzzle.size:
         return False
     return all(a in (BLANK, b) for a, b in zip(puzzle.givens, other.givens, strict=True))
 

@@ -3,19 +3,20 @@
 import difflib
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from itertools import chain
 
-from twinsudoku.board import BLANK, SIZES
+from twinsudoku.board import SIZES
 from twinsudoku.errors import InputError
 from twinsudoku.formats.cells import Decoder, Entry
 from twinsudoku.formats.fpuzzles_in import board_from_fpuzzles
 from twinsudoku.formats.grids import Grids
 from twinsudoku.formats.links import is_link, link_json
+from twinsudoku.formats.lists import leading_puzzles, without_figures
 from twinsudoku.formats.rule_text import RuleSection, looks_like_rule
 from twinsudoku.formats.source import (
     MAX_JSON_LENGTH,
     MAX_TITLE_LENGTH,
+    Lines,
     Source,
     brief,
     depth_after,
@@ -26,56 +27,54 @@ from twinsudoku.formats.tokens import RULER_BLANKS, Cells, Ruler, Text, Token, T
 from twinsudoku.rules.catalogue import DEFINITIONS
 
 Notify = Callable[[str], None]
-Lines = Iterator[tuple[int, str]]
 
-_LIST_LINE = re.compile(r"(?:[0-9a-f]{1,12}[ ,;\t])?([0-9.]{81})(?:[ ,;:\t][^a-z\[]*)?").fullmatch
-"""What nearly every line of a long list is: a 9x9 board, perhaps with an id and some figures."""
 _RULES_HEADER = re.compile(r'[\s"\ufeff,;]*\[\s*rules\s*\]', re.I)
 _SECTION = re.compile(r'[\s"]*\[([a-z ]+)\][\s",;]*', re.I)
 _SAVED_GAME_SECTIONS = ("state", "pencilmarks", "colours", "colors")
 _MOVE = re.compile(r"\s*(I\d{3}|E\d{5})\s*")
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*\{)')
-_VARIANT_WORD = re.compile(
-    r"knight|anti.?king|kropki|thermo|killer|jigsaw|diagonal|consecutive|disjoint|renban|whisper",
-    re.I,
+_VARIANT_WORDS = (
+    *("knight", "antiking", "anti-king", "kropki", "thermo", "killer", "jigsaw", "diagonal"),
+    *("consecutive", "disjoint", "renban", "whisper"),
 )
 _PLAYER_NOTICE = "a player's entries and notes are not givens, and were left out"
 
 
-@dataclass
 class Survey:
     """What must be known of a whole file before its first board can be read."""
 
-    rules: RuleSection
-    rules_line: int | None = None
-    blank_rows: set[tuple[str, int]] | None = field(default_factory=set)
-    """See `Tokeniser`."""
+    def __init__(self, source: Source, alphabet: str | None, notify: Notify) -> None:
+        self.rules = RuleSection((), notify)
+        self.rules_line: int | None = None
+        self.blank_rows: set[tuple[str, int]] | None = None
+        """See `Tokeniser`. `None` if the file has nothing else, as an empty board of dashes."""
+        self._tokenise = Tokeniser(alphabet)
+        lines = source.lines()
+        for number, line in lines:
+            if header := _RULES_HEADER.match(line):
+                self.rules_line = number
+                self.rules = RuleSection(chain([(number, line[header.end() :])], lines), notify)
+            elif self.blank_rows is None or any(blank in line for blank in RULER_BLANKS):
+                self._note_blanks(number, line)
+            if self.blank_rows is not None and len(line) >= 81:
+                lines.skip(self._dull_lines(lines.ahead()))
 
+    def _note_blanks(self, number: int, line: str) -> None:
+        try:
+            token = self._tokenise(number, line)
+        except InputError:
+            return  # the scan reports it, unless the line turns out to be JSON or a link
+        if isinstance(token, Cells) and not (used := set(token.cells)) <= set(RULER_BLANKS):
+            found = {(blank, len(token.cells)) for blank in used & set(RULER_BLANKS)}
+            self.blank_rows = found.union(self.blank_rows or ())
 
-def survey(source: Source, alphabet: str | None, notify: Notify) -> Survey:
-    found = Survey(RuleSection((), notify))
-    blank_rows: set[tuple[str, int]] = set()
-    tokenise = Tokeniser(alphabet)
-    only_rulers = True
-    lines = source.lines()
-    for number, line in lines:
-        if "[" in line and (header := _RULES_HEADER.match(line)):
-            found.rules = RuleSection(chain([(number, line[header.end() :])], lines), notify)
-            found.rules_line = number
-        elif only_rulers or "-" in line or "*" in line or "_" in line:
-            try:
-                token = tokenise(number, line)
-            except InputError:
-                continue  # the scan reports it, unless the line turns out to be JSON or a link
-            if isinstance(token, Cells):
-                used = set(token.cells)
-                if not used <= set(RULER_BLANKS):
-                    only_rulers = False
-                    blank_rows |= {(each, len(token.cells)) for each in used & set(RULER_BLANKS)}
-            elif isinstance(token, Text) and (is_link(line) or _JSON_START.match(line)):
-                only_rulers = False
-    found.blank_rows = None if only_rulers else blank_rows
-    return found
+    @staticmethod
+    def _dull_lines(lines: list[str]) -> int:
+        """Return how many lines from the start are sure to tell the survey nothing."""
+        text = "".join(lines)
+        if not any(mark in text for mark in "[" + RULER_BLANKS):
+            return len(lines)
+        return leading_puzzles(lines)[0]
 
 
 class Scanner:
@@ -97,23 +96,31 @@ class Scanner:
 
     def entries(self) -> Iterator[Entry]:
         lines = self._source.lines()
-        in_list = False  # after a one-line 9x9 nothing is in hand, so the next needs no care
         for number, line in lines:
-            if in_list and (match := _LIST_LINE(line)):
-                givens = match[1].replace("0", BLANK)
-                if BLANK in givens or len(line) == len(givens):
-                    yield Entry(number, 9, givens)
-                    continue
             if number == self._last_line:
                 break
-            in_list = False
             for entry in self._checked(self._read_line(number, line, lines)):
-                in_list = entry.line == number and entry.size == 9 and not self._alphabet
                 yield entry
+                # After a one-line 9x9 no grid is in hand, so the lines that follow need no care.
+                if entry.line == number and entry.size == 9 and not entry.is_fpuzzles:
+                    yield from () if self._alphabet else self._rest_of_list(lines)
         yield from self._checked(self._close_grid(at_end=True))
         self._refuse_doubt()
         if not self._has_boards:
             raise InputError(self._why_no_board())
+
+    def _rest_of_list(self, lines: Lines) -> Iterator[Entry]:
+        """Take the one-line 9x9 puzzles that follow all at once: lists run to millions."""
+        ahead = lines.ahead()
+        taken, puzzles = leading_puzzles(ahead)
+        remarks = without_figures(ahead[:taken]).lower()
+        if any(word in remarks for word in ("[rules]", *_VARIANT_WORDS)):
+            for number, line in enumerate(ahead[:taken], lines.number + 1):
+                _refuse_rule(number, line)
+                self._note_variants(number, "" if line.startswith("#") else line)
+        lines.skip(taken)
+        if puzzles:
+            yield Entry(lines.number, 9, puzzles[-1], preceded_by=puzzles[:-1])
 
     def _checked(self, entries: Iterator[Entry]) -> Iterator[Entry]:
         for entry in entries:
@@ -200,7 +207,7 @@ class Scanner:
     def _note_variants(self, number: int, text: str) -> None:
         word = text.strip().lower()
         misspelt = 5 < len(word) < 20 and word.isalpha() and _near_rule_name(word)
-        if misspelt or _VARIANT_WORD.search(text):
+        if misspelt or any(each in word for each in _VARIANT_WORDS):
             self._notify(f"line {number}: this text is not applied; rules go under a [rules] line")
 
     def _fpuzzles(self, number: int, text: str) -> Iterator[Entry]:

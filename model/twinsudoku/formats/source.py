@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Self
 
 from twinsudoku.errors import InputError
 
@@ -25,6 +25,36 @@ _CHUNK = 1 << 16
 _JSON_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.?)*+"?|[\[\]{}]', re.DOTALL)
 
 
+class Lines:
+    """Numbered lines, one at a time or, where that would be too slow, many at once."""
+
+    def __init__(self, blocks: Iterator[list[str]]) -> None:
+        self._blocks = blocks
+        self._block: list[str] = []
+        self._place = 0
+        self.number = 0
+        """That of the line that was last taken."""
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> tuple[int, str]:
+        while self._place == len(self._block):
+            self._block, self._place = next(self._blocks), 0
+        self._place += 1
+        self.number += 1
+        return self.number, self._block[self._place - 1]
+
+    def ahead(self) -> list[str]:
+        """Return some of the lines that come next, perhaps none, without taking them."""
+        return self._block[self._place :]
+
+    def skip(self, count: int) -> None:
+        """Take lines that `ahead` has shown."""
+        self._place += count
+        self.number += count
+
+
 @dataclass(frozen=True)
 class Source:
     """Text that can be read from its start any number of times, one reading at a time."""
@@ -35,7 +65,10 @@ class Source:
     """What messages call it."""
     text: IO[str]
 
-    def lines(self) -> Iterator[tuple[int, str]]:
+    def lines(self) -> "Lines":
+        return Lines(self._blocks())
+
+    def _blocks(self) -> Iterator[list[str]]:
         number, rest = 1, ""
         self.text.seek(0)
         while chunk := self.text.read(_CHUNK):
@@ -44,10 +77,10 @@ class Source:
                 raise InputError(f"line {number}: over the limit of {MAX_LINE_LENGTH:,} characters")
             if "\0" in chunk:
                 raise InputError("it holds NUL bytes, so it is not text in UTF-8 or UTF-16")
-            yield from enumerate(lines, number)
+            yield lines
             number += len(lines)
         if rest:
-            yield number, rest
+            yield [rest]
 
     def place(self, message: str) -> str:
         """Put this source in front of a message, which may start with its line."""
