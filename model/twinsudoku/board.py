@@ -58,6 +58,10 @@ def filled_cells(puzzle: str) -> list[int]:
     return [cell for cell, symbol in enumerate(puzzle) if symbol != BLANK]
 
 
+def holds(grid: str, clues: str) -> bool:
+    return all(grid[cell] == clues[cell] for cell in filled_cells(clues))
+
+
 def common_clues(first: str, second: str) -> str:
     """Return the puzzle whose clues are the cells in which two grids agree."""
     return "".join(a if a == b else BLANK for a, b in zip(first, second, strict=True))

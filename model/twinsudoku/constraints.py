@@ -4,11 +4,22 @@ A set of digits is a bit mask in which bit `d - 1` stands for digit `d`.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from twinsudoku.board import SYMBOLS
 
 Table = tuple[int, ...]
 """Allowed value pairs: item `a - 1` is the set of digits that may go with digit `a`."""
+
+_CLASSIC_GROUPS = {
+    tuple(start + step for step in steps)
+    for starts, steps in (
+        (range(0, 81, 9), range(9)),
+        (range(9), range(0, 81, 9)),
+        ((0, 3, 6, 27, 30, 33, 54, 57, 60), (0, 1, 2, 9, 10, 11, 18, 19, 20)),
+    )
+    for start in starts
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +30,16 @@ class Constraints:
     candidates: tuple[int, ...]
     """The digits that each cell may hold."""
     groups: tuple[tuple[int, ...], ...]
-    """Cells that all differ: rows, columns and boxes too. A group may have any length above 1."""
+    """Cells that all differ: rows, columns and boxes too. A group has 2 to `size` cells."""
     links: tuple[tuple[int, int, Table], ...]
     """`(a, b, table)` with `a < b`: the table pairs a's digit with b's. One for each two cells."""
     across: tuple[tuple[int, Table], ...]
     """`(cell, table)`: the first grid's digit with the second's, equal digits included."""
+
+    @property
+    def is_classic_layout(self) -> bool:
+        """Whether only the rows, columns and boxes of a 9x9 relate one cell to another."""
+        return self.size == 9 and not self.links and set(self.groups) == _CLASSIC_GROUPS
 
     def obeyed_by(self, grid: str) -> bool:
         values = _values(grid)
@@ -40,6 +56,7 @@ class Constraints:
         return all(table[ours[cell]] >> theirs[cell] & 1 for cell, table in self.across)
 
 
+@lru_cache(maxsize=256)
 def reversed_table(table: Table) -> Table:
     """Return the same value pairs as the other cell sees them."""
     values = range(len(table))

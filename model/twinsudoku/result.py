@@ -41,3 +41,10 @@ class Result:
     seed: int | None = None
     trace: tuple[Progress, ...] = field(default=(), repr=False, compare=False)
     """Every improvement, in order. It is no part of the JSON form."""
+
+    def _repr_svg_(self) -> str | None:
+        """Show the picture in a notebook."""
+        from twinsudoku.formats import parse_board
+        from twinsudoku.render.picture import picture_svg
+
+        return picture_svg(parse_board(self.board), self) if self.board else None

@@ -12,6 +12,7 @@ Method = Literal["auto", "cpsat"]
 GivensMode = Literal["auto", "both", "first"]
 
 DEFAULT_TIME_LIMIT = 10.0
+DEFAULT_COUNT_LIMIT = 1_000_000
 MAX_WORKERS = 256
 
 

@@ -1,8 +1,11 @@
 """What all commands share: exit statuses, notices and the board argument."""
 
 import argparse
+import signal
 import sys
+import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 from twinsudoku.board import Board
@@ -44,3 +47,17 @@ def boards_from(args: argparse.Namespace) -> Iterator[Board]:
     return read_boards(
         args.file, notify=lambda notice: notify(f"notice: {notice}"), alphabet=args.alphabet
     )
+
+
+@contextmanager
+def stop_on_interrupt() -> Iterator[threading.Event]:
+    """Turn Ctrl-C into a request to finish with the best so far."""
+    stop = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield stop
+        return
+    previous = signal.signal(signal.SIGINT, lambda *_: stop.set())
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGINT, previous)

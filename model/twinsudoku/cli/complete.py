@@ -1,0 +1,57 @@
+"""`twinsudoku complete`."""
+
+import argparse
+from itertools import chain, islice
+from textwrap import fill
+
+from twinsudoku.board import Board
+from twinsudoku.budget import Budget
+from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify
+from twinsudoku.errors import OutOfTimeError
+from twinsudoku.render.wording import spelt
+from twinsudoku.settings import check_limit
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_board_arguments(parser, optional=True)
+    add = parser.add_argument
+    add("--line", action="store_true", help="one line for each board")
+    add("--time-limit", type=float, metavar="S", help="print `unknown` after S seconds on a board")
+
+
+def run(args: argparse.Namespace) -> int:
+    check_limit("time-limit", args.time_limit)
+    rest = boards_from(args)
+    boards = chain(list(islice(rest, 1)), rest)  # bad input fails before a slow start
+
+    from twinsudoku.compiling import announcing_compilation
+
+    status = Exit.ANSWERED
+    with announcing_compilation(notify):
+        for place, board in enumerate(boards):
+            if place and not args.line:
+                print()
+            if not _answer(board, args):
+                status = Exit.UNANSWERED
+    return status
+
+
+def _answer(board: Board, args: argparse.Namespace) -> bool:
+    from twinsudoku.counter.answers import counter_for
+    from twinsudoku.counter.clash import explain_clash
+    from twinsudoku.counter.smallest import smallest_solution
+
+    counter = counter_for(board)
+    budget = Budget(args.time_limit)
+    try:
+        grid = smallest_solution(counter, board.givens, budget)
+    except OutOfTimeError as error:
+        print("unknown", flush=True)
+        notify(f"{board.name}: {error}")
+        return False
+    if grid is None:
+        print("none", flush=True)
+        notify(f"{board.name}: {explain_clash(board, counter, budget)}")
+        return False
+    print(spelt(board, grid) if args.line else fill(spelt(board, grid), board.size), flush=True)
+    return True

@@ -1,0 +1,39 @@
+"""`twinsudoku verify`."""
+
+import argparse
+
+from twinsudoku.budget import Budget
+from twinsudoku.cli.console import Exit
+from twinsudoku.render.text import plain
+from twinsudoku.settings import check_limit
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="results as JSON Lines: a path, or - for standard input")
+    add("--time-limit", type=float, metavar="S", help="seconds for each result (default: no limit)")
+
+
+def run(args: argparse.Namespace) -> int:
+    from twinsudoku.formats.results import read_results
+    from twinsudoku.verify import verify
+
+    check_limit("time-limit", args.time_limit)
+    status = Exit.ANSWERED
+    for line, result in read_results(args.file):
+        verdict = verify(result, Budget(args.time_limit))
+        if verdict.faults:
+            finding = f"FALSE: {'; '.join(verdict.faults)}"
+        elif not verdict.finished:
+            finding = "undecided: the time limit was reached"
+        elif result.puzzle:
+            finding = f"confirmed: exactly two solutions, {result.differing} cells apart"
+            finding += "; no clue can go" if result.minimal else ""
+        else:
+            finding = f"no puzzle to check ({result.status})"
+        if verdict.unchecked and not verdict.faults:
+            finding += f". Not checked: {'; '.join(verdict.unchecked)}"
+        print(plain(f"line {line}, {result.name}: {finding}."), flush=True)
+        if verdict.faults or not verdict.finished:
+            status = Exit.UNANSWERED
+    return status

@@ -1,0 +1,107 @@
+"""`count` and `complete`: the counter's answers for whole boards."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from twinsudoku.board import BLANK, Board, Rule
+from twinsudoku.budget import Budget
+from twinsudoku.counter.counter import Counter
+from twinsudoku.counter.smallest import smallest_solution
+from twinsudoku.counter.triage import first_solutions
+from twinsudoku.errors import InputError, OutOfTimeError
+from twinsudoku.rules import compile_rules
+from twinsudoku.settings import DEFAULT_COUNT_LIMIT, check_limit, check_whole
+
+_RUN_LENGTH = 256
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    solutions: int
+    exact: bool
+    """False if a limit stopped the count, so that there may be more."""
+
+    def __str__(self) -> str:
+        return f"{self.solutions}{'' if self.exact else '+'}"
+
+
+def count(
+    board: Board, *, limit: int = DEFAULT_COUNT_LIMIT, time_limit: float | None = None
+) -> Count:
+    """Count a board's solutions, up to the limit."""
+    check_whole("limit", limit, least=1)
+    check_limit("time-limit", time_limit)
+    return count_within(counter_for(board), board.givens, limit, Budget(time_limit))
+
+
+def complete(board: Board, *, time_limit: float | None = None) -> str | None:
+    """Return a board's lexicographically smallest solution, or `None` if it has none.
+
+    Raises `OutOfTimeError` if the time limit passes first.
+    """
+    check_limit("time-limit", time_limit)
+    return smallest_solution(counter_for(board), board.givens, Budget(time_limit))
+
+
+def counter_for(board: Board) -> Counter:
+    """Return this thread's counter for the board's rules, with its kernels loaded."""
+    return _counter(board.size, board.rules, threading.get_ident())
+
+
+@lru_cache(maxsize=16)
+def _counter(size: int, rules: tuple[Rule, ...], _thread: int) -> Counter:
+    counter = Counter(compile_rules(size, rules))
+    counter.begin(BLANK * size**2)
+    counter.advance(0, Budget())
+    return counter
+
+
+def count_within(
+    counter: Counter,
+    givens: str,
+    limit: int,
+    budget: Budget,
+    on_found: Callable[[list[str]], None] | None = None,
+) -> Count:
+    found = 0
+    with suppress(OutOfTimeError):
+        if first_solutions(counter, givens, 1, budget):
+            for block in counter.blocks(givens, limit, budget):
+                found += len(block)
+                if on_found and len(block):
+                    on_found(counter.encoding.unpack(block))
+        return Count(found, exact=found < limit)
+    return Count(found, exact=False)
+
+
+def quick_counts(boards: Iterable[Board], limit: int) -> Iterator[list[tuple[Board, Count | None]]]:
+    """Count a long list many boards to a call. `None` marks those that need `count_within`."""
+    for run in _runs(boards):
+        counts: list[int | None] = [None]
+        if len(run) > 1:
+            counts = counter_for(run[0]).quick_counts([board.givens for board in run], limit)
+        answers = {each: Count(each, each < limit) for each in set(counts) if each is not None}
+        yield [
+            (board, None if each is None else answers[each])
+            for board, each in zip(run, counts, strict=True)
+        ]
+
+
+def _runs(boards: Iterable[Board]) -> Iterator[list[Board]]:
+    """Group neighbours that have the same rules. Those before a bad board are still yielded."""
+    run: list[Board] = []
+    try:
+        for board in boards:
+            if run and (
+                len(run) == _RUN_LENGTH or board.size != run[0].size or board.rules != run[0].rules
+            ):
+                yield run
+                run = []
+            run.append(board)
+    except InputError:
+        yield from filter(None, [run])
+        raise
+    yield from filter(None, [run])

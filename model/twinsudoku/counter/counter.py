@@ -1,0 +1,77 @@
+"""Counts and lists the solutions of puzzles that share one set of rules."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+
+from twinsudoku.budget import Budget
+from twinsudoku.constraints import Constraints
+from twinsudoku.counter.encoding import digits_of, encoding_for, grid_buffer
+from twinsudoku.kernels.counting import UNFINISHED, begin_with_digits, count_each, explore
+from twinsudoku.kernels.layout import TICKS_PER_UNIT
+
+SLICE = 0.01
+"""The work that a kernel may do before Python looks at the clock again."""
+
+_BLOCK = 4096
+_QUICK_TICKS = TICKS_PER_UNIT // 500
+_CALL_WORK = 3e-5  # of Python's own part in one call
+
+
+class Counter:
+    """Runs one search at a time, so each thread needs its own.
+
+    A method that runs out of budget raises `OutOfTimeError`.
+    """
+
+    def __init__(self, constraints: Constraints) -> None:
+        self.constraints = constraints
+        self.encoding = encoding_for(constraints)
+        self.solver = self.encoding.solver()
+        self._grids = grid_buffer(_BLOCK)
+
+    def count(self, puzzle: str, limit: int, budget: Budget) -> int:
+        return sum(map(len, self.blocks(puzzle, limit, budget)))
+
+    def solutions(self, puzzle: str, limit: int, budget: Budget) -> list[str]:
+        blocks = self.blocks(puzzle, limit, budget)
+        return [grid for block in blocks for grid in self.encoding.unpack(block)]
+
+    def solution(self, puzzle: str, budget: Budget) -> str | None:
+        return next(iter(self.solutions(puzzle, 1, budget)), None)
+
+    def blocks(self, puzzle: str, limit: int, budget: Budget) -> Iterator[np.ndarray]:
+        """Yield packed solutions, a slice of work at a time. Each block overwrites the last."""
+        self.begin(puzzle)
+        while limit and not self.finished:
+            budget.check()
+            block = self.advance(limit, budget)
+            limit -= len(block)
+            yield block
+
+    def begin(self, puzzle: str) -> None:
+        begin_with_digits(self.solver, digits_of([puzzle]), 0)
+
+    def advance(self, limit: int, budget: Budget) -> np.ndarray:
+        """Do one slice of the search that was begun, and return the packed solutions it finds."""
+        with self.charging(budget) as ticks:
+            return self._grids[: explore(self.solver, self._grids, min(limit, _BLOCK), ticks)]
+
+    @property
+    def finished(self) -> bool:
+        return not self.solver["pending"]
+
+    def quick_counts(self, puzzles: Sequence[str], limit: int) -> list[int | None]:
+        """Count many puzzles in one call. `None` marks one that needs more than a moment."""
+        counts = np.empty(len(puzzles), np.int64)
+        limit = min(limit, _BLOCK + 1)
+        count_each(self.solver, digits_of(puzzles), self._grids, limit, _QUICK_TICKS, counts)
+        return [None if count == UNFINISHED else count for count in counts.tolist()]
+
+    @contextmanager
+    def charging(self, budget: Budget) -> Iterator[int]:
+        """Yield the ticks that one kernel call may use, and charge the budget what it did use."""
+        before = int(self.solver["ticks"])
+        yield max(1, int(min(SLICE, budget.work_left) * TICKS_PER_UNIT))
+        budget.spend((int(self.solver["ticks"]) - before) / TICKS_PER_UNIT + _CALL_WORK)

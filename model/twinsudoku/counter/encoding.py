@@ -1,0 +1,133 @@
+"""Constraints and grids in the form that the kernels read."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from twinsudoku.board import SYMBOLS
+from twinsudoku.constraints import Constraints, Table, reversed_table
+from twinsudoku.kernels.jit import Record
+from twinsudoku.kernels.lanes import LANE_BITS, LANES
+from twinsudoku.kernels.layout import (
+    BAND_ROW_BITS,
+    BAND_VECTORS,
+    MAX_UNITS,
+    PLANES,
+    POSITIONS,
+    SOLVER,
+)
+
+_ALIGNMENT = 64
+_TO_DIGITS = bytes.maketrans(SYMBOLS.encode(), bytes(range(len(SYMBOLS))))
+_TO_SYMBOLS = bytes.maketrans(bytes(range(len(SYMBOLS))), SYMBOLS.encode())
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
+    """Return a zeroed array in which no vector straddles two cache lines."""
+    length = int(np.prod(shape)) * dtype.itemsize
+    raw = np.zeros(length + _ALIGNMENT, np.uint8)
+    start = -raw.ctypes.data % _ALIGNMENT
+    return raw[start : start + length].view(dtype).reshape(shape)
+
+
+def new_record(dtype: np.dtype) -> Record:
+    """Return a zeroed record. Its pages take up memory only once they are written."""
+    return aligned_zeros((1,), dtype)[0]
+
+
+def grid_buffer(capacity: int) -> np.ndarray:
+    return aligned_zeros((capacity, PLANES, LANES), np.dtype(np.uint32))
+
+
+def digits_of(puzzles: Sequence[str]) -> np.ndarray:
+    """Return a row for each puzzle, with 0 for a blank."""
+    raw = bytearray("".join(puzzles), "ascii").translate(_TO_DIGITS)
+    return np.frombuffer(raw, np.uint8).reshape(len(puzzles), -1)
+
+
+def puzzles_of(digits: np.ndarray) -> list[str]:
+    text = digits.astype(np.uint8).tobytes().translate(_TO_SYMBOLS).decode()
+    cells = digits.shape[1]
+    return [text[start : start + cells] for start in range(0, len(text), cells)]
+
+
+class Encoding:
+    """Where each cell of one kind of board lies in a cell set."""
+
+    def __init__(self, constraints: Constraints) -> None:
+        self.constraints = constraints
+        self.positions = np.arange(constraints.size**2)
+        self.has_bands = constraints.is_classic_layout
+        if self.has_bands:
+            row, column = np.divmod(self.positions, 9)
+            self.positions = row // 3 * LANE_BITS + row % 3 * BAND_ROW_BITS + column
+
+    def cell_set(self, cells: Iterable[int]) -> np.ndarray:
+        members = np.zeros(len(self.positions), np.uint8)
+        members[list(cells)] = 1
+        return self._cell_sets(members)
+
+    def pack(self, grids: Sequence[str]) -> np.ndarray:
+        """Return the grids' planes. A blank reads as the digit 1."""
+        values = np.maximum(digits_of(grids), 1) - 1
+        return self._cell_sets(values[:, None, :] >> np.arange(PLANES)[:, None] & 1)
+
+    def unpack(self, packed: np.ndarray) -> list[str]:
+        bits = np.unpackbits(packed.view(np.uint8), axis=-1, bitorder="little")
+        bits = bits[..., self.positions]
+        return puzzles_of(1 + sum(bits[:, plane] << plane for plane in range(PLANES)))
+
+    def solver(self) -> Record:
+        """Return a new solver for these rules."""
+        size, cells = self.constraints.size, len(self.positions)
+        solver = new_record(SOLVER)
+        solver["size"], solver["has_bands"] = size, self.has_bands
+        solver["lanes"] = self.positions[-1] // LANE_BITS + 1
+        solver["position"][:cells] = self.positions
+        solver["cells"] = self.cell_set(range(cells))
+        solver["single"][self.positions] = self._cell_sets(np.eye(cells, dtype=np.uint8))
+        candidates = np.array(self.constraints.candidates)
+        solver["allowed"][:size] = self._cell_sets(candidates >> np.arange(size)[:, None] & 1)
+        for value, slots in enumerate(solver["band_slot"]):
+            slots.reshape(2 * BAND_VECTORS, -1)[value] = np.iinfo(np.uint32).max
+        self._add_groups(solver)
+        self._add_links(solver)
+        return solver
+
+    def _add_groups(self, solver: Record) -> None:
+        size, groups = self.constraints.size, self.constraints.groups
+        members = np.zeros((len(groups), len(self.positions)), np.uint8)
+        peers = np.zeros((len(self.positions),) * 2, np.uint8)
+        for index, group in enumerate(groups):
+            members[index, list(group)] = 1
+            peers[np.ix_(group, group)] = 1
+        np.fill_diagonal(peers, 0)
+        solver["peers"][self.positions] = self._cell_sets(peers)
+        units = members[members.sum(axis=1) == size][:MAX_UNITS]
+        solver["unit_count"] = len(units)
+        solver["units"][: len(units)] = self._cell_sets(units)
+        solver["unit_lanes"] = solver["units"].reshape(-1, LANES, LANES).transpose(0, 2, 1)
+        unit_bits = units.astype(np.int64) << np.arange(len(units))[:, None]
+        solver["units_of"][self.positions] = np.bitwise_or.reduce(unit_bits)
+
+    def _add_links(self, solver: Record) -> None:
+        arcs: list[tuple[int, int, Table]] = []
+        for a, b, table in self.constraints.links:
+            arcs += [(a, b, reversed_table(table)), (b, a, table)]
+        if not arcs:
+            return
+        near, far, supports = zip(*sorted(arcs), strict=True)
+        solver["linked"] = self.cell_set(near)
+        solver["link_target"][: len(arcs)] = self.positions[list(far)]
+        solver["link_supports"][: len(arcs), : self.constraints.size] = supports
+        solver["link_start"] = np.searchsorted(self.positions[list(near)], range(POSITIONS + 1))
+
+    def _cell_sets(self, members: np.ndarray) -> np.ndarray:
+        """Turn the last axis from a 0 or 1 for each cell into a cell set."""
+        bits = np.zeros((*members.shape[:-1], POSITIONS), np.uint8)
+        bits[..., self.positions] = members
+        return np.packbits(bits, axis=-1, bitorder="little").view(np.uint32)
+
+
+encoding_for = lru_cache(maxsize=8)(Encoding)

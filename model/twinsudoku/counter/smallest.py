@@ -1,0 +1,23 @@
+"""The lexicographically smallest solution."""
+
+from twinsudoku.board import BLANK, SYMBOLS, with_cell
+from twinsudoku.budget import Budget
+from twinsudoku.counter.counter import Counter
+from twinsudoku.counter.triage import first_solutions
+
+
+def smallest_solution(counter: Counter, givens: str, budget: Budget) -> str | None:
+    """Fix the cells in order. The last solution found says which digits are left to try."""
+    grids = first_solutions(counter, givens, 2, budget)
+    if len(grids) < 2:
+        return min(grids, default=None)
+    grid, fixed = min(grids), givens
+    for cell, given in enumerate(givens):
+        if given != BLANK:
+            continue
+        for lower in SYMBOLS[1 : SYMBOLS.index(grid[cell])]:
+            if smaller := first_solutions(counter, with_cell(fixed, cell, lower), 1, budget):
+                grid = smaller[0]
+                break
+        fixed = with_cell(fixed, cell, grid[cell])
+    return grid

@@ -1,0 +1,137 @@
+"""Cuts: the clauses that turn "two grids" into "exactly two solutions".
+
+Suppose that a grid holds certain digits on a set of cells, and that those cells can be refilled
+another way. If the two grids differ on the whole set, the puzzle has no clue there, so the
+refilled grid is a solution. It must then be the other grid, which differs nowhere else.
+"""
+
+import random
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from twinsudoku.board import BLANK, SYMBOLS, common_clues, differing_cells
+from twinsudoku.budget import Budget
+from twinsudoku.constraints import Constraints, Table, reversed_table
+from twinsudoku.counter import Counter
+from twinsudoku.counter.encoding import digits_of
+from twinsudoku.pair.problem import Pair
+
+_MOST_SOLUTIONS = 300
+_WORK_PER_CELL = 2e-6
+
+Placement = tuple[int, int]
+"""A cell and a digit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """If a grid has all of `digits` and none of `blockers`, then the other agrees with it in one
+    of those cells or, where `may_stand_alone`, in every cell but those.
+    """
+
+    digits: tuple[Placement, ...]
+    blockers: tuple[Placement, ...]
+    """What would stop the refill from outside the set, through a link or a short group."""
+    may_stand_alone: bool
+    """False if there are two refills, which make a third solution in any case."""
+
+
+class CutFinder:
+    def __init__(self, constraints: Constraints, rng: random.Random) -> None:
+        self._counter = Counter(constraints)
+        self._rng = rng
+        self._neighbours = _neighbours(constraints)
+
+    def examine(self, pair: Pair, budget: Budget) -> tuple[list[Cut], list[Pair]]:
+        """Return cuts that exclude two grids unless they are twins, and twins met on the way."""
+        cuts, twins = [], []
+        for grid, other in (pair, pair[::-1]):
+            solutions, complete = self._rivals(grid, common_clues(*pair), budget)
+            for refills in _minimal_refills(grid, {*solutions, other} - {grid}):
+                cuts.append(self._cut(grid, refills))
+                if complete and len(refills) == 1 and refills[0] in solutions:
+                    twins.append((grid, refills[0]))
+            budget.spend(len(solutions) * len(grid) * _WORK_PER_CELL / 10)
+        budget.spend(len(cuts) * len(pair[0]) * _WORK_PER_CELL)
+        return cuts, twins
+
+    def _rivals(self, grid: str, puzzle: str, budget: Budget) -> tuple[list[str], bool]:
+        """List solutions of the puzzle that are near the grid, adding its digits as clues if
+        there are too many. Also say whether they are all that those clues allow.
+        """
+        blanks = [cell for cell, symbol in enumerate(puzzle) if symbol == BLANK]
+        self._rng.shuffle(blanks)
+
+        def with_clues(added: int) -> str:
+            kept_blank = set(blanks[added:])
+            return "".join(BLANK if c in kept_blank else symbol for c, symbol in enumerate(grid))
+
+        def fits(added: int) -> bool:
+            return self._counter.count(with_clues(added), _MOST_SOLUTIONS, budget) < _MOST_SOLUTIONS
+
+        added = 0 if fits(0) else bisect_left(range(len(blanks)), True, key=fits)
+        solutions = self._counter.solutions(with_clues(added), _MOST_SOLUTIONS, budget)
+        if len(solutions) == 1:  # the last clue was one too many
+            return self._counter.solutions(with_clues(added - 1), _MOST_SOLUTIONS, budget), False
+        return solutions, True
+
+    def _cut(self, grid: str, refills: list[str]) -> Cut:
+        cells = differing_cells(grid, refills[0])
+        inside = set(cells)
+        blocking: defaultdict[int, int] = defaultdict(int)
+        for cell in cells:
+            for other, table in self._neighbours[cell]:
+                if other not in inside:
+                    for refill in refills[:2]:
+                        # A digit that does not go with the grid's own cannot be there anyway.
+                        blocking[other] |= table[_value(grid, cell)] & ~table[_value(refill, cell)]
+        return Cut(
+            digits=tuple((cell, _value(grid, cell) + 1) for cell in cells),
+            blockers=tuple(
+                (cell, value + 1)
+                for cell, mask in sorted(blocking.items())
+                for value in range(mask.bit_length())
+                if mask >> value & 1
+            ),
+            may_stand_alone=len(refills) == 1,
+        )
+
+
+def _minimal_refills(grid: str, others: set[str]) -> Iterator[list[str]]:
+    """Group the others by where they differ from the grid, and yield the minimal groups."""
+    ordered = sorted(others)
+    rows = np.packbits(digits_of(ordered) != digits_of([grid]), axis=1)
+    by_cells: defaultdict[int, list[str]] = defaultdict(list)
+    for other, row in zip(ordered, rows, strict=True):
+        by_cells[int.from_bytes(row.tobytes())].append(other)
+    minimal: list[int] = []
+    for cells in sorted(by_cells, key=int.bit_count):
+        if all(smaller & ~cells for smaller in minimal):
+            minimal.append(cells)
+            yield by_cells[cells]
+
+
+def _neighbours(constraints: Constraints) -> list[list[tuple[int, Table]]]:
+    """Return, for each cell, the cells whose digits a refill depends on, with their tables.
+
+    A group that holds every digit is not among them: a refill only permutes its part of one.
+    """
+    size = constraints.size
+    unequal = tuple(((1 << size) - 1) ^ (1 << value) for value in range(size))
+    neighbours: list[list[tuple[int, Table]]] = [[] for _ in constraints.candidates]
+    for group in constraints.groups:
+        if len(group) < size:
+            for cell in group:
+                neighbours[cell] += [(other, unequal) for other in group if other != cell]
+    for a, b, table in constraints.links:
+        neighbours[a].append((b, table))
+        neighbours[b].append((a, reversed_table(table)))
+    return neighbours
+
+
+def _value(grid: str, cell: int) -> int:
+    return SYMBOLS.index(grid[cell]) - 1

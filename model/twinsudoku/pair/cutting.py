@@ -1,0 +1,42 @@
+"""The model's part in the first pass: solve, examine the pairs, add cuts, and ask for more."""
+
+import random
+
+from twinsudoku.budget import Budget
+from twinsudoku.pair.cuts import CutFinder
+from twinsudoku.pair.model import PairModel
+from twinsudoku.pair.standing import Standing
+from twinsudoku.sat.running import Parameters
+
+_FIRST_SLICE = 0.1
+_MOST_PAIRS_EXAMINED = 8
+_SEEDS = 2**31
+
+
+class CuttingLoop:
+    def __init__(self, standing: Standing, parameters: Parameters, rng: random.Random) -> None:
+        self._standing, self._parameters, self._rng = standing, parameters, rng
+        self._model = PairModel(standing.problem)
+        self._finder = CutFinder(standing.problem.constraints, rng)
+        self._slice = _FIRST_SLICE
+
+    @property
+    def promise(self) -> float:
+        """Once there is a pair, the other parts almost always do better."""
+        return 0.03 if self._standing.pair else 1
+
+    def step(self, budget: Budget) -> None:
+        standing = self._standing
+        parameters = {"random_seed": self._rng.randrange(_SEEDS), **self._parameters}
+        allowance = budget.part(work=self._slice)
+        found = self._model.solve(standing.differing, standing.bound, allowance, parameters)
+        standing.tighten(found.bound, "cpsat")
+        if not found.pairs:
+            self._slice *= 2
+        for pair in found.pairs[-_MOST_PAIRS_EXAMINED:]:
+            cuts, twins = self._finder.examine(pair, budget)
+            for twin in twins:
+                standing.offer(*twin)
+            for cut in cuts:
+                self._model.add_cut(cut)
+        standing.tighten(found.bound, "cpsat")

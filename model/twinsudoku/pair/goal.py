@@ -1,0 +1,40 @@
+"""Carries the problem to the kernels, and their best pair back to the standing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from twinsudoku.board import filled_cells
+from twinsudoku.counter.encoding import encoding_for, new_record
+from twinsudoku.kernels.jit import Record
+from twinsudoku.kernels.twins import GOAL
+from twinsudoku.pair.standing import Standing
+
+
+class Goal:
+    """One worker's copy."""
+
+    def __init__(self, standing: Standing) -> None:
+        self._standing, problem = standing, standing.problem
+        self._encoding = encoding = encoding_for(problem.constraints)
+        self._record = record = new_record(GOAL)
+        record["is_ordered"] = problem.is_ordered
+        if problem.mode == "first":
+            record["given_grid"] = encoding.pack([problem.givens])
+            record["given_cells"] = encoding.cell_set(filled_cells(problem.givens))
+        across = dict(problem.constraints.across)
+        record["restricted"] = encoding.cell_set(across)
+        for cell, table in across.items():
+            record["across"][encoding.positions[cell], : len(table)] = table
+        record["must_differ"] = encoding.cell_set(
+            cell
+            for cell, table in across.items()
+            if not any(seconds >> value & 1 for value, seconds in enumerate(table))
+        )
+
+    @contextmanager
+    def pursued(self) -> Iterator[Record]:
+        """Yield the record for one kernel call, and then share any better pair that it holds."""
+        self._record["best"] = known = self._standing.differing
+        yield self._record
+        if self._record["best"] > known:
+            self._standing.offer(*self._encoding.unpack(self._record["best_pair"]))

@@ -1,0 +1,76 @@
+"""The CP-SAT model of both grids.
+
+Alone it is a relaxation: it knows nothing of "exactly two solutions". The cuts add that.
+"""
+
+from dataclasses import dataclass
+
+from ortools.sat.python import cp_model
+
+from twinsudoku.budget import Budget
+from twinsudoku.pair.cuts import Cut
+from twinsudoku.pair.problem import Pair, Problem
+from twinsudoku.sat.grid import GridVariables, digit_pairs
+from twinsudoku.sat.running import Parameters, run
+
+
+@dataclass(frozen=True)
+class Round:
+    pairs: list[Pair]
+    """The pairs that the solver passed through, the most distant last. They need not be twins."""
+    bound: int
+    """No admissible twin pair is more distant than this, proved."""
+
+
+class PairModel:
+    def __init__(self, problem: Problem) -> None:
+        self._model = cp_model.CpModel()
+        self._first = GridVariables(self._model, problem.constraints, problem.givens)
+        self._second = GridVariables(self._model, problem.constraints, problem.shared_givens)
+        self._differs = [self._difference(cell) for cell in range(len(problem.givens))]
+        self._distance = self._model.new_int_var(1, len(problem.givens), "")
+        self._at_most: dict[int, cp_model.IntVar] = {}
+        self._cuts: set[Cut] = set()
+        self._add_across(problem)
+        self._model.add(self._distance == sum(self._differs))
+        self._model.maximize(self._distance)
+
+    def solve(self, known: int, bound: int, budget: Budget, parameters: Parameters) -> Round:
+        """Look for pairs that are more distant than a known one, up to a bound already proved."""
+        self._distance.domain = cp_model.Domain(known + 1, max(bound, known + 1))
+        outcome = run(self._model, budget, parameters)
+        pairs = [(self._first.read(each), self._second.read(each)) for each in outcome.solutions]
+        if outcome.infeasible:
+            return Round(pairs, known)
+        return Round(pairs, bound if outcome.bound is None else outcome.bound)
+
+    def add_cut(self, cut: Cut) -> None:
+        if cut in self._cuts:
+            return
+        self._cuts.add(cut)
+        escapes = [~self._differs[cell] for cell, _ in cut.digits]
+        if cut.may_stand_alone:
+            escapes.append(self._differs_in_at_most(len(cut.digits)))
+        for grid in (self._first, self._second):
+            if all(digit in grid.domains[cell] for cell, digit in cut.digits):
+                unlike = [~grid.holds(cell, digit) for cell, digit in cut.digits]
+                blocked = [grid.holds(cell, digit) for cell, digit in cut.blockers]
+                self._model.add_bool_or(escapes + unlike + blocked)
+
+    def _difference(self, cell: int) -> cp_model.IntVar:
+        ours, theirs = self._first.digits[cell], self._second.digits[cell]
+        differs = self._model.new_bool_var("")
+        self._model.add(ours != theirs).only_enforce_if(differs)
+        self._model.add(ours == theirs).only_enforce_if(~differs)
+        return differs
+
+    def _add_across(self, problem: Problem) -> None:
+        for cell, table in problem.constraints.across:
+            digits = [self._first.digits[cell], self._second.digits[cell]]
+            self._model.add_allowed_assignments(digits, digit_pairs(table))
+
+    def _differs_in_at_most(self, cells: int) -> cp_model.IntVar:
+        if cells not in self._at_most:
+            literal = self._at_most[cells] = self._model.new_bool_var("")
+            self._model.add(self._distance <= cells).only_enforce_if(literal)
+        return self._at_most[cells]

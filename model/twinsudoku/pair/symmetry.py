@@ -1,0 +1,87 @@
+"""Symmetries of a board that may swap the two grids of a twin pair.
+
+If a symmetry maps a puzzle to itself, it maps each solution to a solution, so they come in mirror
+pairs. Such a puzzle has half as many free clues, and its two solutions half as many chances to
+agree, which makes distant twins far less rare than they are among puzzles at large.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from math import isqrt
+
+from twinsudoku.board import filled_cells
+from twinsudoku.constraints import Constraints, Table, reversed_table
+from twinsudoku.pair.problem import Problem
+
+Permutation = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Symmetry:
+    """Two permutations, each its own inverse."""
+
+    cells: Permutation
+    values: Permutation
+
+
+def symmetries(problem: Problem) -> list[Symmetry]:
+    """Return one symmetry of each promising kind that the board has."""
+    constraints = problem.constraints
+    if filled_cells(problem.givens):
+        return []
+    groups = set(map(frozenset, constraints.groups))
+    return [
+        Symmetry(cells, values)
+        for cells in dict.fromkeys(_cell_maps(constraints.size))
+        if all(frozenset(cells[cell] for cell in group) in groups for group in groups)
+        for values in dict.fromkeys(_value_maps(constraints.size))
+        if _keeps_digit_rules(constraints, cells, values)
+    ]
+
+
+def _cell_maps(size: int) -> Iterator[Permutation]:
+    lines = range(size)
+    last = size - 1
+    yield tuple(column * size + row for row in lines for column in lines)
+    yield tuple((last - column) * size + last - row for row in lines for column in lines)
+    height = max(each for each in range(1, isqrt(size) + 1) if size % each == 0)
+    same, backwards = tuple(lines), tuple(reversed(lines))
+    swaps = product(_line_swaps(size, height), _line_swaps(size, size // height))
+    for rows, columns in (*swaps, (backwards, backwards), (same, backwards), (backwards, same)):
+        if height * height != size or rows >= columns or same in (rows, columns):
+            yield tuple(row * size + column for row in rows for column in columns)
+
+
+def _line_swaps(size: int, width: int) -> Iterator[Permutation]:
+    """Swap neighbouring lines within all bands of this width, then within one band fewer, ..."""
+    paired = width - width % 2
+    for end in range(size, 0, -width) if paired else ():
+        yield tuple(
+            line - line % width + (line % width ^ 1)
+            if line < end and line % width < paired
+            else line
+            for line in range(size)
+        )
+
+
+def _value_maps(size: int) -> Iterator[Permutation]:
+    for swapped in range(0, size + 1, 2):
+        yield tuple(value ^ 1 if value < swapped else value for value in range(size))
+    yield tuple(reversed(range(size)))
+
+
+def _keeps_digit_rules(constraints: Constraints, cells: Permutation, values: Permutation) -> bool:
+    def relabelled(digits: int) -> int:
+        return sum(1 << image for value, image in enumerate(values) if digits >> value & 1)
+
+    candidates = constraints.candidates
+    if any(relabelled(digits) != candidates[cells[cell]] for cell, digits in enumerate(candidates)):
+        return False
+    tables: dict[tuple[int, int], Table] = {}
+    for a, b, table in constraints.links:
+        tables[a, b], tables[b, a] = table, reversed_table(table)
+    return all(
+        tables.get((cells[a], cells[b])) == tuple(relabelled(table[value]) for value in values)
+        for a, b, table in constraints.links
+    )

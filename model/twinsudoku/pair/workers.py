@@ -1,0 +1,100 @@
+"""Shares the workers' time among the model, the scan and the search.
+
+Turns are decided by counted work, never by the clock or the limit. So one worker and a seed
+repeat exactly, and a run with a short limit is the beginning of one with a long limit.
+"""
+
+import random
+import threading
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import cache
+from typing import Protocol
+
+from twinsudoku.board import BLANK
+from twinsudoku.budget import Budget
+from twinsudoku.counter import Counter
+from twinsudoku.errors import OutOfTimeError
+from twinsudoku.pair.cutting import CuttingLoop
+from twinsudoku.pair.goal import Goal
+from twinsudoku.pair.problem import Problem
+from twinsudoku.pair.scan import Scan, Scanner
+from twinsudoku.pair.search import FreeSearcher, Search, SymmetricSearcher
+from twinsudoku.pair.standing import Standing
+from twinsudoku.rules import compile_rules
+from twinsudoku.sat.running import Parameters
+
+
+class Part(Protocol):
+    @property
+    def promise(self) -> float:
+        """This part's share of a worker's time, relative to the others'."""
+
+    def step(self, budget: Budget) -> None:
+        """Do a short piece of work."""
+
+
+def run_model_alone(
+    standing: Standing, parameters: Parameters, workers: int, seed: int, budget: Budget
+) -> None:
+    budget = budget.part(stop=standing.settled)
+    loop = CuttingLoop(standing, {"num_workers": workers, **parameters}, random.Random(seed))
+    _take_turns([loop], budget)
+
+
+def run_all_parts(
+    standing: Standing, grid: str, parameters: Parameters, workers: int, seed: int, budget: Budget
+) -> None:
+    """`grid` is any solution of the board."""
+    abandoned = threading.Event()
+    budget = budget.part(stop=standing.settled).part(stop=abandoned)
+    scan, search = Scan(standing), Search(standing, grid)
+
+    def work(worker: int) -> None:
+        rng = random.Random(f"{seed}/{worker}")
+        goal = Goal(standing)
+        parts: list[Part] = [CuttingLoop(standing, parameters, rng)] if worker == 0 else []
+        parts.append(Scanner(scan, Counter(standing.problem.constraints), goal))
+        parts += [FreeSearcher(search, goal, rng), SymmetricSearcher(search, goal, rng)]
+        _take_turns(parts, budget)
+
+    with ThreadPoolExecutor(workers) as threads:
+        try:
+            running = [threads.submit(work, worker) for worker in range(workers)]
+            wait(running, return_when=FIRST_EXCEPTION)
+        finally:
+            abandoned.set()
+    for each in running:
+        each.result()
+
+
+def _take_turns(parts: list[Part], budget: Budget) -> None:
+    """Give the first part a turn in any case, and then always the one that is owed most."""
+    used = [0.0] * len(parts)
+    index, promise = 0, parts[0].promise
+    with suppress(OutOfTimeError):
+        while True:
+            turn = budget.part()
+            if promise:
+                parts[index].step(turn)
+                used[index] += turn.spent / promise
+            budget.check()
+            promises = [part.promise for part in parts]
+            index = min((i for i, share in enumerate(promises) if share), key=used.__getitem__)
+            promise = promises[index]
+            # A part that sits out earns no credit by it.
+            used = [max(each, used[index]) for each in used]
+
+
+@cache
+def load_kernels() -> None:
+    """Call every kernel once, on a small board, so that no later call waits for Numba."""
+    problem = Problem(compile_rules(4, ()), BLANK * 16, "both")
+    budget, counter = Budget(), Counter(problem.constraints)
+    grid = counter.solutions(problem.givens, 1, budget)[0]
+    standing = Standing(problem, budget)
+    goal = Goal(standing)
+    FreeSearcher(Search(standing, grid), goal, random.Random(0)).step(budget.part(work=0))
+    scanner = Scanner(Scan(standing), counter, goal)
+    while scanner.promise:
+        scanner.step(budget)
