@@ -1,0 +1,104 @@
+"""One board under one set of settings: how it is known, seeded and run."""
+
+import hashlib
+import json
+import threading
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from twinsudoku.batch.machine import describe_machine
+from twinsudoku.board import Board
+from twinsudoku.errors import InputError
+from twinsudoku.formats import board_text
+from twinsudoku.result import Result
+from twinsudoku.settings import DEFAULT_TIME_LIMIT, Settings
+
+DEFAULT_WORKERS = 1
+"""Fixed, because a default that followed `--jobs` would make the results follow it too."""
+
+_SEED_RANGE = 2**31
+
+
+@dataclass(frozen=True)
+class Job:
+    key: str
+    board: Board
+    settings: Settings
+    """With the seed of this one run."""
+
+    @classmethod
+    def of(cls, board: Board, settings: Settings, *repeat: str | int) -> "Job":
+        """Derive the key and seed from the batch's settings; `repeat` tells a board's runs apart.
+
+        The seed does not follow the limits, so that two settings are compared on equal draws.
+        """
+        draw = _digest(board_key(board), settings.seed, *repeat)
+        seeded = replace(settings, seed=int(draw, 16) % _SEED_RANGE)
+        return cls(_digest(draw, chosen_settings(settings)), board, seeded)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    job: Job
+    result: Result
+    machine: dict[str, Any] | None = None
+    """Where it ran, unless the worker died before it could say."""
+
+    @classmethod
+    def failed(cls, job: Job, reason: str) -> "Outcome":
+        board, seed = job.board, job.settings.seed
+        text = board_text(board)
+        return cls(
+            job, Result(name=board.name, board=text, status="error", reason=reason, seed=seed)
+        )
+
+
+def execute(job: Job, stop: threading.Event) -> Outcome:
+    """Run a job on a worker. Whatever goes wrong costs this job alone."""
+    try:
+        from twinsudoku.pipeline import solve
+
+        return Outcome(job, solve(job.board, job.settings, stop=stop), describe_machine())
+    except InputError as error:
+        return Outcome.failed(job, str(error))
+    except Exception as error:
+        return Outcome.failed(job, f"{type(error).__name__}: {error}")
+
+
+def with_defaults(settings: Settings) -> Settings:
+    """Spell out what was left open, so that typing a default does not make a new job."""
+    seconds, work = settings.time_limit, settings.work_limit
+    if seconds is None and work is None:
+        seconds = DEFAULT_TIME_LIMIT
+    return replace(
+        settings,
+        time_limit=None if seconds is None else float(seconds),
+        work_limit=None if work is None else float(work),
+        workers=settings.workers or DEFAULT_WORKERS,
+    )
+
+
+def chosen_settings(settings: Settings) -> dict[str, Any]:
+    """Return the settings that are set, but for the seed.
+
+    Leaving the others out keeps stored keys valid when a later release adds a setting.
+    """
+    unset = asdict(Settings())
+    values = asdict(replace(settings, seed=None))
+    return {name: value for name, value in values.items() if value != unset[name]}
+
+
+def board_key(board: Board) -> str:
+    """Return a digest of the content: names, titles, layout and the order of rules play no part."""
+    rules = sorted((rule.name, rule.cells, rule.words) for rule in board.rules)
+    return _digest(board.size, board.givens, rules)
+
+
+def failure_key(failure: Result) -> str:
+    """Return the key of a file that could not be read."""
+    return _digest(failure.name, failure.reason)
+
+
+def _digest(*parts: object) -> str:
+    # Stored runs are found by these digests: any change here makes every old run start afresh.
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]

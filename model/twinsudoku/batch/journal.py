@@ -1,0 +1,137 @@
+"""An append-only JSON Lines file of results that survives a crash at any byte."""
+
+import json
+import os
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from twinsudoku.batch.files import refuse_later_format, replacing
+from twinsudoku.formats.results import result_from_dict
+
+Row = dict[str, Any]
+"""A result in its JSON form, with the `key` of its job and whatever else the command keeps."""
+
+_SYNC_SECONDS = 1.0
+
+
+class _Place(NamedTuple):
+    offset: int
+    finished: bool
+
+
+class Journal:
+    """Rows by key; the last one written counts. Only their places are held in memory.
+
+    The caller holds the folder's lock.
+    """
+
+    def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
+        self.path = path
+        self._places: dict[str, _Place] = {}
+        path.touch()
+        if not self._index():
+            self._mend(notify)
+            self._index()
+        self._file = path.open("a+b")
+        self._synced = time.monotonic()
+
+    def __iter__(self) -> Iterator[Row]:
+        with self.path.open("rb") as file:
+            yield from map(json.loads, file)
+
+    def is_finished(self, key: str) -> bool:
+        """Return whether the job has an answer. An error is none, so it is tried again."""
+        return key in self._places and self._places[key].finished
+
+    def get(self, key: str) -> Row | None:
+        if key not in self._places:
+            return None
+        self._file.seek(self._places[key].offset)
+        row: Row = json.loads(self._file.readline())
+        return row
+
+    def append(self, row: Row) -> None:
+        if self.get(row["key"]) == row:  # a file that is still broken stays one row
+            return
+        offset = self._file.seek(0, os.SEEK_END)
+        self._file.write(json.dumps(row).encode() + b"\n")
+        # Flushing is enough against kill -9. Syncing guards against a power cut, and is too slow
+        # to do for each of many easy boards.
+        self._file.flush()
+        if time.monotonic() - self._synced >= _SYNC_SECONDS:
+            self._sync()
+        self._note(row, offset)
+
+    def close(self) -> None:
+        with self._file:
+            self._sync()
+
+    def _sync(self) -> None:
+        os.fsync(self._file.fileno())
+        self._synced = time.monotonic()
+
+    def _note(self, row: Row, offset: int) -> None:
+        key = row.get("key")
+        if isinstance(key, str):  # rows pasted in from `solve --json` have none
+            self._places[key] = _Place(offset, row["status"] != "error")
+
+    def _index(self) -> bool:
+        """Find every row, and return whether the file is whole."""
+        self._places.clear()
+        offset, whole = 0, True
+        with self.path.open("rb") as file:
+            for line in file:
+                row = self._parse(line)
+                if row is None or not line.endswith(b"\n"):
+                    whole = False
+                else:
+                    self._note(row, offset)
+                offset += len(line)
+        return whole
+
+    def _mend(self, notify: Callable[[str], None]) -> None:
+        """Keep every sound row, and move the other lines to a file of their own."""
+        aside = self.path.with_suffix(".damaged")
+        damaged = []
+        with replacing(self.path) as mended, self.path.open("rb") as file:
+            for number, line in enumerate(file, start=1):
+                ended = line.removesuffix(b"\n") + b"\n"
+                if self._parse(line) is not None:
+                    mended.write(ended)
+                elif line.strip():
+                    damaged.append(number)
+                    with aside.open("ab") as scraps:
+                        scraps.write(ended)
+        if damaged:
+            more = f" and {len(damaged) - 1} more" if damaged[1:] else ""
+            notify(f"{self.path}: moved damaged line {damaged[0]}{more} to {aside.name}")
+
+    def _parse(self, line: bytes) -> Row | None:
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError):
+            return None
+        if not isinstance(row, dict):
+            return None
+        refuse_later_format(row, self.path)
+        try:
+            result_from_dict(row)
+        except ValueError:
+            return None
+        return row if _has_sound_trace(row) else None
+
+
+def _has_sound_trace(row: Row) -> bool:
+    match row.get("trace", []):
+        case [*steps]:
+            return all(map(_is_step, steps))
+    return False
+
+
+def _is_step(step: object) -> bool:
+    match step:
+        case [float() | int(), int(), int()]:
+            return True
+    return False

@@ -1,0 +1,55 @@
+"""What a batch and a tuning both begin with: the boards, a locked journal, a seed and a runner."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from twinsudoku.batch.folder import open_journal, settle_seed
+from twinsudoku.batch.inventory import Inventory, take_inventory
+from twinsudoku.batch.jobs import Outcome, chosen_settings, with_defaults
+from twinsudoku.batch.journal import Journal, Row
+from twinsudoku.batch.runner import Placement, Runner
+from twinsudoku.formats import read_boards
+from twinsudoku.formats.cells import expand_alphabet
+from twinsudoku.formats.results import result_to_dict
+from twinsudoku.settings import Settings
+
+
+@dataclass(frozen=True)
+class Workspace:
+    inventory: Inventory
+    journal: Journal
+    settings: Settings
+    """With the defaults and the batch's seed filled in."""
+    runner: Runner
+
+    def row(self, outcome: Outcome) -> Row:
+        return result_to_dict(outcome.result) | {
+            "key": outcome.job.key,
+            "batch_seed": self.settings.seed,
+            "settings": chosen_settings(outcome.job.settings),
+        }
+
+
+@contextmanager
+def open_workspace(
+    source: Path,
+    journal_path: Path,
+    settings: Settings,
+    placement: Placement,
+    notify: Callable[[str], None],
+    alphabet: str | None = None,
+) -> Iterator[Workspace]:
+    if alphabet is not None:
+        expand_alphabet(alphabet)  # a bad one is the command's fault, not each file's
+    read = partial(read_boards, notify=lambda text: notify(f"notice: {text}"), alphabet=alphabet)
+    # The boards come first, so that a mistyped directory leaves no output folder behind.
+    with (
+        take_inventory(source, journal_path.parent, read) as inventory,
+        open_journal(journal_path, notify) as journal,
+    ):
+        settings = replace(with_defaults(settings), seed=settle_seed(journal, settings.seed))
+        with closing(Runner(journal, settings, placement, notify)) as runner:
+            yield Workspace(inventory, journal, settings, runner)

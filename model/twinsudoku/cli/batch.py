@@ -1,0 +1,99 @@
+"""`twinsudoku batch`: solve every board under a directory."""
+
+import argparse
+import json
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from twinsudoku.cli.console import Exit, notify
+from twinsudoku.cli.many import add_directory_arguments, picture_pattern
+from twinsudoku.cli.options import read_settings
+
+if TYPE_CHECKING:
+    from twinsudoku.batch.solving import Batch
+    from twinsudoku.batch.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_directory_arguments(
+        parser, out="results", json_help="print one JSON object a board, instead of the table"
+    )
+    parser.add_argument(
+        "--pictures",
+        action="store_true",
+        help="draw each board's puzzle as SVG in OUT/pictures, unless --picture says otherwise",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from twinsudoku.batch.folder import PICTURES, RESULTS, SUMMARY
+    from twinsudoku.batch.runner import Placement
+    from twinsudoku.batch.solving import Batch
+    from twinsudoku.batch.workspace import open_workspace
+    from twinsudoku.render.summary import ANSWERED, write_summary
+
+    settings = read_settings(args)
+    placement = Placement(args.jobs, args.scheduler)
+    pattern = picture_pattern(args)
+    if args.pictures and not pattern:
+        pattern = args.out / PICTURES / "puzzle.svg"
+    with open_workspace(
+        args.directory, args.out / RESULTS, settings, placement, notify, args.alphabet
+    ) as space:
+        batch = Batch(space)
+        finished = _solve(batch, space)
+        tally = write_summary(args.out / SUMMARY, batch.standings())
+        _print(batch, tally, as_json=args.json)
+        notify(f"saved in {args.out / RESULTS} and {args.out / SUMMARY}")
+        if not finished:
+            notify("interrupted; the same command does what is left")
+            return Exit.INTERRUPTED
+        if pattern:
+            _draw(batch, sum(tally[status] for status in ANSWERED), pattern, args.out)
+    return Exit.ANSWERED if tally.keys() <= ANSWERED else Exit.UNANSWERED
+
+
+def _solve(batch: "Batch", space: "Workspace") -> bool:
+    """Return whether the batch ran to its end, without Ctrl-C."""
+    from twinsudoku.render.report_parts import counted, progress_bar
+
+    plan = f"{counted(batch.total, 'distinct board')}, {batch.left:,} to solve"
+    try:
+        if batch.left:
+            workers = counted(space.settings.workers or 1, "worker")
+            plan += f", {space.runner.start()} at a time on {workers} each"
+        notify(f"{plan}; seed {space.settings.seed}")
+        with progress_bar("Solving", batch.total, batch.left) as advance:
+            batch.solve(advance)
+    except KeyboardInterrupt:
+        return False
+    return True
+
+
+def _print(batch: "Batch", tally: Counter[str], *, as_json: bool) -> None:
+    from twinsudoku.formats.results import result_to_dict
+    from twinsudoku.render.report_parts import report_console
+    from twinsudoku.render.summary import print_table
+
+    if not as_json:
+        print_table(report_console(), batch.standings(), tally)
+        return
+    for standing in batch.standings():
+        if standing.result:
+            print(json.dumps(result_to_dict(standing.result)))
+
+
+def _draw(batch: "Batch", count: int, pattern: Path, out: Path) -> None:
+    from twinsudoku.batch.folder import PICTURE_LIST
+    from twinsudoku.render.gallery import draw_gallery
+    from twinsudoku.render.report_parts import counted, progress_bar
+
+    solved = (
+        (each.board, each.result)
+        for each in batch.standings()
+        if each.board and each.result and each.result.puzzle
+    )
+    with progress_bar("Drawing", count, count) as advance:
+        draw_gallery(solved, pattern, out / PICTURE_LIST, advance)
+    notify(f"{counted(count, 'picture')} in {pattern.parent}")

@@ -1,0 +1,97 @@
+"""A batch's closing table, and its summary for a spreadsheet."""
+
+import codecs
+import csv
+import heapq
+import re
+from collections import Counter
+from collections.abc import Iterable
+from math import isqrt
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from twinsudoku.batch.files import FORMAT, replacing
+from twinsudoku.batch.solving import Standing
+from twinsudoku.render.report_parts import counted, duration, new_table
+from twinsudoku.render.text import plain
+
+MOST_ROWS = 40
+"""Of the closing table. A longer one keeps the boards without a pair, then the first."""
+
+ANSWERED = frozenset({"optimal", "feasible"})
+
+_STYLES = {"optimal": "green", "feasible": "", "error": "red"}
+_FIGURES = ("differing", "bound", "clues", "seconds", "minimal", "bound_source", "givens", "seed")
+_GRIDS = ("puzzle", "first", "second")
+_NOT_TEXT = re.compile(r"\s*[=+\-@＝＋－＠].*|[\d\s.,:/%eE+-]+")  # noqa: RUF001
+"""What a spreadsheet would take for a formula, a number, a date or a time."""
+
+
+def write_summary(path: Path, standings: Iterable[Standing]) -> Counter[str]:
+    """Write one row a board, and return how many have each status."""
+    tally: Counter[str] = Counter()
+    with replacing(path) as file:
+        # Without the byte order mark, Excel does not read the file as UTF-8.
+        writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
+        writer.writerow(["name", "status", *_FIGURES, *_GRIDS, "reason", "format"])
+        for standing in standings:
+            tally[standing.status] += 1
+            result = standing.result
+            figures = [getattr(result, name, None) for name in _FIGURES]
+            grids = [_grid_cell(getattr(result, name, None)) for name in _GRIDS]
+            reason = _text_cell(result.reason if result else None)
+            name = _text_cell(standing.name)
+            writer.writerow([name, standing.status, *figures, *grids, reason, FORMAT])
+    return tally
+
+
+def print_table(console: Console, standings: Iterable[Standing], tally: Counter[str]) -> None:
+    shown = _abridged(standings)
+    table = new_table(["Board", "Status"], ["Differing", "Bound", "Clues", "Time"])
+    for standing in shown:
+        result = standing.result
+        figures = [getattr(result, name, None) for name in ("differing", "bound", "clues")]
+        table.add_row(
+            Text(plain(standing.name)),
+            Text(standing.status, _STYLES.get(standing.status, "yellow")),
+            *("-" if figure is None else str(figure) for figure in figures),
+            duration(result.seconds) if result and result.status != "error" else "-",
+        )
+    console.print(table)
+    if hidden := tally.total() - len(shown):
+        console.print(f"... and {hidden:,} more, all in the summary file.")
+    console.print()
+    for standing in shown:
+        if standing.result and standing.result.reason:
+            console.print(reason_line(standing.name, standing.result.reason), soft_wrap=True)
+    statuses = ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
+    console.print(f"{counted(tally.total(), 'board')}: {statuses}.")
+
+
+def reason_line(name: str, reason: str) -> str:
+    """Put the name before a reason, unless it is there already, as in a reader's message."""
+    return plain(reason if name in reason else f"{name}: {reason}")
+
+
+def _abridged(standings: Iterable[Standing]) -> list[Standing]:
+    def urgency(item: tuple[int, Standing]) -> tuple[bool, bool, int]:
+        place, standing = item
+        return standing.status == "pending", standing.status in ANSWERED, place
+
+    kept = heapq.nsmallest(MOST_ROWS, enumerate(standings), key=urgency)
+    return [standing for _, standing in sorted(kept, key=lambda item: item[0])]
+
+
+def _text_cell(text: str | None) -> str:
+    text = plain(text or "")
+    return f"'{text}" if _NOT_TEXT.fullmatch(text) else text
+
+
+def _grid_cell(grid: str | None) -> str:
+    """Part the rows with spaces: 81 digits in a run would be rounded to a number."""
+    if not grid:
+        return ""
+    size = isqrt(len(grid))
+    return " ".join(grid[start : start + size] for start in range(0, len(grid), size))
