@@ -91,6 +91,8 @@ ONE_BOARD = {
     ),
     "python": "[" + ",\n ".join(str(list(map(int, row))) for row in split(ZEROS, 9)) + "]",
     **{f"sheet with {d!r} {b!r}": rows(PUZZLE, d, b) for d in ",;\t" for b in ("", "0", "_", "X")},
+    "json rows": str([list(map(int, row)) for row in split(ZEROS, 9)]),
+    "link as a remark": f"{PUZZLE} https://sudokupad.app/fpuzzlesN4Ig",
     "padded sheet": rows(PUZZLE, " , ", " "),
     "sheet of floats": rows([f"{cell}.0" if cell != "." else "" for cell in PUZZLE], ","),
     "titled sheet": f"Monday,,,,,,,,\n,,,,,,,,\n{rows(PUZZLE, ',', '')}",
@@ -250,6 +252,10 @@ def test_a_notice_comes_once_and_is_a_warning_by_default():
         (rows(LARGE)[: 17 * 15], "15 rows of 16"),
         ("7" + "." * 35, "r1c1 holds '7'"),
         (rows(["17", *NUMBERS[1:]], ","), "r1c1 holds '17'"),
+        (rows(["n/a", *ZEROS[1:]], ","), "line 1: the field 'n/a'"),
+        ("5" + SMALL[1:], "r1c1 holds 5"),
+        (rows(LARGE)[:40] + "1" + rows(LARGE)[40:], "line 3: 17 cells"),
+        (f"{rows(PUZZLE)}[State]\n{rows(PUZZLE)}antiking", r"line 20: .* under a \[rules\]"),
         ("0G" + "." * 254, "--alphabet"),
         ("21" + "." * 727, "r1c1 has '2' in the place of 1"),
         (",,,\n,,,\n,1,,\n,,,\n,,,", "unclear"),
@@ -308,3 +314,10 @@ def test_the_fast_path_for_lists_reads_as_the_tokeniser_does():
     assert len(fast) == 21
     assert [astuple(board) for board in fast] == [astuple(board) for board in slow]
     assert sorted(fast_notices.split()) == sorted(slow_notices.split())
+
+
+def test_a_file_over_the_limit_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr("twinsudoku.formats.source.MAX_FILE_BYTES", 100)
+    (tmp_path / "long.txt").write_text("." * 256)
+    with pytest.raises(InputError, match=r"long\.txt: over the limit"):
+        next(read_boards(tmp_path / "long.txt"))

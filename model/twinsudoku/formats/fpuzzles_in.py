@@ -54,8 +54,8 @@ def board_from_fpuzzles(document: object, notify: Notify) -> Board:
     cells, size = _grid(document)
     _refuse_other_rules(document, cells)
     rules = [*_layout(cells, size), *_switched_rules(document)]
-    for key in document:
-        if key in _RULE_NAMES:
+    for key in _RULE_NAMES:
+        if key in document:
             try:
                 for entry in _objects(document[key]):
                     rules += _entry_rules(key, entry, size, notify)

@@ -125,7 +125,8 @@ def _add_rule(document: Document, rule: Rule) -> None:
     switches = _SWITCHES.get((name, *rule.words), ())
     document.update(dict.fromkeys(switches, True))
     if name == "negative":
-        _extend(document, "negative", ["xv" if "xv" in rule.words else "ratio"])
+        kind = "xv" if "xv" in rule.words else "ratio"
+        document["negative"] = sorted({kind, *document.get("negative", ())})
     elif name in DOT_KEYS:
         _extend(document, DOT_KEYS[name], [{"cells": cells} | value])
     elif name in ("x", "v"):
@@ -158,7 +159,4 @@ def _draw_line(document: Document, name: str, cells: list[str], value: dict[str,
 
 
 def _extend(document: Document, key: str, entries: Iterable[object]) -> None:
-    known = document.setdefault(key, [])
-    for entry in entries:
-        if entry not in known:
-            known.append(entry)
+    document.setdefault(key, []).extend(entries)

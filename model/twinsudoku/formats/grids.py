@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from twinsudoku.board import BLANK, SIZES
+from twinsudoku.board import BLANK, SIZES, cell_name
 from twinsudoku.errors import InputError
 from twinsudoku.formats.cells import BLANKS, Decoder, Entry
 from twinsudoku.formats.tokens import Cells
@@ -198,10 +198,19 @@ def _unfinished(rows: list[Cells]) -> str:
             "the empty rows belong to a grid; delete the others, or write blanks as 0"
         )
     counted = "1 row" if len(rows) == 1 else f"{len(rows)} rows"
-    small = "; nor is it 4x4, which has no digit above 4" if width == _LARGEST else ""
+    small = ""
+    large = [
+        (row, at) for row in rows for at in range(width) if row.cells[at] not in _SMALL_SYMBOLS
+    ]
+    if width == _LARGEST and large and not rows[0].is_fenced:
+        row, cell = large[0]
+        small = (
+            f"; nor is line {row.line} a 4x4 board, "
+            f"since {cell_name(cell, SIZES[0])} holds {row.cells[cell]}"
+        )
     return (
-        f"line {rows[0].line}: the grid that starts here has {counted} of {width} cells, "
-        f"not {width}{small}"
+        f"line {rows[0].line}: the grid that starts here has {counted} of {width} cells "
+        f"and needs {width} rows{small}"
     )
 
 

@@ -43,6 +43,8 @@ def read_boards(
         def rules_of(entry: Entry) -> tuple[Rule, ...]:
             if not entry.rules:
                 return shared_rules(entry.size)
+            if entry.has_pencil_marks and found.rules_line is None:
+                return entry.rules  # they cannot be malformed, and checking is slow
             with on_line(entry.line):
                 return found.rules.for_size(entry.size, entry.rules)
 

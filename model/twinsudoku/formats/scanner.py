@@ -139,11 +139,12 @@ class Scanner:
             yield from self._close_grid()
             self._in_saved_game = section[1].lower().replace(" ", "") in _SAVED_GAME_SECTIONS
         elif self._in_saved_game or _MOVE.fullmatch(line):
+            _refuse_rule(number, line)
             self._notify(f"line {number}: {_PLAYER_NOTICE}")
         elif _JSON_START.match(line):
             yield from self._close_grid()
             yield from self._fpuzzles(number, _whole_json(number, line, following))
-        elif not line.lstrip().startswith(("#", "//")) and is_link(line.strip()):
+        elif is_link(line.strip()) and not _is_remark(line):
             yield from self._close_grid()
             with on_line(number):
                 text = link_json(line.strip())
@@ -162,9 +163,11 @@ class Scanner:
         elif isinstance(token, Ruler):
             pass
         elif _is_whole_board(token):
+            # First, since it may be a row with a cell too many, and so the fault of its grid.
+            entry = self._decoder.whole_line(token.line, token.cells)
             yield from self._close_grid()
             self._note_variants(token.line, token.rest)
-            yield self._decoder.whole_line(token.line, token.cells)
+            yield entry
         else:
             self._drop_numeric_title(len(token.cells))
             yield from self._grids.add(token)
@@ -205,9 +208,10 @@ class Scanner:
             raise InputError(f"line {self._doubt.line}: {self._doubt.fault}")
 
     def _note_variants(self, number: int, text: str) -> None:
-        word = text.strip().lower()
-        misspelt = 5 < len(word) < 20 and word.isalpha() and _near_rule_name(word)
-        if misspelt or any(each in word for each in _VARIANT_WORDS):
+        text = text.lower()
+        first = "".join(text.split(maxsplit=1)[:1])
+        misspelt = 2 < len(first) < 20 and first.isalpha() and _near_rule_name(first)
+        if misspelt or any(word in text for word in _VARIANT_WORDS):
             self._notify(f"line {number}: this text is not applied; rules go under a [rules] line")
 
     def _fpuzzles(self, number: int, text: str) -> Iterator[Entry]:
@@ -237,6 +241,11 @@ def _is_whole_board(token: Cells) -> bool:
     is_wide_sheet = token.is_fenced and len(token.cells) < (SIZES[0] + 1) ** 2
     too_long = len(token.cells) > SIZES[-1] and not (is_wide_sheet or token.is_unwritten)
     return token.is_field or too_long
+
+
+def _is_remark(link_line: str) -> bool:
+    """Return whether a link only stands in a comment, or after a one-line board."""
+    return link_line.lstrip().startswith(("#", "//")) or leading_puzzles([link_line])[0] > 0
 
 
 def _near_rule_name(word: str) -> bool:

@@ -27,6 +27,7 @@ _DRAWING = str.maketrans(
 _COMMENT = re.compile(r"#|(?<!:)//")
 _WRAPPING = re.compile(r"\[/?code\]|^\s*\[+(?=\s*[\d'\"])|(?<=[\d'\"])\s*\]+[,;]?\s*$", re.I)
 """A forum's code tags, and the brackets around a row of a program's list."""
+_BETWEEN_LISTS = re.compile(r"\] ?, ?\[")
 _RULER = re.compile(r"[-=+|!*_~.:' \t]+")
 _DATE = re.compile(r"(\d{4}([-./])\d\d?\2\d\d?|\d\d?([-./])\d\d?\3(19|20)\d\d)([ T][\d:]+)?")
 _PENCIL_MARKER = re.compile(r"[*#^@]+(?=[1-9])|(?<=[1-9])[*#^@]+")
@@ -94,12 +95,12 @@ class Tokeniser:
         if len(line) <= _LONGEST_ROW:
             if groups := _marked_pencil_row(line):
                 return Cells(number, groups, is_fenced=True)
-            line = _WRAPPING.sub("", line)
+            line = _WRAPPING.sub("", _BETWEEN_LISTS.sub(",", line))
         line = _COMMENT.split(line, 1)[0]
         if len(line) <= _LONGEST_ROW:
             fields = _sheet_fields(line)
             written = [field for field in fields if field]
-            if len(written) == 1 and len(written[0]) >= SIZES[0] and not _is_list(written[0]):
+            if len(written) == 1 and len(written[0]) >= SIZES[0]:
                 line = written[0]  # a spreadsheet has padded or quoted an ordinary line
             elif len(fields) >= SIZES[0] and (cells := self._sheet_row(fields)):
                 return Cells(number, cells, is_fenced="" in cells)
@@ -172,6 +173,14 @@ class Tokeniser:
         return Cells(number, board.upper(), is_field=True, rest=line.replace(board, " "))
 
     def _text(self, number: int, text: str) -> Text:
+        fields = _sheet_fields(text) if len(text) <= _LONGEST_ROW else []
+        strays = [
+            field
+            for field in fields
+            if field and not self._sheet_row([field] * min(len(fields), SIZES[-1]))
+        ]
+        if len(strays) == 1 and len(fields) >= SIZES[0] and sum(map(bool, fields)) > 2:
+            return Text(number, text, f"the field {brief(strays[0])} is neither a digit nor blank")
         symbols = "".join(_FIELD.findall(text))
         if not symbols or self._share_of_cells(symbols) < 0.75 or _DATE.search(text[:100]):
             return Text(number, text)

@@ -15,6 +15,10 @@ from twinsudoku.rules.layout import regions
 
 __all__ = ["RuleError", "compile_rules", "regions"]
 
+MAX_RULES = 5000
+_RESTING_ON_OTHERS = ("disjoint", "negative")
+"""These read other rules' words. They come last, so that a fault is blamed on its own line."""
+
 
 class RuleError(InputError):
     """A rule that makes no sense. It carries the rule, so that a reader can name its line."""
@@ -29,6 +33,8 @@ def compile_rules(size: int, rules: tuple[Rule, ...]) -> Constraints:
     A malformed rule raises `InputError`. Rules that no grid can obey are well formed: their
     constraints have no solution.
     """
+    if len(rules) > MAX_RULES:
+        raise InputError(f"{len(rules):,} rules are over the limit of {MAX_RULES:,}")
     draft = Draft(size, tuple(dict.fromkeys(rules)))
     for rule in draft.rules:  # all forms first, since one rule's meaning may rest on another
         with _blaming(rule):
@@ -42,10 +48,6 @@ def compile_rules(size: int, rules: tuple[Rule, ...]) -> Constraints:
     for region in regions(size, rules):
         draft.group(region)
     return draft.finish()
-
-
-_RESTING_ON_OTHERS = ("disjoint", "negative")
-"""These read other rules' words. They come last, so that a fault is blamed on its own line."""
 
 
 @contextmanager
