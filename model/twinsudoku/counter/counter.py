@@ -16,7 +16,7 @@ SLICE = 0.01
 
 _BLOCK = 4096
 _QUICK_TICKS = TICKS_PER_UNIT // 500
-_CALL_WORK = 3e-5  # of Python's own part in one call
+_CALL_WORK = 6e-5  # of Python's own part in one call
 
 
 class Counter:

@@ -76,7 +76,7 @@ class Encoding:
     def unpack(self, packed: np.ndarray) -> list[str]:
         bits = np.unpackbits(packed.view(np.uint8), axis=-1, bitorder="little")
         bits = bits[..., self.positions]
-        return puzzles_of(1 + sum(bits[:, plane] << plane for plane in range(PLANES)))
+        return puzzles_of(1 + (bits << np.arange(PLANES, dtype=np.uint8)[:, None]).sum(axis=1))
 
     def solver(self) -> Record:
         """Return a new solver for these rules."""

@@ -90,7 +90,7 @@ def explore(solver: Record, grids: np.ndarray, wanted: int, ticks: int) -> int:
 
     Return how many. The search is exhausted if `solver.pending` is then 0.
     """
-    found, until = np.int64(0), solver.ticks + ticks
+    found, until = 0, solver.ticks + ticks
     if solver.in_bands:
         found = band.explore_bands(solver, grids, found, wanted, until)
         if solver.fruitless < band.PATIENCE:

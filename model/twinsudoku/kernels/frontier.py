@@ -99,7 +99,7 @@ def push(search: Record, grids: np.ndarray, index: int, clues: Lanes, score: int
     else:
         place = random_below(search, _CAPACITY)
     slot: int = bucket * _CAPACITY + place
-    _put(search, slot, grids, index, clues, np.int64(CURRENT))
+    _put(search, slot, grids, index, clues, CURRENT)
     return slot
 
 
@@ -115,6 +115,6 @@ def pop(search: Record) -> bool:
     chosen = best * _CAPACITY + random_below(search, search.bucket_size[best])
     search.bucket_size[best] -= 1
     last = best * _CAPACITY + search.bucket_size[best]
-    for source, slot in ((chosen, np.int64(CURRENT)), (last, chosen)):
+    for source, slot in ((chosen, CURRENT), (last, chosen)):
         _put(search, slot, search.grids, source, load(search.clues, source), source)
     return True

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba import types
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
@@ -52,17 +53,30 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the GIL."""
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE or "")
     try:
-        return cast(Function, numba.njit(cache=bool(CACHE), nogil=True, **_OPTIONS)(function))
+        return _compiled(function, cache=bool(CACHE), nogil=True)
     finally:
         numba.config.CACHE_DIR = usual
 
 
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return _compiled(function, no_cpython_wrapper=True)
 
 
 def inline(function: Function) -> Function:
     """Compile a small function into each kernel that calls it."""
-    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
-    return cast(Function, compiled)
+    return _compiled(function, no_cpython_wrapper=True, forceinline=True)
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    dispatcher = numba.njit(**_OPTIONS, **options)(function)
+    template_for = dispatcher.get_call_template
+    # Left alone, Numba compiles a function anew for each constant or integer width passed to it.
+    dispatcher.get_call_template = lambda args, keywords: template_for(
+        tuple(map(_widened, args)), keywords
+    )
+    return cast(Function, dispatcher)
+
+
+def _widened(kind: Any) -> Any:
+    return types.int64 if isinstance(kind, types.Integer) else kind

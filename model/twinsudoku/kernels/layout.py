@@ -45,7 +45,7 @@ SOLVER = np.dtype(
             "unit_lanes",
             np.uint32,
             (MAX_UNITS // LANES, LANES, LANES),
-        ),  # [unit // 8, lane, unit % 8]
+        ),  # `units`, transposed
         ("band_slot", *_sets(9, BAND_VECTORS)),  # all ones where a band frame keeps this value
         # The search in progress: a stack of frames that are still to be explored.
         ("band_stack", *_sets(MAX_DEPTH, BAND_VECTORS)),

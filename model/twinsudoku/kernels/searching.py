@@ -86,9 +86,7 @@ def search_on(solver: Record, goal: Record, search: Record, grids: np.ndarray, t
             if not is_seed:
                 clues, dropped = _without_some(search, clues)
                 solver.ticks += 10 * search.movable_clues
-                if not dropped or not is_new(
-                    search, search.grids, np.int64(CURRENT), clues, ~search.salt
-                ):
+                if not dropped or not is_new(search, search.grids, CURRENT, clues, ~search.salt):
                     search.reach += dropped < 2 and search.reach < _TOO_HEAVY * REACH_STEPS
                     continue
         else:
@@ -99,7 +97,7 @@ def search_on(solver: Record, goal: Record, search: Record, grids: np.ndarray, t
                 if weighed and random_below(search, 100) >= search.refresh:
                     continue
 
-        begin_with_clues(solver, search.grids, np.int64(CURRENT), clues)
+        begin_with_clues(solver, search.grids, CURRENT, clues)
         total = explore(solver, grids, cap, search.listing_ticks)
         overflowed = solver.pending > 0
 
