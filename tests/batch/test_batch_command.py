@@ -108,6 +108,7 @@ def test_more_jobs_than_cores_get_a_warning(folder, monkeypatch, capsys):
         (["boards", "--picture", "a.gif"], "gif"),
         (["boards", "--cpsat", "no_such_parameter=1"], "no_such_parameter"),
         (["boards", "--alphabet", "AA"], "alphabet"),
+        (["boards", "--scheduler", "tpc://127.0.0.1:8786"], "unknown address scheme"),
         (["boards", "--scheduler", ""], "needs an address"),
     ],
 )

@@ -64,11 +64,14 @@ def test_a_batch_outlives_a_worker_but_not_its_scheduler(dask, tmp_path, capsys)
     assert lines_in(journal) == len(EASY)
 
 
-def test_an_unreachable_scheduler_gets_one_line(tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize("listening", [False, True])
+def test_an_unreachable_scheduler_gets_one_line(tmp_path, monkeypatch, capsys, listening):
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
     boards = write_boards(tmp_path / "boards", a=EASY[0])
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        if listening:
+            deaf.listen()
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         assert run("batch", boards, "--out", tmp_path / "out", "--scheduler", address) == 2
     (line,) = capsys.readouterr().err.splitlines()

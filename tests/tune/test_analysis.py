@@ -105,6 +105,12 @@ def test_an_unmet_goal_is_said_and_its_boards_are_named(capsys):
     assert report_to_dict(unmet)["smallest_limit"] is None
 
 
+def test_a_board_that_the_recommended_limit_leaves_without_a_pair_is_named(capsys):
+    trial = Trial(0.2, 20, 19, 0, passed=True, without_pair=("large.txt",))
+    print_report(report_console(), report(board(12, QUICK), trials=[trial]))
+    assert "Some found no pair: large.txt." in capsys.readouterr().out
+
+
 def test_the_recommendation_carries_its_settings_but_no_seed(tmp_path):
     parameters = {"search_branching": "FIXED_SEARCH", "relative_gap_limit": 1e-07, "flag": True}
     settings = {"workers": 2, "keep_givens": True, "cpsat": parameters}

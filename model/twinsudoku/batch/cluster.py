@@ -1,5 +1,6 @@
 """Workers of a Dask cluster. A job carries its board, so they need no shared disk."""
 
+import asyncio
 import logging
 import math
 import threading
@@ -100,12 +101,26 @@ def _connect(address: str) -> Any:
         ) from None
     # Each failure gets one line from us; Dask would log it again, with a traceback.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    new_client: Callable[..., Any] = distributed.Client
+    dask: Any = distributed  # most of it has no types
     try:
-        return new_client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        if asyncio.run(_identify(dask, address)) == "Worker":
+            raise ValueError("a worker answered")
+        return dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except TimeoutError:
+        cause = f"no answer in {_CONNECT_SECONDS:g} s"
     except Exception as error:  # a malformed address fails in many ways
         cause = _first_line(error)
-        raise InputError(f"{address}: cannot reach a Dask scheduler there ({cause})") from None
+    raise InputError(f"{address}: cannot reach a Dask scheduler there ({cause})")
+
+
+async def _identify(dask: Any, address: str) -> object:
+    """Ask what listens there. A `Client` hangs on a bad address, or on another program's port."""
+    security = dask.Security().get_connection_args("client")
+    async with (
+        asyncio.timeout(_CONNECT_SECONDS),
+        dask.rpc(address, connection_args=security) as peer,
+    ):
+        return (await peer.identity())["type"]
 
 
 def _first_line(error: Exception) -> str:

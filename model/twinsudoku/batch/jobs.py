@@ -3,7 +3,7 @@
 import hashlib
 import json
 import threading
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from twinsudoku.batch.machine import describe_machine
@@ -17,6 +17,7 @@ DEFAULT_WORKERS = 1
 """Fixed, because a default that followed `--jobs` would make the results follow it too."""
 
 _SEED_RANGE = 2**31
+_UNSET = vars(Settings())
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,11 @@ def chosen_settings(settings: Settings) -> dict[str, Any]:
 
     Leaving the others out keeps stored keys valid when a later release adds a setting.
     """
-    unset = asdict(Settings())
-    values = asdict(replace(settings, seed=None))
-    return {name: value for name, value in values.items() if value != unset[name]}
+    return {
+        name: value
+        for name, value in vars(settings).items()
+        if name != "seed" and value != _UNSET[name]
+    }
 
 
 def board_key(board: Board) -> str:

@@ -95,7 +95,7 @@ def _conclusion(report: Report, needs: list[Need]) -> list[str]:
         lines.append(f"Only {share} of runs get there. Raise --max-time, or ease it with {easier}.")
     else:
         lines.append(f"The measured runs meet the goal from {duration(report.smallest_limit)}.")
-    return lines + [_trial_line(trial) for trial in report.trials]
+    return lines + [_trial_line(trial, report.max_time) for trial in report.trials]
 
 
 def _neediness(need: Need) -> str:
@@ -103,11 +103,15 @@ def _neediness(need: Need) -> str:
     return f"{plain(need.name)} ({_time(need.limit, missed)})"
 
 
-def _trial_line(trial: Trial) -> str:
+def _trial_line(trial: Trial, max_time: float) -> str:
+    margin = "a margin" if trial.limit < max_time else "what margin --max-time allows"
     line = (
-        f"With a margin, at {trial.limit:g} s: {trial.meeting_goal} of "
+        f"With {margin}, at {trial.limit:g} s: {trial.meeting_goal} of "
         f"{counted(trial.runs, 'fresh run')} got there{'' if trial.passed else ', too few'}."
     )
+    if bare := trial.without_pair:
+        more = f" and {len(bare) - _MOST_NAMED:,} more" if bare[_MOST_NAMED:] else ""
+        line += f" Some found no pair: {plain(', '.join(bare[:_MOST_NAMED]))}{more}."
     if trial.above_best_known:
         line += f" {trial.above_best_known} beat the best known; a longer --max-time may too."
     return line

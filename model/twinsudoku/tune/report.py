@@ -24,6 +24,8 @@ class Trial:
     meeting_goal: int
     above_best_known: int
     passed: bool
+    without_pair: tuple[str, ...] = ()
+    """The boards on which a run found no pair at all."""
 
 
 @dataclass(frozen=True)

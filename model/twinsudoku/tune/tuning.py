@@ -81,7 +81,9 @@ class Tuning:
         above = sum((run.result.differing or 0) > each.best_known for run, each in runs)
         if self._workspace.settings.target:  # passing it is no news
             above = 0
-        return Trial(limit, len(runs), meeting, above, meeting >= self._goal.runs_needed(len(runs)))
+        passed = meeting >= self._goal.runs_needed(len(runs))
+        bare = dict.fromkeys(each.board.name for run, each in runs if not run.result.puzzle)
+        return Trial(limit, len(runs), meeting, above, passed, tuple(bare))
 
     def _meets_goal(self, run: Run, measured: BoardRuns) -> bool:
         """A limit that cuts short a second pass, which the longest one never did, is too short."""
