@@ -1,0 +1,37 @@
+import json
+from typing import NamedTuple
+
+import pytest
+
+from twinsudoku.cli import main
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def results(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*words):
+        try:
+            status = main(list(map(str, words)))
+        except SystemExit as refusal:
+            status = refusal.code
+        return Ran(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(*lines, name="boards.txt"):
+        (tmp_path / name).write_text("\n".join(lines) + "\n")
+        return tmp_path / name
+
+    return write

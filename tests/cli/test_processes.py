@@ -1,0 +1,85 @@
+"""What only a process of its own can show."""
+
+import json
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import brute
+from strategies import constraints_of, empty_board, problem_of
+from twinsudoku import Board
+from twinsudoku.budget import Budget
+from twinsudoku.sat.grid import other_solution
+
+CLASSIC = constraints_of(empty_board(9))
+OPEN = "12" + "." * 14
+
+# The command, with a line on standard error in place of the progress line of a terminal.
+ANNOUNCING = """
+import contextlib, signal, sys
+from twinsudoku.cli import main
+from twinsudoku.render import terminal
+
+def announce(progress):
+    if progress.differing:
+        print("a pair", file=sys.stderr, flush=True)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+terminal.progress_line = lambda name: contextlib.nullcontext(announce)
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+@contextmanager
+def started(*words):
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, *map(str, words)], text=True, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_ctrl_c_prints_the_best_so_far_and_leaves_the_other_boards(write):
+    path = write("." * 81, "." * 81)
+    with started("-c", ANNOUNCING, "solve", path, "--json", "--work-limit", 100) as process:
+        assert "a pair\n" in process.stderr
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate()
+    (result,) = map(json.loads, out.splitlines())
+    assert (process.returncode, result["status"]) == (130, "feasible")
+    assert result["work"] < 50
+    assert "Traceback" not in err
+    pair = [result["first"], result["second"]]
+    assert other_solution(CLASSIC, result["puzzle"], pair, Budget()) is None
+
+
+def test_a_reader_that_leaves_early_causes_no_traceback():
+    with started("-m", "twinsudoku", "count", "." * 81, "--list") as process:
+        assert CLASSIC.obeyed_by(process.stdout.readline().strip())
+        process.stdout.close()
+        assert "Traceback" not in process.stderr.read()
+        assert process.wait() == 141
+
+
+def test_complete_speaks_the_judges_format():
+    with started("-m", "twinsudoku", "complete") as process:
+        out, _ = process.communicate("000000000\n" * 9)
+    grid = brute.solutions(CLASSIC, "." * 81, 1)[0]
+    assert process.returncode == 0
+    assert out.splitlines() == [grid[start : start + 9] for start in range(0, 81, 9)]
+
+
+def test_the_script_solves_and_verify_rechecks_it_without_the_counter():
+    script = Path(__file__).parents[2] / "scripts" / "solve.py"
+    with started(script, "-", "--json", "--work-limit", 10) as solving:
+        saved, _ = solving.communicate(OPEN)
+    assert solving.returncode == 0
+    assert json.loads(saved)["differing"] == brute.optimum(problem_of(Board(4, OPEN)))
+    code = "import sys, twinsudoku.cli as cli; cli.main(['verify', '-']); print(*sys.modules)"
+    with started("-c", code) as verifying:
+        finding, modules = verifying.communicate(saved)[0].splitlines()
+    assert "confirmed" in finding
+    assert not {"numba", "twinsudoku.counter", "twinsudoku.kernels"} & set(modules.split())

@@ -1,0 +1,150 @@
+import random
+import threading
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+
+import brute
+from strategies import DATA, constraints_of, empty_board, examples, problem_of, random_grid, tasks
+from twinsudoku import Board, Settings, read_boards, solve
+from twinsudoku.board import BLANK, Rule
+from twinsudoku.budget import Budget
+from twinsudoku.formats import parse_board
+from twinsudoku.sat.grid import other_solution
+
+AMPLE = Settings(work_limit=60, workers=1, seed=0)
+FULL = Board(4, random_grid(random.Random(0), 4))
+PART_FILLED = Board(4, FULL.givens[:5] + BLANK * 11)
+
+
+def assert_is_the_optimum(board, result):
+    problem = problem_of(board, result.givens)
+    twins = brute.admissible_twins(problem)
+    best = max((brute.distance(*pair) for pair in twins), default=0)
+    assert (result.status, result.bound) == ("optimal" if twins else "infeasible", best)
+    assert parse_board(result.board).givens == board.givens
+    if not twins:
+        assert result.reason
+        assert result.puzzle is None
+        return
+    pair = (result.first, result.second)
+    assert pair in twins
+    assert result.differing == brute.distance(*pair) == best
+    assert result.clues == len(result.puzzle.replace(BLANK, ""))
+    assert result.minimal
+    assert other_solution(problem.constraints, result.puzzle, pair, Budget()) is None
+    assert all(brute.fits(grid, result.puzzle) for grid in pair)
+    if board.size == 4:
+        spare = brute.spare_clues(problem.constraints, result.puzzle)
+        assert all(result.keep_givens and board.givens[cell] != BLANK for cell in spare)
+
+
+@examples(12)
+@given(tasks(most=100))
+def test_all_parts_together_prove_the_optimum(task):
+    board, mode = task
+    assert_is_the_optimum(board, solve(board, replace(AMPLE, givens=mode, workers=3)))
+
+
+@examples(12)
+@given(tasks(most=30))
+def test_the_model_and_its_cuts_alone_prove_the_optimum(task):
+    board, mode = task
+    result = solve(board, replace(AMPLE, givens=mode, method="cpsat"))
+    assert_is_the_optimum(board, result)
+    assert result.bound_source == "cpsat"
+
+
+@pytest.mark.parametrize(
+    ("board", "changes", "applied"),
+    [
+        (empty_board(4), {"workers": 16}, "both"),
+        (PART_FILLED, {}, "both"),
+        (PART_FILLED, {"givens": "first"}, "first"),
+        (PART_FILLED, {"keep_givens": True}, "both"),
+        (FULL, {}, "first"),
+        (FULL, {"givens": "both"}, "both"),
+        (FULL, {"keep_givens": True}, "both"),
+        (empty_board(4, Rule("across", (), ("all", "same"))), {}, "both"),
+        (empty_board(4, Rule("across", (), ("all", "differ"))), {}, "both"),
+        (empty_board(4, Rule("nonconsecutive")), {}, "both"),
+    ],
+)
+def test_the_givens_modes(board, changes, applied):
+    result = solve(board, replace(AMPLE, **changes))
+    assert result.givens == applied
+    assert_is_the_optimum(board, result)
+
+
+def test_kept_givens_stay_even_if_they_could_go():
+    result = solve(PART_FILLED, replace(AMPLE, keep_givens=True))
+    assert brute.fits(result.puzzle, PART_FILLED.givens)
+    assert brute.spare_clues(constraints_of(PART_FILLED), result.puzzle)
+
+
+@pytest.mark.parametrize("path", sorted(DATA.glob("*.txt")), ids=lambda path: path.stem)
+def test_every_sample_board_gets_a_pair(path):
+    for board in read_boards(path):
+        result = solve(board, replace(AMPLE, target=4, work_limit=4))
+        constraints, pair = constraints_of(board), (result.first, result.second)
+        assert result.differing == brute.distance(*pair) <= result.bound
+        assert brute.fits(result.first, board.givens)
+        assert brute.meets_across(constraints, *pair)
+        assert other_solution(constraints, brute.agreement(*pair), pair, Budget()) is None
+
+
+@pytest.mark.parametrize(("size", "method"), [(9, "auto"), (6, "cpsat")])
+def test_a_seed_and_a_work_limit_repeat_exactly(size, method):
+    settings = Settings(work_limit=0.5, workers=1, method=method)
+    drawn = solve(empty_board(size), settings)
+    again = solve(empty_board(size), replace(settings, seed=drawn.seed))
+    assert replace(drawn, seconds=0) == replace(again, seconds=0)
+    assert [step[1:] for step in drawn.trace] == [step[1:] for step in again.trace]
+
+
+@pytest.mark.parametrize("method", ["auto", "cpsat"])
+@pytest.mark.parametrize("work", [1e-9, 1e-4, 3e-3, 0.03])
+def test_a_tiny_limit_makes_no_false_claim(method, work):
+    best = brute.optimum(problem_of(PART_FILLED, "first"))
+    result = solve(PART_FILLED, replace(AMPLE, work_limit=work, method=method, givens="first"))
+    assert result.status != "infeasible"
+    assert (result.differing or 0) <= best <= result.bound
+    assert (result.status == "optimal") == (result.differing == result.bound)
+
+
+def test_a_stop_before_the_start_is_unknown():
+    stop = threading.Event()
+    stop.set()
+    result = solve(empty_board(9), AMPLE, stop=stop)
+    assert result.status == "unknown"
+    assert "stopped" in result.reason
+
+
+def test_a_stop_keeps_the_best_so_far():
+    stop, reports = threading.Event(), []
+
+    def stop_at_a_pair(progress):
+        reports.append(progress)
+        if progress.differing:
+            stop.set()
+
+    result = solve(empty_board(9), replace(AMPLE, workers=2), on_progress=stop_at_a_pair, stop=stop)
+    assert result.status == "feasible"
+    assert reports == list(result.trace)
+    assert reports[-1][1:] == (result.differing, result.bound)
+
+
+def test_a_target_ends_the_run_and_proves_nothing():
+    result = solve(empty_board(9), replace(AMPLE, target=30))
+    assert result.status == "feasible"
+    assert 30 <= result.differing < result.bound
+    assert result.work < AMPLE.work_limit / 2
+
+
+def test_a_failure_in_one_worker_ends_them_all():
+    def fail(_):
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        solve(empty_board(9), replace(AMPLE, workers=3), on_progress=fail)

@@ -1,0 +1,73 @@
+import random
+
+import pytest
+from hypothesis import given
+
+import brute
+from strategies import boards, constraints_of, empty_board, examples
+from twinsudoku.board import BLANK, filled_cells
+from twinsudoku.budget import Budget
+from twinsudoku.counter import Counter
+from twinsudoku.errors import OutOfTimeError
+from twinsudoku.thin import thin
+
+PLAIN = constraints_of(empty_board(4))
+GRIDS = brute.solutions(PLAIN, BLANK * 16)
+PAIR = next(brute.twins_among(GRIDS, GRIDS))
+COMMON = brute.agreement(*PAIR)
+
+
+def thinned(counter, puzzle, tiers, budget, seed=0, spare_work=0.01):
+    return thin(counter, puzzle, tiers, random.Random(seed), budget, spare_work)
+
+
+@examples(10)
+@given(boards(sizes=(4, 5), most=20))
+def test_the_same_two_solutions_remain_and_no_clue_can_go(board):
+    constraints = constraints_of(board)
+    grids = brute.solutions(constraints, board.givens)
+    for pair in list(brute.twins_among(grids, grids[:1]))[:2]:
+        common = brute.agreement(*pair)
+        result = thinned(Counter(constraints), common, [filled_cells(common)], Budget())
+        assert result.minimal
+        assert brute.solutions(constraints, result.puzzle, 3) == sorted(pair)
+        assert not brute.spare_clues(constraints, result.puzzle)
+
+
+def test_clues_in_no_tier_stay():
+    pinned, free = filled_cells(COMMON)[:6], filled_cells(COMMON)[6:]
+    puzzle = thinned(Counter(PLAIN), COMMON, [free], Budget()).puzzle
+    assert set(brute.spare_clues(PLAIN, puzzle)) <= set(pinned) <= set(filled_cells(puzzle))
+
+
+def test_more_orders_never_leave_more_clues():
+    def clues(seed, spare_work):
+        result = thinned(Counter(PLAIN), COMMON, [filled_cells(COMMON)], Budget(), seed, spare_work)
+        return len(filled_cells(result.puzzle))
+
+    gains = [clues(seed, 0) - clues(seed, 0.02) for seed in range(12)]
+    assert min(gains) >= 0
+    assert max(gains) > 0
+
+
+@pytest.mark.parametrize("work", [0, 1e-4, 2e-4])
+def test_a_sweep_that_is_cut_short_keeps_two_solutions_and_says_so(work):
+    result = thinned(Counter(PLAIN), COMMON, [filled_cells(COMMON)], Budget(work=work))
+    assert not result.minimal
+    assert brute.solutions(PLAIN, result.puzzle) == sorted(PAIR)
+
+
+def test_a_clue_whose_count_never_ends_stays_and_the_others_go():
+    stubborn = filled_cells(COMMON)[0]
+
+    class Stalling(Counter):
+        def count(self, puzzle, limit, budget):
+            if puzzle[stubborn] == BLANK:
+                budget.spend(budget.work_left)
+                raise OutOfTimeError
+            return super().count(puzzle, limit, budget)
+
+    result = thinned(Stalling(PLAIN), COMMON, [filled_cells(COMMON)], Budget(work=1))
+    assert not result.minimal
+    assert result.puzzle[stubborn] != BLANK
+    assert set(brute.spare_clues(PLAIN, result.puzzle)) <= {stubborn}
