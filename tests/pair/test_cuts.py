@@ -1,7 +1,9 @@
 """An unsound cut seldom changes an optimum, so each cut is tested against every twin pair."""
 
 import random
-from itertools import product
+from collections import Counter
+from dataclasses import replace
+from itertools import permutations, product
 
 import pytest
 from hypothesis import given
@@ -10,10 +12,16 @@ import brute
 from strategies import constraints_of, empty_board, examples, problem_of, problems, seeds
 from twinsudoku.board import SYMBOLS, Board, Rule
 from twinsudoku.budget import Budget
-from twinsudoku.pair.cuts import CutFinder
+from twinsudoku.pair.cuts import Cut, CutFinder
 from twinsudoku.pair.model import PairModel
 
 LATIN = Rule("boxes", words=("none",))
+
+
+def applies(cut, grid):
+    return all(grid[cell] == SYMBOLS[digit] for cell, digit in cut.digits) and not any(
+        grid[cell] == SYMBOLS[digit] for cell, digit in cut.blockers
+    )
 
 
 def violates(cut, pair):
@@ -22,11 +30,7 @@ def violates(cut, pair):
     cells = {cell for cell, _ in cut.digits}
     if not cells <= differing or (cut.may_stand_alone and cells == differing):
         return False
-    return any(
-        all(grid[cell] == SYMBOLS[digit] for cell, digit in cut.digits)
-        and not any(grid[cell] == SYMBOLS[digit] for cell, digit in cut.blockers)
-        for grid in pair
-    )
+    return any(applies(cut, grid) for grid in pair)
 
 
 def examine(constraints, grids, seed, pairs):
@@ -49,8 +53,19 @@ def assert_cuts_are_exact(constraints, grids, seed, pairs):
         twins_of[first].append(second)
     for cut in {cut for _, cuts, _ in examined for cut in cuts}:
         for first in grids:
-            if all(first[cell] == SYMBOLS[digit] for cell, digit in cut.digits):
+            if applies(cut, first):
                 assert not any(violates(cut, (first, second)) for second in twins_of[first]), cut
+        assert_refills_exist(grids, cut)
+
+
+def assert_refills_exist(grids, cut):
+    """The reason why a cut is sound: wherever it applies, its cells can be refilled."""
+    cells = dict(cut.digits)
+    fillings = 2 if cut.may_stand_alone else 3
+    emptied = Counter("".join(s for c, s in enumerate(grid) if c not in cells) for grid in grids)
+    for grid in grids:
+        if applies(cut, grid):
+            assert emptied["".join(s for c, s in enumerate(grid) if c not in cells)] >= fillings
 
 
 @examples(25)
@@ -74,6 +89,14 @@ def test_cuts_on_boards_without_givens(rules):
     board = empty_board(4, *rules)
     constraints = constraints_of(board)
     assert_cuts_are_exact(constraints, brute.solutions(constraints, board.givens), 0, pairs=15)
+
+
+def test_cuts_with_short_groups():
+    """A 4x4 is too tight for this: there, a refill's own digits decide whether it is blocked."""
+    rules = tuple(Rule("distinct", cells) for cells in ((6, 12, 18), (9, 13, 21), (5, 17), (8, 24)))
+    board = Board(5, "12345" + "." * 20, rules)
+    constraints = constraints_of(board)
+    assert_cuts_are_exact(constraints, brute.solutions(constraints, board.givens), 0, pairs=6)
 
 
 def pairs_of_the_model(problem, cuts):
@@ -105,8 +128,33 @@ def test_the_model_admits_exactly_the_pairs_that_violate_no_cut(problem, seed):
     assert_clauses_match_cuts(problem, seed)
 
 
-@pytest.mark.parametrize("mode", ["both", "first"])
-def test_the_clauses_of_cuts_with_blockers(mode):
-    rules = (LATIN, Rule("distinct", (5, 10, 15)), Rule("slowthermo", (9, 6)), Rule("odd", (0,)))
-    givens = "12" + ("." * 14 if mode == "both" else "34" + "2..." + "." * 8)
-    assert_clauses_match_cuts(problem_of(Board(4, givens, rules), mode), seed=0)
+@pytest.mark.parametrize("seed", range(4))
+def test_the_clause_of_a_cut_with_blockers(seed):
+    """Real blockers seldom decide anything on a board this small, so these cuts are made up."""
+    rng, problem = random.Random(seed), problem_of(Board(4, "12" + "." * 14))
+    grids = brute.second_grids(problem)
+    placed = [(cell, int(symbol)) for cell, symbol in enumerate(rng.choice(grids))]
+    cut = Cut((placed[rng.randrange(8, 16)],), tuple(placed[4:6]), may_stand_alone=False)
+    expected = {pair for pair in permutations(grids, 2) if not violates(cut, pair)}
+    assert any(violates(replace(cut, blockers=()), pair) for pair in expected)
+    assert pairs_of_the_model(problem, [cut]) == expected
+
+
+@pytest.mark.parametrize("digits", ["12", "23"])
+def test_a_cut_with_two_refills_needs_the_blockers_of_both(digits):
+    """Three cells that turn only as one, and a fourth that can block either turn."""
+    turns = ("1-2", "2-3", "3-1")
+    rules = [Rule("allow", pair, turns) for pair in ((0, 1), (1, 2))]
+    rules += [Rule("forbid", (0, 9), ("1-1", "2-2", "3-3"))]
+    loose = replace(
+        constraints_of(empty_board(4, *rules)),
+        groups=(),
+        candidates=tuple(0b1111 if cell in (0, 1, 2, 9) else 1 for cell in range(16)),
+    )
+    grids = brute.solutions(loose, "." * 16)
+    ours, theirs = (next(g for g in grids if g[0] + g[9] == d + "4") for d in digits)
+    cuts, twins = CutFinder(loose, random.Random(0)).examine((ours, theirs), Budget())
+    assert not twins
+    assert [cut.may_stand_alone for cut in cuts] == [False, False]
+    for cut in cuts:
+        assert_refills_exist(grids, cut)
