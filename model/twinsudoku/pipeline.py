@@ -174,7 +174,7 @@ class _Run:
 
 def _recount(counter: Counter, problem: Problem, pair: Pair, puzzle: str) -> None:
     """Rather fail than print a false claim."""
-    solutions = counter.solutions(puzzle, 3, Budget(work=_RECOUNT_WORK))
+    solutions = first_solutions(counter, puzzle, 3, Budget(work=_RECOUNT_WORK))
     if not (
         sorted(solutions) == sorted(pair)
         and all(map(problem.constraints.obeyed_by, pair))

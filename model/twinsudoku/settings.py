@@ -2,9 +2,10 @@
 
 import math
 import os
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 from twinsudoku.errors import InputError
 
@@ -57,7 +58,8 @@ def available_cores() -> int:
 def check_limit(name: str, value: object) -> None:
     if value is None:
         return
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < math.inf:
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    if not (is_number and 0 < cast(float, value) <= sys.float_info.max):
         raise InputError(f"{name} must be a number above 0, not {value!r}")
 
 

@@ -31,12 +31,14 @@ class Verdict:
 
 
 def verify(result: Result, budget: Budget) -> Verdict:
-    if result.status not in ("optimal", "feasible"):
+    if result.status == "error":  # its file may never have become a board
         return _without_pair(result)
     try:
         board = parse_board(result.board)
     except InputError as error:
         return Verdict([f"its board cannot be read: {error}"], [])
+    if result.status in ("infeasible", "unknown"):
+        return _without_pair(result)
     constraints = compile_rules(board.size, board.rules)
     unchecked = ["that it is optimal" if result.status == "optimal" else "the bound"]
     if not result.minimal:
@@ -50,7 +52,7 @@ def verify(result: Result, budget: Budget) -> Verdict:
 
 
 def _without_pair(result: Result) -> Verdict:
-    if result.puzzle or result.first or result.second or result.differing:
+    if result.puzzle or result.first or result.second or result.differing or result.clues:
         return Verdict([f"its status is {result.status}, yet it has a pair"], [])
     return Verdict([], ["that no twin pair exists"] if result.status == "infeasible" else [])
 

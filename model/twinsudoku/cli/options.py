@@ -19,6 +19,7 @@ _OTHER_KEYS: dict[str, tuple[type, ...]] = {
     "jobs": (int,),
     "max_time": (int, float),
     "seeds": (int,),
+    "scheduler": (str,),
 }
 """Flags that a file may set besides the settings. A command that lacks one passes it over."""
 
@@ -29,7 +30,7 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
     add("--work-limit", type=float, metavar="W", help="stop on counted work; a unit is about 1 s")
     add("--target", type=int, metavar="N", help="stop looking once N cells differ")
     add("--seed", type=int, metavar="N", help="default: one is drawn and reported")
-    add("--workers", type=int, metavar="N", help="threads for each board (default: fit the cores)")
+    add("--workers", type=int, metavar="N", help="threads for each board (default: the cores; 1 in batch and tune)")
     add("--method", choices=get_args(Method), help="cpsat: the model and its cuts alone")
     add(
         "--givens",
@@ -56,7 +57,7 @@ def read_settings(args: argparse.Namespace) -> Settings:
     stored = _read_config(args.config) if args.config else {}
     for key in _OTHER_KEYS.keys() & stored.keys():
         value = stored.pop(key)
-        if getattr(args, key, None) in (None, False):
+        if (typed := getattr(args, key, None)) is None or typed is False:
             setattr(args, key, value)
     flags = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
     if _LIMITS & flags.keys():  # a limit typed now replaces a stored one of either kind

@@ -4,6 +4,7 @@ import argparse
 
 from twinsudoku.budget import Budget
 from twinsudoku.cli.console import Exit
+from twinsudoku.errors import InputError
 from twinsudoku.render.text import plain
 from twinsudoku.settings import check_limit
 
@@ -20,6 +21,7 @@ def run(args: argparse.Namespace) -> int:
 
     check_limit("time-limit", args.time_limit)
     status = Exit.ANSWERED
+    line = 0
     for line, result in read_results(args.file):
         verdict = verify(result, Budget(args.time_limit))
         if verdict.faults:
@@ -36,4 +38,6 @@ def run(args: argparse.Namespace) -> int:
         print(plain(f"line {line}, {result.name}: {finding}."), flush=True)
         if verdict.faults or not verdict.finished:
             status = Exit.UNANSWERED
+    if not line:
+        raise InputError(f"{'standard input' if args.file == '-' else args.file}: no result found")
     return status

@@ -12,8 +12,8 @@ from twinsudoku.kernels.layout import MAX_SIZE, PLANES, POSITIONS, copy_grid
 
 BUCKETS = 8
 """Only the best scores are kept, so a bucket is reused for every eighth."""
-_CAPACITY = 2**12
-_MEMORY = 2**19
+_CAPACITY = 2**10
+_MEMORY = 2**18
 CURRENT = BUCKETS * _CAPACITY
 """The slot of the entry being expanded."""
 SEED_SCORE = -(2**20)

@@ -48,7 +48,7 @@ class Climb:
         self.alive = False
 
     def start(
-        self, grid: str, clues: list[int], tactics: Tactics, symmetry: Symmetry | None
+        self, grid: str, clues: list[int], tactics: Tactics, symmetry: Symmetry | None = None
     ) -> None:
         """Start from the puzzle that has these cells of the grid as clues."""
         search, encoding = self._search, self.counter.encoding

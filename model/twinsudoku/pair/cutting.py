@@ -8,17 +8,19 @@ from twinsudoku.pair.model import PairModel
 from twinsudoku.pair.standing import Standing
 from twinsudoku.sat.running import Parameters
 
-_FIRST_SLICE = 0.1
 _MOST_PAIRS_EXAMINED = 8
 _SEEDS = 2**31
 
 
 class CuttingLoop:
-    def __init__(self, standing: Standing, parameters: Parameters, rng: random.Random) -> None:
+    def __init__(
+        self, standing: Standing, parameters: Parameters, rng: random.Random, work: float = 0.1
+    ) -> None:
+        """`work` is what one solve gets. It doubles after each that finds nothing."""
         self._standing, self._parameters, self._rng = standing, parameters, rng
         self._model = PairModel(standing.problem)
         self._finder = CutFinder(standing.problem.constraints, rng)
-        self._slice = _FIRST_SLICE
+        self._slice = work
 
     @property
     def promise(self) -> float:

@@ -3,24 +3,32 @@
 import math
 import random
 import threading
+from collections import Counter
+from dataclasses import replace
 
 from twinsudoku.board import common_clues, filled_cells
 from twinsudoku.budget import Budget
-from twinsudoku.errors import OutOfTimeError
 from twinsudoku.pair.climb import Climb, Tactics
 from twinsudoku.pair.goal import Goal
 from twinsudoku.pair.seeds import random_grid, symmetric_puzzle
 from twinsudoku.pair.standing import Standing
 from twinsudoku.pair.symmetry import Symmetry, symmetries
 
-# Pairing each solution with every other is quadratic, which keeps these listings short.
-_FREE = Tactics(cap=200, single_cap=60, moves=20, refresh=50, slack=2)
-_FIXED_FIRST = Tactics(cap=600, single_cap=100, moves=20, refresh=50, slack=2)
-_LARGE = Tactics(cap=120, single_cap=60, moves=100, refresh=10, slack=2)
-_SYMMETRIC = Tactics(cap=3000, single_cap=1000, moves=12, refresh=100, slack=4)
+# Pairing each solution with every other is quadratic, which keeps the free listings short. Above
+# 9x9 a listing's cost varies wildly, and it pays to abandon the dear ones early.
+_FREE = Tactics(cap=200, single_cap=60, moves=16, refresh=60, slack=2)
+_SYMMETRIC = Tactics(cap=500, single_cap=200, moves=20, refresh=60, slack=4)
+_LARGE_FREE = Tactics(
+    cap=120, single_cap=60, moves=100, refresh=10, slack=2, toll=1, listing_ticks=1_500_000
+)
+_LARGE_SYMMETRIC = replace(_LARGE_FREE, cap=300, moves=40, slack=4)
 
-_SEEDING_WORK = 0.05
-_TRAILING_PROMISE = 0.2
+_TRAILING_PROMISE = 0.1
+_SEEDING_WORK = 0.1
+_SEEDING_ATTEMPTS = 3
+_TRIAL_WORK = 0.2
+"""What a symmetry's first run gets, unless it is among the leaders by then."""
+_SYMMETRIC_PATIENCE = 0.3
 
 
 class Search:
@@ -29,32 +37,37 @@ class Search:
     def __init__(self, standing: Standing, grid: str) -> None:
         """`grid` is any solution of the board."""
         self.problem, self.standing, self.grid = standing.problem, standing, grid
+        self.is_large = self.problem.constraints.size > 9
         self.free_top = self.symmetric_top = 0
-        self._tops: dict[Symmetry, list[int]] = {}
+        self.tops: dict[Symmetry, list[int]] = {}
+        """How high each run ended."""
         self._untried = symmetries(self.problem)[::-1]
+        self._failures: Counter[Symmetry] = Counter()
         self._lock = threading.Lock()
 
     @property
     def has_symmetries(self) -> bool:
-        return bool(self._untried or self._tops)
+        return bool(self._untried or self.tops)
 
     def choose_symmetry(self, rng: random.Random) -> Symmetry | None:
         """Try each kind once, and then mostly those whose runs have ended highest."""
 
         def hope(symmetry: Symmetry) -> float:
-            tops = self._tops[symmetry]
-            return sum(tops) / len(tops) + rng.gauss(0, 0.3 + 1.5 / math.sqrt(len(tops)))
+            tops = self.tops[symmetry]
+            return sum(tops) / len(tops) + rng.gauss(0, 0.2 + 1.2 / math.sqrt(len(tops)))
 
         with self._lock:
-            return self._untried.pop() if self._untried else max(self._tops, key=hope, default=None)
+            return self._untried.pop() if self._untried else max(self.tops, key=hope, default=None)
 
     def note_run(self, symmetry: Symmetry, top: int) -> None:
+        """A top of 0 means that the run found no pair to start from."""
         with self._lock:
             if top:
-                self._tops.setdefault(symmetry, []).append(top)
-
-    def is_tried(self, symmetry: Symmetry) -> bool:
-        return symmetry in self._tops
+                self.tops.setdefault(symmetry, []).append(top)
+            elif symmetry not in self.tops:
+                self._failures[symmetry] += 1
+                if self._failures[symmetry] < _SEEDING_ATTEMPTS:
+                    self._untried.append(symmetry)
 
 
 class FreeSearcher:
@@ -68,7 +81,7 @@ class FreeSearcher:
 
     @property
     def promise(self) -> float:
-        return 1 if self._search.free_top > self._search.symmetric_top else _TRAILING_PROMISE
+        return 1 if self._search.free_top >= self._search.symmetric_top else _TRAILING_PROMISE
 
     def step(self, budget: Budget) -> None:
         climb, search = self._climb, self._search
@@ -89,11 +102,7 @@ class FreeSearcher:
                 random_grid(self._climb.counter, problem.givens, self._rng, budget) or search.grid
             )
             puzzle = grid
-        if problem.constraints.size > 9:
-            tactics = _LARGE
-        else:
-            tactics = _FREE if problem.mode == "both" else _FIXED_FIRST
-        self._climb.start(grid, filled_cells(puzzle), tactics, None)
+        self._climb.start(grid, filled_cells(puzzle), _LARGE_FREE if search.is_large else _FREE)
 
 
 class SymmetricSearcher:
@@ -103,7 +112,6 @@ class SymmetricSearcher:
         self._search, self._rng = search, rng
         self._climb = Climb(search.problem, goal, rng)
         self._symmetry: Symmetry | None = None
-        self._patience = 0.0
 
     @property
     def promise(self) -> float:
@@ -119,20 +127,32 @@ class SymmetricSearcher:
             return
         climb.advance(budget)
         search.symmetric_top = max(search.symmetric_top, climb.top)
-        if not climb.alive or climb.work_since_top > self._patience + climb.work_to_top:
+        if not climb.alive or self._has_stalled() or self._failed_its_trial():
             search.note_run(self._symmetry, climb.top)
             self._symmetry = None
+
+    def _has_stalled(self) -> bool:
+        climb = self._climb
+        return climb.work_since_top > _SYMMETRIC_PATIENCE + climb.work_to_top * (
+            3 if self._search.is_large else 1
+        )
+
+    def _failed_its_trial(self) -> bool:
+        climb, search = self._climb, self._search
+        return (
+            self._symmetry not in search.tops
+            and climb.work_to_top + climb.work_since_top > _TRIAL_WORK
+            and climb.top < search.symmetric_top - 2
+        )
 
     def _restart(self, budget: Budget) -> None:
         symmetry = self._search.choose_symmetry(self._rng)
         if symmetry is None:
             return
-        try:
-            allowance = budget.part(work=_SEEDING_WORK)
-            puzzle = symmetric_puzzle(self._climb.counter, symmetry, self._rng, allowance)
-        except OutOfTimeError:
-            return
-        if puzzle:
+        allowance = budget.part(work=_SEEDING_WORK)
+        if puzzle := symmetric_puzzle(self._climb.counter, symmetry, self._rng, allowance):
             self._symmetry = symmetry
-            self._patience = 0.3 if self._search.is_tried(symmetry) else 0.05
-            self._climb.start(puzzle, filled_cells(puzzle), _SYMMETRIC, symmetry)
+            tactics = _LARGE_SYMMETRIC if self._search.is_large else _SYMMETRIC
+            self._climb.start(puzzle, filled_cells(puzzle), tactics, symmetry)
+        else:
+            self._search.note_run(symmetry, 0)

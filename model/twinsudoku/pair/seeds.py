@@ -45,7 +45,8 @@ def symmetric_puzzle(
             try:
                 count = counter.count(fuller, _FEW_SOLUTIONS, budget.part(work=_WORK_FOR_A_COUNT))
             except OutOfTimeError:
-                budget.check()
+                if budget.exhausted:
+                    return None
                 continue
             if 1 < count < _FEW_SOLUTIONS:
                 return fuller

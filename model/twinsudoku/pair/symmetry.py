@@ -8,11 +8,11 @@ agree, which makes distant twins far less rare than they are among puzzles at la
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
-from math import isqrt
 
 from twinsudoku.board import filled_cells
 from twinsudoku.constraints import Constraints, Table, reversed_table
 from twinsudoku.pair.problem import Problem
+from twinsudoku.rules.layout import default_box_height
 
 Permutation = tuple[int, ...]
 
@@ -31,25 +31,41 @@ def symmetries(problem: Problem) -> list[Symmetry]:
     if filled_cells(problem.givens):
         return []
     groups = set(map(frozenset, constraints.groups))
-    return [
-        Symmetry(cells, values)
-        for cells in dict.fromkeys(_cell_maps(constraints.size))
-        if all(frozenset(cells[cell] for cell in group) in groups for group in groups)
-        for values in dict.fromkeys(_value_maps(constraints.size))
-        if _keeps_digit_rules(constraints, cells, values)
-    ]
+    found: dict[tuple[Permutation, int], Symmetry] = {}
+    for cells in _cell_maps(constraints.size):
+        if any(frozenset(cells[cell] for cell in group) not in groups for group in groups):
+            continue
+        for values in _value_maps(constraints.size):
+            moved = sum(value != image for value, image in enumerate(values))
+            if (
+                (cells, moved) not in found
+                and moved >= _fewest_moved_values(cells, constraints.size)
+                and _keeps_digit_rules(constraints, cells, values)
+            ):
+                found[cells, moved] = Symmetry(cells, values)
+    return list(found.values())
+
+
+def _fewest_moved_values(cells: Permutation, size: int) -> int:
+    """Where a cell's image shares its row or column, only a digit that moves can be its clue.
+
+    With few such digits, too few clues fit for the puzzle to come down to two solutions.
+    """
+    lines_kept = (
+        (cell // size == image // size) != (cell % size == image % size)
+        for cell, image in enumerate(cells)
+    )
+    return size - size // 3 if any(lines_kept) else 0
 
 
 def _cell_maps(size: int) -> Iterator[Permutation]:
     lines = range(size)
-    last = size - 1
     yield tuple(column * size + row for row in lines for column in lines)
-    yield tuple((last - column) * size + last - row for row in lines for column in lines)
-    height = max(each for each in range(1, isqrt(size) + 1) if size % each == 0)
+    height = default_box_height(size)
     same, backwards = tuple(lines), tuple(reversed(lines))
     swaps = product(_line_swaps(size, height), _line_swaps(size, size // height))
     for rows, columns in (*swaps, (backwards, backwards), (same, backwards), (backwards, same)):
-        if height * height != size or rows >= columns or same in (rows, columns):
+        if height * height != size or rows >= columns:  # else it is a transposed twin of another
             yield tuple(row * size + column for row in rows for column in columns)
 
 

@@ -24,6 +24,9 @@ from twinsudoku.pair.standing import Standing
 from twinsudoku.rules import compile_rules
 from twinsudoku.sat.running import Parameters
 
+_OPENING_WORK = 0.1
+_LONE_SLICE = 1.5
+
 
 class Part(Protocol):
     @property
@@ -38,8 +41,8 @@ def run_model_alone(
     standing: Standing, parameters: Parameters, workers: int, seed: int, budget: Budget
 ) -> None:
     budget = budget.part(stop=standing.settled)
-    loop = CuttingLoop(standing, {"num_workers": workers, **parameters}, random.Random(seed))
-    _take_turns([loop], budget)
+    parameters = {"num_workers": workers, **parameters}
+    _take_turns([CuttingLoop(standing, parameters, random.Random(seed), _LONE_SLICE)], budget)
 
 
 def run_all_parts(
@@ -51,11 +54,19 @@ def run_all_parts(
     scan, search = Scan(standing), Search(standing, grid)
 
     def work(worker: int) -> None:
+        if worker and budget.exhausted:
+            return
         rng = random.Random(f"{seed}/{worker}")
         goal = Goal(standing)
-        parts: list[Part] = [CuttingLoop(standing, parameters, rng)] if worker == 0 else []
-        parts.append(Scanner(scan, Counter(standing.problem.constraints), goal))
-        parts += [FreeSearcher(search, goal, rng), SymmetricSearcher(search, goal, rng)]
+        free = FreeSearcher(search, goal, rng)
+        scanner = Scanner(scan, Counter(standing.problem.constraints), goal)
+        parts: list[Part] = [scanner, SymmetricSearcher(search, goal, rng), free]
+        if worker == 0:
+            # A quick pair is worth having under a tiny limit, and gives the model a floor.
+            opening = budget.part(work=_OPENING_WORK)
+            while not (standing.pair or opening.exhausted):
+                free.step(opening)
+            parts.insert(0, CuttingLoop(standing, parameters, rng))
         _take_turns(parts, budget)
 
     with ThreadPoolExecutor(workers) as threads:

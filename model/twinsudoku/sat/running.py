@@ -24,8 +24,8 @@ _DEFAULTS: Parameters = {
 _FIXED: Parameters = {"catch_sigint_signal": False, "log_to_stdout": False}
 
 _POLL_SECONDS = 0.005
-_WORK_PER_DETERMINISTIC_SECOND = 3.0
-_WORK_PER_VALUE = 3e-5
+_WORK_PER_DETERMINISTIC_SECOND = 1.5
+_WORK_PER_VALUE, _WORK_PER_CONSTRAINT = 3e-5, 8e-6
 """Loading a model takes time that the solver's own count leaves out."""
 
 
@@ -85,7 +85,7 @@ def check_parameters(parameters: Parameters) -> None:
 def _loading_work(model: cp_model.CpModel) -> float:
     domains = (variable.domain for variable in model.proto.variables)
     values = sum(domain[len(domain) - 1] - domain[0] for domain in domains)
-    return (values + len(model.proto.constraints)) * _WORK_PER_VALUE
+    return values * _WORK_PER_VALUE + len(model.proto.constraints) * _WORK_PER_CONSTRAINT
 
 
 def _solver(parameters: Parameters) -> cp_model.CpSolver:
