@@ -1,6 +1,7 @@
 """What all commands share: exit statuses, notices and the board argument."""
 
 import argparse
+import gc
 import signal
 import sys
 import threading
@@ -47,6 +48,17 @@ def boards_from(args: argparse.Namespace) -> Iterator[Board]:
     return read_boards(
         args.file, notify=lambda notice: notify(f"notice: {notice}"), alphabet=args.alphabet
     )
+
+
+@contextmanager
+def starting_up() -> Iterator[None]:
+    """Spare the collector from walking, again and again, the objects that big imports create."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @contextmanager

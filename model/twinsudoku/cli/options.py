@@ -30,7 +30,12 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
     add("--work-limit", type=float, metavar="W", help="stop on counted work; a unit is about 1 s")
     add("--target", type=int, metavar="N", help="stop looking once N cells differ")
     add("--seed", type=int, metavar="N", help="default: one is drawn and reported")
-    add("--workers", type=int, metavar="N", help="threads for each board (default: the cores; 1 in batch and tune)")
+    add(
+        "--workers",
+        type=int,
+        metavar="N",
+        help="threads for each board (default: the cores; 1 in batch and tune)",
+    )
     add("--method", choices=get_args(Method), help="cpsat: the model and its cuts alone")
     add(
         "--givens",

@@ -7,7 +7,14 @@ from itertools import chain, islice
 from pathlib import Path
 
 from twinsudoku.board import Board
-from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, stop_on_interrupt
+from twinsudoku.cli.console import (
+    Exit,
+    add_board_arguments,
+    boards_from,
+    notify,
+    starting_up,
+    stop_on_interrupt,
+)
 from twinsudoku.cli.options import add_settings, read_settings
 from twinsudoku.errors import InputError
 from twinsudoku.result import Result
@@ -31,10 +38,11 @@ def run(args: argparse.Namespace) -> int:
     boards = boards_from(args)
     ahead = list(islice(boards, 2 if args.picture else 1))  # bad input fails before a slow start
 
-    from twinsudoku.pipeline import prepare, solve
-    from twinsudoku.render.terminal import progress_line
+    with starting_up():
+        from twinsudoku.pipeline import prepare, solve
+        from twinsudoku.render.terminal import progress_line
 
-    prepare(settings, notify)
+        prepare(settings, notify)
     status = Exit.ANSWERED
     for place, board in enumerate(chain(ahead, boards), 1):
         if args.link:

@@ -1,0 +1,60 @@
+"""The benchmark behind `scripts/bench.py`. It prints Markdown tables."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from twinsudoku.batch.machine import describe_machine
+from twinsudoku.bench import counting, distance, processes
+from twinsudoku.errors import InputError
+from twinsudoku.pipeline import prepare
+from twinsudoku.settings import Settings, check_limit, check_whole
+
+_PARTS = ("counter", "list", "distance", "process", "batch")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    try:
+        for name in ("repeats", "seeds", "baseline_seeds", "boards"):
+            check_whole(name, getattr(args, name), least=1)
+        check_limit("scale", args.scale)
+        prepare(Settings(), lambda notice: print(notice, file=sys.stderr))
+        print(describe_machine(), flush=True)
+        _run(args)
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def _run(args: argparse.Namespace) -> None:
+    if not args.lists and {"counter", "list"} & set(args.parts):
+        print("The counter and list parts are left out: no list file was given.", file=sys.stderr)
+    if "counter" in args.parts and args.lists:
+        counting.compare_counters(args.lists, args.tdoku, args.repeats)
+    if "list" in args.parts and args.lists:
+        counting.compare_commands(args.lists[0], args.boards, args.repeats)
+    if "distance" in args.parts:
+        distance.measure(args.data, args.seeds, args.baseline_seeds, args.scale, args.plot)
+    if "process" in args.parts:
+        processes.measure_solve(args.data, args.repeats, args.scale)
+    if "batch" in args.parts:
+        processes.measure_batch(args.scale)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="bench.py", description="Measure twinsudoku.")
+    add = parser.add_argument
+    add("lists", nargs="*", type=Path, metavar="LIST", help="files of plain 9x9 boards to count")
+    add("--parts", nargs="+", choices=_PARTS, default=_PARTS, help="default: all")
+    add("--tdoku", type=Path, metavar="PATH", help="a shared library of tdoku")
+    add("--repeats", type=int, default=5, metavar="N")
+    add("--boards", type=int, default=100_000, metavar="N", help="the length of the long list")
+    add("--seeds", type=int, default=10, metavar="N")
+    add("--baseline-seeds", type=int, default=2, metavar="N", help="for the model alone")
+    add("--scale", type=float, default=1.0, help="multiplies every time limit and batch size")
+    add("--data", type=Path, default=Path("data"), metavar="DIR")
+    add("--plot", type=Path, metavar="PATH", help="where to draw distance against time")
+    return parser
