@@ -102,15 +102,17 @@ def search_on(solver: Record, goal: Record, search: Record, grids: np.ndarray, t
         overflowed = solver.pending > 0
 
         if is_seed:
+            search.top_ticks = solver.ticks  # a run cannot stall before it has begun
             if not overflowed:
                 store(search.clues, CURRENT, clues)
         elif is_move:
             search.reach += -_REACH_LOSS if overflowed else _REACH_GAIN
         else:
             search.weights[CURRENT, position] = _TOO_HEAVY if overflowed else _weight(total)
-        if not overflowed and (is_move or not is_seed):
+        # A seed is harvested only at its thinnest, unless there is no pair at all yet.
+        if not overflowed and (is_move or not is_seed or not goal.best):
             top = search.top
             harvest(solver, goal, search, grids, total, clues)
-            if search.top > top:
+            if search.top > top and not is_seed:
                 search.step = NEXT_ENTRY
     return True

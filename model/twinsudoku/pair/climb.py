@@ -18,6 +18,8 @@ from twinsudoku.pair.goal import Goal
 from twinsudoku.pair.problem import Problem
 from twinsudoku.pair.symmetry import Symmetry
 
+_LEAST_TICKS = TICKS_PER_UNIT // 1000
+
 
 @dataclass(frozen=True)
 class Tactics:
@@ -34,6 +36,7 @@ class Tactics:
     toll: int = 2
     """Added to each weight: clues that are spare one by one are not spare all together."""
     listing_ticks: int = TICKS_PER_UNIT // 50
+    """The work after which a listing counts as overflowed."""
 
 
 class Climb:
@@ -42,7 +45,7 @@ class Climb:
         self._goal, self._rng = goal, rng
         self._search = search = new_record(SEARCH)
         self._grids = grid_buffer(0)
-        self._began = 0
+        self._began = self._listing_ticks = 0
         encoding = self.counter.encoding
         search["movable"] = ~encoding.cell_set(filled_cells(problem.shared_givens))
         self.alive = False
@@ -56,6 +59,7 @@ class Climb:
             self._grids = grid_buffer(tactics.cap)
         for name, value in asdict(tactics).items():
             search[name] = value
+        self._listing_ticks = tactics.listing_ticks
         self._set_symmetry(symmetry)
         search["random"], search["salt"] = self._rng.getrandbits(63), self._rng.getrandbits(63)
         search["reach"] = int(math.log2(tactics.cap / 4) * WEIGHT_OF_A_DOUBLING * REACH_STEPS)
@@ -69,6 +73,8 @@ class Climb:
         self.alive = True
 
     def advance(self, budget: Budget) -> None:
+        left = min(budget.seconds_left, budget.work_left) * TICKS_PER_UNIT
+        self._search["listing_ticks"] = int(min(self._listing_ticks, max(left, _LEAST_TICKS)))
         with self._goal.pursued() as goal, self.counter.charging(budget) as ticks:
             self.alive = search_on(self.counter.solver, goal, self._search, self._grids, ticks)
 

@@ -8,6 +8,7 @@ import numpy as np
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import grid_buffer, new_record
+from twinsudoku.kernels.layout import TICKS_PER_UNIT
 from twinsudoku.kernels.scanning import FAN_BITS, LEVELS, SCAN, scan_rows
 from twinsudoku.pair.goal import Goal
 from twinsudoku.pair.standing import Standing
@@ -17,6 +18,7 @@ MOST_SOLUTIONS = 2**20
 _FEW_SOLUTIONS = 2**15
 _HOPELESS_DEPTH = 30
 """So many guesses still open, after so many solutions, point to far more than the most."""
+_EAGER_TICKS = TICKS_PER_UNIT // 4
 _CHUNKS = 256
 
 
@@ -41,7 +43,7 @@ class Scan:
         if self.listing and self._lock.locked():
             return 0
         if self.listing:
-            return 2 if self._listed < _FEW_SOLUTIONS else 0.25
+            return 2 if self._lister.solver["ticks"] < _EAGER_TICKS else 0.25
         return 4 if self._rows else 0
 
     def list_more(self, budget: Budget) -> None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from twinsudoku.board import common_clues, filled_cells
 from twinsudoku.budget import Budget
+from twinsudoku.kernels.layout import TICKS_PER_UNIT
 from twinsudoku.pair.climb import Climb, Tactics
 from twinsudoku.pair.goal import Goal
 from twinsudoku.pair.seeds import random_grid, symmetric_puzzle
@@ -18,13 +19,12 @@ from twinsudoku.pair.symmetry import Symmetry, symmetries
 # 9x9 a listing's cost varies wildly, and it pays to abandon the dear ones early.
 _FREE = Tactics(cap=200, single_cap=60, moves=16, refresh=60, slack=2)
 _SYMMETRIC = Tactics(cap=500, single_cap=200, moves=20, refresh=60, slack=4)
-_LARGE_FREE = Tactics(
-    cap=120, single_cap=60, moves=100, refresh=10, slack=2, toll=1, listing_ticks=1_500_000
-)
+_LARGE_FREE = Tactics(cap=120, single_cap=60, moves=100, refresh=10, slack=2, toll=1)
 _LARGE_SYMMETRIC = replace(_LARGE_FREE, cap=300, moves=40, slack=4)
 
+_LISTING_WORK, _LARGE_LISTING_WORK, _MOST_LISTING_WORK = 0.02, 0.0015, 0.5
 _TRAILING_PROMISE = 0.1
-_SEEDING_WORK = 0.1
+_SEEDING_WORK, _SEEDING_LISTINGS = 0.003, 30
 _SEEDING_ATTEMPTS = 3
 _TRIAL_WORK = 0.2
 """What a symmetry's first run gets, unless it is among the leaders by then."""
@@ -38,6 +38,7 @@ class Search:
         """`grid` is any solution of the board."""
         self.problem, self.standing, self.grid = standing.problem, standing, grid
         self.is_large = self.problem.constraints.size > 9
+        self.listing_work = _LARGE_LISTING_WORK if self.is_large else _LISTING_WORK
         self.free_top = self.symmetric_top = 0
         self.tops: dict[Symmetry, list[int]] = {}
         """How high each run ended."""
@@ -49,12 +50,25 @@ class Search:
     def has_symmetries(self) -> bool:
         return bool(self._untried or self.tops)
 
+    @property
+    def is_exploring(self) -> bool:
+        return bool(self._untried)
+
+    def tactics(self, *, symmetric: bool) -> Tactics:
+        small, large = (_SYMMETRIC, _LARGE_SYMMETRIC) if symmetric else (_FREE, _LARGE_FREE)
+        ticks = int(self.listing_work * TICKS_PER_UNIT)
+        return replace(large if self.is_large else small, listing_ticks=ticks)
+
+    def lengthen_listings(self) -> None:
+        """Under strong rules solutions lie far apart, and a run stalls on listings given up."""
+        self.listing_work = min(3 * self.listing_work, _MOST_LISTING_WORK)
+
     def choose_symmetry(self, rng: random.Random) -> Symmetry | None:
         """Try each kind once, and then mostly those whose runs have ended highest."""
 
         def hope(symmetry: Symmetry) -> float:
             tops = self.tops[symmetry]
-            return sum(tops) / len(tops) + rng.gauss(0, 0.2 + 1.2 / math.sqrt(len(tops)))
+            return sum(tops) / len(tops) + rng.gauss(0, 0.4 + 1 / math.sqrt(len(tops)))
 
         with self._lock:
             return self._untried.pop() if self._untried else max(self.tops, key=hope, default=None)
@@ -67,7 +81,9 @@ class Search:
             elif symmetry not in self.tops:
                 self._failures[symmetry] += 1
                 if self._failures[symmetry] < _SEEDING_ATTEMPTS:
-                    self._untried.append(symmetry)
+                    # The last attempt waits for its turn, when listings may have grown longer.
+                    place = len(self._untried) if self._failures[symmetry] == 1 else 0
+                    self._untried.insert(place, symmetry)
 
 
 class FreeSearcher:
@@ -78,6 +94,7 @@ class FreeSearcher:
         self._climb = Climb(search.problem, goal, rng)
         self._patience = 0.05
         self._adopted = 0
+        self._has_run = False
 
     @property
     def promise(self) -> float:
@@ -93,6 +110,8 @@ class FreeSearcher:
 
     def _restart(self, budget: Budget) -> None:
         search, problem = self._search, self._search.problem
+        if self._has_run:
+            search.lengthen_listings()
         pair, differing = search.standing.pair, search.standing.differing
         if pair and differing > max(search.free_top, self._adopted):  # another part leads
             self._adopted = differing
@@ -102,7 +121,8 @@ class FreeSearcher:
                 random_grid(self._climb.counter, problem.givens, self._rng, budget) or search.grid
             )
             puzzle = grid
-        self._climb.start(grid, filled_cells(puzzle), _LARGE_FREE if search.is_large else _FREE)
+        self._climb.start(grid, filled_cells(puzzle), search.tactics(symmetric=False))
+        self._has_run = True
 
 
 class SymmetricSearcher:
@@ -118,7 +138,8 @@ class SymmetricSearcher:
         search = self._search
         if not (search.has_symmetries or self._symmetry):
             return 0
-        return 1 if search.symmetric_top >= search.free_top - 1 else _TRAILING_PROMISE
+        leads = search.symmetric_top >= search.free_top - 1
+        return 1 if leads or search.is_exploring else _TRAILING_PROMISE
 
     def step(self, budget: Budget) -> None:
         climb, search = self._climb, self._search
@@ -149,10 +170,11 @@ class SymmetricSearcher:
         symmetry = self._search.choose_symmetry(self._rng)
         if symmetry is None:
             return
-        allowance = budget.part(work=_SEEDING_WORK)
-        if puzzle := symmetric_puzzle(self._climb.counter, symmetry, self._rng, allowance):
+        work = max(self._search.listing_work, _SEEDING_WORK)
+        allowance = budget.part(work=_SEEDING_LISTINGS * work)
+        if puzzle := symmetric_puzzle(self._climb.counter, symmetry, work, self._rng, allowance):
             self._symmetry = symmetry
-            tactics = _LARGE_SYMMETRIC if self._search.is_large else _SYMMETRIC
+            tactics = self._search.tactics(symmetric=True)
             self._climb.start(puzzle, filled_cells(puzzle), tactics, symmetry)
         else:
             self._search.note_run(symmetry, 0)

@@ -28,9 +28,12 @@ def random_grid(counter: Counter, givens: str, rng: random.Random, budget: Budge
 
 
 def symmetric_puzzle(
-    counter: Counter, symmetry: Symmetry, rng: random.Random, budget: Budget
+    counter: Counter, symmetry: Symmetry, work: float, rng: random.Random, budget: Budget
 ) -> str | None:
-    """Return a puzzle with a few solutions that the symmetry maps to itself, if luck allows."""
+    """Return a puzzle with a few solutions that the symmetry maps to itself, if luck allows.
+
+    `work` is what each count gets.
+    """
     size = counter.constraints.size
     puzzle = BLANK * size**2
     for cell in _shuffled_blanks(puzzle, rng):
@@ -43,7 +46,7 @@ def symmetric_puzzle(
             fuller = with_cell(puzzle, cell, SYMBOLS[value + 1])
             fuller = with_cell(fuller, image, SYMBOLS[symmetry.values[value] + 1])
             try:
-                count = counter.count(fuller, _FEW_SOLUTIONS, budget.part(work=_WORK_FOR_A_COUNT))
+                count = counter.count(fuller, _FEW_SOLUTIONS, budget.part(work=work))
             except OutOfTimeError:
                 if budget.exhausted:
                     return None
