@@ -11,6 +11,14 @@ from statistics import median
 
 COMMAND = (sys.executable, "-m", "twinsudoku")
 
+# A child's peak memory starts at its parent's, so a small process has to stand between.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -25,20 +33,13 @@ def run_process(
     environment: Mapping[str, str] | None = None,
 ) -> Cost:
     with source.open("rb") as given:
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)),
+        report = subprocess.check_output(
+            [sys.executable, "-S", "-c", _STOPWATCH, *map(str, command)],
             stdin=given,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
             env={**os.environ, **(environment or {})},
         )
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
-    return Cost(time.perf_counter() - began, usage.ru_maxrss / per_megabyte)
+    seconds, peak = map(float, report.split())
+    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def seconds_of(action: Callable[[], object]) -> float:
