@@ -9,7 +9,7 @@ from twinsudoku import InputError, Settings
 @pytest.mark.parametrize(
     ("name", "values"),
     [
-        ("time_limit", [0, -1, math.inf, math.nan, "5", True]),
+        ("time_limit", [0, -1, math.inf, math.nan, 10**400, "5", True]),
         ("work_limit", [0, math.nan]),
         ("target", [0, 1.5]),
         ("seed", [-1, "1", False]),

@@ -144,3 +144,18 @@ def test_verify_confirms_what_solve_printed_and_finds_the_false_line(run, write)
     broken = run("verify", write(true, "{"))
     assert broken.status == 2
     assert "line 2" in broken.err
+
+
+def test_verify_does_not_pass_a_file_without_results(run, write):
+    empty = run("verify", write(""))
+    assert empty.status == 2
+    assert "no result found" in empty.err
+
+
+def test_a_typed_zero_is_not_replaced_by_the_config(run, write, tmp_path):
+    config = write("jobs = 1", name="settings.toml")
+    refused = run(
+        "batch", write("." * 16), "--out", tmp_path / "o", "--jobs", 0, "--config", config
+    )
+    assert refused.status == 2
+    assert "jobs must be" in refused.err
