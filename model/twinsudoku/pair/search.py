@@ -15,14 +15,15 @@ from twinsudoku.pair.seeds import random_grid, symmetric_puzzle
 from twinsudoku.pair.standing import Standing
 from twinsudoku.pair.symmetry import Symmetry, symmetries
 
-# Pairing each solution with every other is quadratic, which keeps the free listings short. Above
-# 9x9 a listing's cost varies wildly, and it pays to abandon the dear ones early.
+# Pairing each solution with every other is quadratic, which keeps the free listings short.
 _FREE = Tactics(cap=200, single_cap=60, moves=16, refresh=60, slack=2)
 _SYMMETRIC = Tactics(cap=500, single_cap=200, moves=20, refresh=60, slack=4)
 _LARGE_FREE = Tactics(cap=120, single_cap=60, moves=100, refresh=10, slack=2, toll=1)
 _LARGE_SYMMETRIC = replace(_LARGE_FREE, cap=300, moves=40, slack=4)
 
+# Above 9x9 a listing's cost varies wildly, and it pays to abandon the dear ones early.
 _LISTING_WORK, _LARGE_LISTING_WORK, _MOST_LISTING_WORK = 0.02, 0.0015, 0.5
+
 _TRAILING_PROMISE = 0.1
 _SEEDING_WORK, _SEEDING_LISTINGS = 0.003, 30
 _SEEDING_ATTEMPTS = 3
@@ -153,10 +154,9 @@ class SymmetricSearcher:
             self._symmetry = None
 
     def _has_stalled(self) -> bool:
-        climb = self._climb
-        return climb.work_since_top > _SYMMETRIC_PATIENCE + climb.work_to_top * (
-            3 if self._search.is_large else 1
-        )
+        # On small boards fresh starts pay better than long runs; large ones rise for a long time.
+        earned = self._climb.work_to_top * (3 if self._search.is_large else 1)
+        return self._climb.work_since_top > _SYMMETRIC_PATIENCE + earned
 
     def _failed_its_trial(self) -> bool:
         climb, search = self._climb, self._search
