@@ -88,6 +88,7 @@ def test_the_boards_alphabet_is_used(shown):
 @pytest.mark.parametrize(
     ("changes", "sentence"),
     [
+        ({"bound_source": "theorem"}, "differ: not proved best."),
         ({"status": "optimal", "bound": 8, "bound_source": "scan"}, "differ: proved best, by a s"),
         ({"minimal": False}, "cut short"),
         ({"keep_givens": True}, "givens kept; minimal: no other can go"),

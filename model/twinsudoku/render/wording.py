@@ -45,7 +45,8 @@ def _distance(board: Board, result: Result) -> str:
     proof = f", by {_PROOFS[result.bound_source]}" if result.bound_source else ""
     if result.status == "optimal":
         return f"{differ}: proved best{proof}."
-    bound = "" if result.bound in (None, board.size**2) else f"; at most {result.bound} can{proof}"
+    is_trivial = result.bound_source == "theorem" and result.bound == board.size**2
+    bound = "" if result.bound is None or is_trivial else f"; at most {result.bound} can{proof}"
     return f"{differ}: not proved best{bound}."
 
 
