@@ -21,7 +21,7 @@ from twinsudoku.pair.workers import load_kernels, run_all_parts, run_model_alone
 from twinsudoku.result import Progress, Result
 from twinsudoku.rules import compile_rules
 from twinsudoku.sat.running import check_parameters
-from twinsudoku.settings import DEFAULT_TIME_LIMIT, Settings, available_cores
+from twinsudoku.settings import Settings, available_cores, time_limit_of
 from twinsudoku.thin import Thinned, thin
 
 _SEEDS = 10**6
@@ -59,10 +59,9 @@ def solve(
 
 
 def _completed(settings: Settings) -> Settings:
-    unlimited = settings.time_limit is None and settings.work_limit is None
     return replace(
         settings,
-        time_limit=DEFAULT_TIME_LIMIT if unlimited else settings.time_limit,
+        time_limit=time_limit_of(settings),
         seed=secrets.randbelow(_SEEDS) if settings.seed is None else settings.seed,
         workers=settings.workers or available_cores(),
         givens="both" if settings.keep_givens else settings.givens,

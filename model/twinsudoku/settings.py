@@ -49,6 +49,12 @@ class Settings:
             raise InputError(f"cpsat must be a table of parameters, not {self.cpsat!r}")
 
 
+def time_limit_of(settings: Settings) -> float | None:
+    """Return the time limit in force: a work limit alone switches the default off."""
+    unlimited = settings.time_limit is None and settings.work_limit is None
+    return DEFAULT_TIME_LIMIT if unlimited else settings.time_limit
+
+
 def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return min(len(os.sched_getaffinity(0)), MAX_WORKERS)

@@ -11,7 +11,7 @@ from twinsudoku.board import Board
 from twinsudoku.errors import InputError
 from twinsudoku.formats import board_text
 from twinsudoku.result import Result
-from twinsudoku.settings import DEFAULT_TIME_LIMIT, Settings
+from twinsudoku.settings import Settings, time_limit_of
 
 DEFAULT_WORKERS = 1
 """Fixed, because a default that followed `--jobs` would make the results follow it too."""
@@ -68,9 +68,7 @@ def execute(job: Job, stop: threading.Event) -> Outcome:
 
 def with_defaults(settings: Settings) -> Settings:
     """Spell out what was left open, so that typing a default does not make a new job."""
-    seconds, work = settings.time_limit, settings.work_limit
-    if seconds is None and work is None:
-        seconds = DEFAULT_TIME_LIMIT
+    seconds, work = time_limit_of(settings), settings.work_limit
     return replace(
         settings,
         time_limit=None if seconds is None else float(seconds),

@@ -1,7 +1,6 @@
 """`twinsudoku complete`."""
 
 import argparse
-from itertools import chain, islice
 from textwrap import fill
 
 from twinsudoku.board import Board
@@ -21,8 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     check_limit("time-limit", args.time_limit)
-    rest = boards_from(args)
-    boards = chain(list(islice(rest, 1)), rest)  # bad input fails before a slow start
+    boards = boards_from(args)
 
     from twinsudoku.compiling import announcing_compilation
 

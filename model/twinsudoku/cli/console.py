@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from itertools import chain, islice
 
 from twinsudoku.board import Board
 from twinsudoku.render.text import plain
@@ -42,12 +43,13 @@ def add_board_arguments(parser: argparse.ArgumentParser, *, optional: bool = Fal
 
 
 def boards_from(args: argparse.Namespace) -> Iterator[Board]:
-    """Yield the boards that the arguments of `add_board_arguments` name."""
+    """Return the boards that `add_board_arguments` names. Bad input fails before a slow start."""
     from twinsudoku.formats import read_boards
 
-    return read_boards(
+    boards = read_boards(
         args.file, notify=lambda notice: notify(f"notice: {notice}"), alphabet=args.alphabet
     )
+    return chain(list(islice(boards, 1)), boards)
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from itertools import chain, islice
 
 from twinsudoku.board import Board
 from twinsudoku.budget import Budget
@@ -30,8 +29,7 @@ def run(args: argparse.Namespace) -> int:
     check_whole("limit", args.limit, least=1)
     check_limit("time-limit", args.time_limit)
     check_limit("work-limit", args.work_limit)
-    rest = boards_from(args)
-    boards = chain(list(islice(rest, 1)), rest)  # bad input fails before a slow start
+    boards = boards_from(args)
 
     from twinsudoku.compiling import announcing_compilation
     from twinsudoku.counter.answers import quick_counts

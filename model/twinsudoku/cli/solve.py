@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     if args.picture:
         check_picture_path(Path(args.picture))
     boards = boards_from(args)
-    ahead = list(islice(boards, 2 if args.picture else 1))  # bad input fails before a slow start
+    ahead = list(islice(boards, 2))  # the pictures of a list are numbered
 
     with starting_up():
         from twinsudoku.pipeline import prepare, solve

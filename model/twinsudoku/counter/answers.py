@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby, islice
+from operator import attrgetter
 
 from twinsudoku.board import BLANK, Board, Rule
 from twinsudoku.budget import Budget
 from twinsudoku.counter.counter import Counter
 from twinsudoku.counter.smallest import smallest_solution
 from twinsudoku.counter.triage import first_solutions
-from twinsudoku.errors import InputError, OutOfTimeError
+from twinsudoku.errors import OutOfTimeError
 from twinsudoku.rules import compile_rules
 from twinsudoku.settings import DEFAULT_COUNT_LIMIT, check_limit, check_whole
 
@@ -91,17 +93,7 @@ def quick_counts(boards: Iterable[Board], limit: int) -> Iterator[list[tuple[Boa
 
 
 def _runs(boards: Iterable[Board]) -> Iterator[list[Board]]:
-    """Group neighbours that have the same rules. Those before a bad board are still yielded."""
-    run: list[Board] = []
-    try:
-        for board in boards:
-            if run and (
-                len(run) == _RUN_LENGTH or board.size != run[0].size or board.rules != run[0].rules
-            ):
-                yield run
-                run = []
-            run.append(board)
-    except InputError:
-        yield from filter(None, [run])
-        raise
-    yield from filter(None, [run])
+    """Group neighbours that have the same size and rules."""
+    for _, alike in groupby(boards, attrgetter("size", "rules")):
+        while run := list(islice(alike, _RUN_LENGTH)):
+            yield run

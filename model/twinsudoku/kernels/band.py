@@ -39,7 +39,6 @@ _ALL = _ROW * _EACH_ROW
 _GUARDS = 0o1000 * _EACH_ROW
 _FIRST_COLUMNS = 0o111 * _EACH_ROW  # of each box
 _LAST_COLUMNS = 0o444 * _EACH_ROW
-_FIRST_BOX = 0o007 * _EACH_ROW
 _LAST_BOX = 0o700 * _EACH_ROW
 
 _next_band = shuffler(1, 2, 0, 3, 5, 6, 4, 7)
