@@ -17,7 +17,6 @@ DEFAULT_WORKERS = 1
 """Fixed, because a default that followed `--jobs` would make the results follow it too."""
 
 _SEED_RANGE = 2**31
-_UNSET = vars(Settings())
 
 
 @dataclass(frozen=True)
@@ -82,10 +81,11 @@ def chosen_settings(settings: Settings) -> dict[str, Any]:
 
     Leaving the others out keeps stored keys valid when a later release adds a setting.
     """
+    unset = vars(type(settings)())
     return {
         name: value
         for name, value in vars(settings).items()
-        if name != "seed" and value != _UNSET[name]
+        if name != "seed" and value != unset[name]
     }
 
 
