@@ -3,7 +3,7 @@
 import math
 from itertools import count, islice
 
-from twinsudoku.board import BLANK, SYMBOLS
+from twinsudoku.grid import BLANK, SYMBOLS
 
 
 class TooSlowError(Exception):

@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
 import brute
-from twinsudoku.board import BLANK, SYMBOLS, Board, Rule, with_cell
+from twinsudoku.board import Board, Rule
+from twinsudoku.grid import BLANK, SYMBOLS, with_cell
 from twinsudoku.pair.problem import Problem
 from twinsudoku.rules import compile_rules
 

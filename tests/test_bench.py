@@ -2,8 +2,8 @@
 
 import pytest
 
-from twinsudoku.bench import main
-from twinsudoku.bench.measuring import spread
+from benchmarks import main
+from benchmarks.measuring import spread
 
 BOARDS = ["." * 81, "1" + "." * 80]
 

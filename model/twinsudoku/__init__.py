@@ -6,15 +6,16 @@ The names in `__all__` are the public API. Every submodule is internal.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from twinsudoku.result import Progress, Result
+
 if TYPE_CHECKING:
     from twinsudoku.board import Board
     from twinsudoku.counter.answers import Count, complete, count
     from twinsudoku.errors import InputError, OutOfTimeError
     from twinsudoku.formats import read_boards
     from twinsudoku.lights import Flip, LightsPlan, Swap, solve_lights
-    from twinsudoku.pipeline import solve
-    from twinsudoku.result import Progress, Result
     from twinsudoku.settings import Settings
+    from twinsudoku.solving import solve
 
 __all__ = [
     "Board",
@@ -40,10 +41,20 @@ _HOMES = {
     "errors": ("InputError", "OutOfTimeError"),
     "formats": ("read_boards",),
     "lights": ("Flip", "LightsPlan", "Swap", "solve_lights"),
-    "pipeline": ("solve",),
-    "result": ("Progress", "Result"),
     "settings": ("Settings",),
+    "solving": ("solve",),
 }
+"""No module is named as a public function is, for importing it would replace the function."""
+
+
+def _picture(result: Result) -> str | None:
+    from twinsudoku.formats import parse_board
+    from twinsudoku.render.picture import picture_svg
+
+    return picture_svg(parse_board(result.board), result) if result.board else None
+
+
+Result._repr_svg_ = _picture
 
 if not TYPE_CHECKING:
 

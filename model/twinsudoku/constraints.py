@@ -6,7 +6,7 @@ A set of digits is a bit mask in which bit `d - 1` stands for digit `d`.
 from dataclasses import dataclass
 from functools import lru_cache
 
-from twinsudoku.board import SYMBOLS
+from twinsudoku.grid import SYMBOLS
 
 Table = tuple[int, ...]
 """Allowed value pairs: item `a - 1` is the set of digits that may go with digit `a`."""

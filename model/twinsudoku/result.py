@@ -1,7 +1,8 @@
 """What solving a board gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 Status = Literal["optimal", "feasible", "infeasible", "unknown", "error"]
 BoundSource = Literal["cpsat", "scan", "theorem"]
@@ -42,9 +43,5 @@ class Result:
     trace: tuple[Progress, ...] = field(default=(), repr=False, compare=False)
     """Every improvement, in order. It is no part of the JSON form."""
 
-    def _repr_svg_(self) -> str | None:
-        """Show the picture in a notebook."""
-        from twinsudoku.formats import parse_board
-        from twinsudoku.render.picture import picture_svg
-
-        return picture_svg(parse_board(self.board), self) if self.board else None
+    _repr_svg_: ClassVar[Callable[["Result"], str | None]]
+    """A notebook's picture. The package's root supplies it, since drawing lies above this layer."""

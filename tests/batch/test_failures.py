@@ -23,9 +23,9 @@ from batch.samples import (
     write_boards,
 )
 from twinsudoku.batch import runner
+from twinsudoku.batch.backlog import Batch
 from twinsudoku.batch.jobs import Job, Outcome, execute
 from twinsudoku.batch.local import LocalPool
-from twinsudoku.batch.solving import Batch
 from twinsudoku.batch.workspace import open_workspace
 from twinsudoku.formats import parse_board
 from twinsudoku.result import Result
@@ -112,7 +112,7 @@ def test_an_exception_in_the_solver_becomes_an_error_row(monkeypatch):
     def exhausted(*_, **__):
         raise MemoryError("no room")
 
-    monkeypatch.setattr("twinsudoku.pipeline.solve", exhausted)
+    monkeypatch.setattr("twinsudoku.solving.solve", exhausted)
     result = execute(job(EASY[0]), threading.Event()).result
     assert (result.status, result.reason) == ("error", "MemoryError: no room")
 

@@ -4,36 +4,36 @@ import pytest
 from rich.console import Console
 
 from batch.samples import summary
-from twinsudoku.batch.solving import Standing
-from twinsudoku.render.report_parts import duration
-from twinsudoku.render.summary import MOST_ROWS, print_table, write_summary
+from twinsudoku.batch.backlog import SummaryLine
+from twinsudoku.batch.reporting import duration
+from twinsudoku.batch.summary import MOST_ROWS, print_table, write_summary
 from twinsudoku.result import Result
 
 
-def standing(name, status="optimal", **fields):
-    return Standing(name, None, Result(name=name, board="", status=status, **fields))
+def line(name, status="optimal", **fields):
+    return SummaryLine(name, None, Result(name=name, board="", status=status, **fields))
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+a", "-a", "@a", " =a", "007", "1e5", "3:2", "1-2"])
 def test_text_that_a_spreadsheet_would_interpret_is_quoted(tmp_path, name):
-    write_summary(tmp_path / "summary.csv", [standing(name, "error", reason=name)])
+    write_summary(tmp_path / "summary.csv", [line(name, "error", reason=name)])
     (row,) = summary(tmp_path)
     assert row["name"] == row["reason"] == f"'{name}"
 
 
 def test_ordinary_names_stay_and_grids_are_no_numbers(tmp_path):
     names = ["01.txt", 'a,"b".txt', "数独.txt"]
-    write_summary(tmp_path / "summary.csv", [standing(n, first="1234341221434321") for n in names])
+    write_summary(tmp_path / "summary.csv", [line(n, first="1234341221434321") for n in names])
     assert [row["name"] for row in summary(tmp_path)] == names
     assert summary(tmp_path)[0]["first"] == "1234 3412 2143 4321"
 
 
 def test_a_long_table_is_abridged_but_keeps_its_failures(tmp_path):
-    standings = [standing(f"board{number}") for number in range(1000)]
-    standings.append(standing("[red]\x1b[2J\udcff", "error", reason="[/bold] is no board"))
-    tally = write_summary(tmp_path / "summary.csv", standings)
+    summary_lines = [line(f"board{number}") for number in range(1000)]
+    summary_lines.append(line("[red]\x1b[2J\udcff", "error", reason="[/bold] is no board"))
+    tally = write_summary(tmp_path / "summary.csv", summary_lines)
     screen = io.StringIO()
-    print_table(Console(file=screen, markup=False), standings, tally)
+    print_table(Console(file=screen, markup=False), summary_lines, tally)
     text = screen.getvalue()
     assert len(text.splitlines()) < MOST_ROWS + 10
     assert r"[red]\x1b[2J\udcff: [/bold] is no board" in text

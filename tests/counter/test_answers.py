@@ -15,13 +15,14 @@ from strategies import (
     with_wild_givens,
 )
 from twinsudoku import Board, Count, complete, count
-from twinsudoku.board import BLANK, Rule, with_cell
+from twinsudoku.board import Rule
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.counter.clash import explain_clash
 from twinsudoku.counter.smallest import smallest_solution
 from twinsudoku.counter.triage import first_solutions
 from twinsudoku.errors import OutOfTimeError
+from twinsudoku.grid import BLANK, with_cell
 
 
 def first_by_backtracking(board):

@@ -15,10 +15,11 @@ from strategies import (
     seeds,
     with_wild_givens,
 )
-from twinsudoku.board import BLANK, SIZES, Board, Rule, with_cell
+from twinsudoku.board import Board, Rule
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
+from twinsudoku.grid import BLANK, SIZES, with_cell
 from twinsudoku.sat.grid import other_solution
 
 CLASSIC = constraints_of(empty_board(9))

@@ -6,10 +6,11 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from twinsudoku.board import SIZES, SYMBOLS, Board, Rule
+from twinsudoku.board import Board, Rule
 from twinsudoku.errors import InputError
 from twinsudoku.formats import board_text, parse_board, read_boards
 from twinsudoku.formats.writer import FORMS
+from twinsudoku.grid import SIZES, SYMBOLS
 from twinsudoku.rules import compile_rules, regions
 
 SWITCHES = ["diagonals", "diagonal up", "antiknight", "antiking", "nonconsecutive"]

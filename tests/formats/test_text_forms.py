@@ -7,9 +7,10 @@ from dataclasses import astuple
 
 import pytest
 
-from twinsudoku.board import SYMBOLS, Rule
+from twinsudoku.board import Rule
 from twinsudoku.errors import InputError
 from twinsudoku.formats import read_boards
+from twinsudoku.grid import SYMBOLS
 
 SOLUTION = "".join(str((3 * (r % 3) + r // 3 + c) % 9 + 1) for r in range(9) for c in range(9))
 PUZZLE = "".join(digit if cell * cell % 7 == 2 else "." for cell, digit in enumerate(SOLUTION))

@@ -10,8 +10,9 @@ from hypothesis import given
 
 import brute
 from strategies import constraints_of, empty_board, examples, problem_of, problems, seeds
-from twinsudoku.board import SYMBOLS, Board, Rule
+from twinsudoku.board import Board, Rule
 from twinsudoku.budget import Budget
+from twinsudoku.grid import SYMBOLS
 from twinsudoku.pair.cuts import Cut, CutFinder
 from twinsudoku.pair.model import PairModel
 

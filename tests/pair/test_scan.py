@@ -20,8 +20,8 @@ from twinsudoku.board import Board, Rule
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.pair import scan as scan_module
-from twinsudoku.pair.goal import Goal
-from twinsudoku.pair.scan import Scan, Scanner
+from twinsudoku.pair.pursuit import Pursuit
+from twinsudoku.pair.scan import Scan, ScanWorker
 from twinsudoku.pair.standing import Standing
 
 LONG_LIST = empty_board(5, *givens_as_rules("12"))
@@ -29,7 +29,7 @@ LONG_LIST = empty_board(5, *givens_as_rules("12"))
 
 
 def scanner_for(scan, standing):
-    return Scanner(scan, Counter(standing.problem.constraints), Goal(standing))
+    return ScanWorker(scan, Counter(standing.problem.constraints), Pursuit(standing))
 
 
 def scanned(problem, workers=1, work=None):

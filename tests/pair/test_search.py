@@ -4,9 +4,10 @@ import pytest
 
 import brute
 from strategies import constraints_of, empty_board, problem_of, random_grid
-from twinsudoku import Board, Settings, pipeline
-from twinsudoku.board import BLANK, SYMBOLS, Rule
+from twinsudoku import Board, Settings, solving
+from twinsudoku.board import Rule
 from twinsudoku.budget import Budget
+from twinsudoku.grid import BLANK, SYMBOLS
 from twinsudoku.pair.standing import Standing
 from twinsudoku.pair.symmetry import symmetries
 from twinsudoku.sat.grid import other_solution
@@ -34,9 +35,9 @@ def test_every_pair_that_is_offered_is_a_twin_pair(board, monkeypatch):
             offers.append((first, second))
             super().offer(first, second)
 
-    pipeline.prepare(Settings())
-    monkeypatch.setattr(pipeline, "Standing", Listening)
-    result = pipeline.solve(board, Settings(work_limit=0.4, workers=2, seed=1))
+    solving.prepare(Settings())
+    monkeypatch.setattr(solving, "Standing", Listening)
+    result = solving.solve(board, Settings(work_limit=0.4, workers=2, seed=1))
     constraints = constraints_of(board)
     assert {result.first, result.second} in map(set, offers)
     farthest = sorted(set(offers), key=lambda pair: brute.distance(*pair))[-12:]

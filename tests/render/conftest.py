@@ -1,6 +1,7 @@
 import pytest
 
-from twinsudoku.board import SYMBOLS, Board, common_clues, differing_cells
+from twinsudoku.board import Board
+from twinsudoku.grid import SYMBOLS, common_clues, differing_cells
 from twinsudoku.result import Result
 from twinsudoku.rules.layout import default_box_height
 

@@ -3,15 +3,15 @@ import tomllib
 
 import pytest
 
+from twinsudoku.batch.reporting import report_console
 from twinsudoku.board import Board
-from twinsudoku.render.plots import save_plots
-from twinsudoku.render.report_parts import report_console
-from twinsudoku.render.tuning import print_report
 from twinsudoku.result import Progress, Result
 from twinsudoku.settings import Settings
 from twinsudoku.tune.analysis import ladder, need, neediest_first, smallest_limit, with_margin
+from twinsudoku.tune.plots import save_plots
 from twinsudoku.tune.report import Report, Trial, report_to_dict, write_recommendation
 from twinsudoku.tune.runs import NEVER, BoardRuns, Goal, Run
+from twinsudoku.tune.tables import print_report
 
 
 def run(*steps, share=1.0):

@@ -6,8 +6,8 @@ import pytest
 from batch.samples import EASY, IMPOSSIBLE, rows, run, write_boards
 from twinsudoku.batch import runner
 from twinsudoku.batch.jobs import Outcome
-from twinsudoku.render import plots
 from twinsudoku.result import Progress, Result
+from twinsudoku.tune import plots
 
 
 def test_real_runs_are_measured_confirmed_and_resumed(tmp_path, monkeypatch, capsys):

@@ -15,14 +15,14 @@ from twinsudoku.errors import InputError
 from twinsudoku.result import Result
 
 Reader = Callable[[Path], Iterator[Board]]
-Entry = Board | Result
+Item = Board | Result
 """A board named by its path under the directory, or the `error` of a file that cannot be read."""
 
 
 class Inventory:
     """A snapshot: editing a file while the batch runs cannot set the summary at odds with it."""
 
-    def __init__(self, spool: IO[bytes], entries: Iterator[Entry]) -> None:
+    def __init__(self, spool: IO[bytes], entries: Iterator[Item]) -> None:
         self._spool = spool
         self._count = 0
         for entry in entries:
@@ -32,7 +32,7 @@ class Inventory:
     def __len__(self) -> int:
         return self._count
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[Item]:
         offset = 0
         for _ in range(self._count):
             self._spool.seek(offset)
@@ -63,7 +63,7 @@ def take_inventory(source: Path, out: Path, read: Reader) -> Iterator[Inventory]
         yield inventory
 
 
-def _folder_entries(folder: Path, prefix: str, closed: set[Path], read: Reader) -> Iterator[Entry]:
+def _folder_entries(folder: Path, prefix: str, closed: set[Path], read: Reader) -> Iterator[Item]:
     """Walk in a fixed order. `closed` holds the folders not to enter, lest a link form a loop."""
     closed = closed | {folder.resolve()}
     names = sorted((path.name for path in folder.iterdir()), key=_natural_order)
@@ -81,7 +81,7 @@ def _folder_entries(folder: Path, prefix: str, closed: set[Path], read: Reader) 
             yield _failure(prefix + name, f"{path}: {error.strerror or error}")
 
 
-def _file_entries(path: Path, prefix: str, read: Reader) -> Iterator[Entry]:
+def _file_entries(path: Path, prefix: str, read: Reader) -> Iterator[Item]:
     if not path.is_file():  # reading a named pipe would wait for ever
         cause = "not an ordinary file" if path.exists() else "a link to nothing"
         yield _failure(prefix + path.name, f"{path}: {cause}")

@@ -56,7 +56,7 @@ class Outcome:
 def execute(job: Job, stop: threading.Event) -> Outcome:
     """Run a job on a worker. Whatever goes wrong costs this job alone."""
     try:
-        from twinsudoku.pipeline import solve
+        from twinsudoku.solving import solve
 
         return Outcome(job, solve(job.board, job.settings, stop=stop), describe_machine())
     except InputError as error:

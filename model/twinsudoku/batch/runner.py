@@ -107,7 +107,7 @@ class Runner:
 
     def _started_pool(self) -> Pool:
         if self._pool is None:
-            from twinsudoku.pipeline import prepare
+            from twinsudoku.solving import prepare
 
             if address := self._placement.scheduler:
                 self._pool = ClusterPool(address, self._placement.jobs, self._notify)

@@ -12,8 +12,8 @@ from twinsudoku.batch.jobs import Outcome, chosen_settings, with_defaults
 from twinsudoku.batch.journal import Journal, Row
 from twinsudoku.batch.runner import Placement, Runner
 from twinsudoku.formats import read_boards
-from twinsudoku.formats.cells import expand_alphabet
 from twinsudoku.formats.results import result_to_dict
+from twinsudoku.formats.text.cells import expand_alphabet
 from twinsudoku.settings import Settings
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from twinsudoku.cli.console import Exit, notify
-from twinsudoku.cli.many import add_directory_arguments, picture_pattern
+from twinsudoku.cli.directory import add_directory_arguments, picture_pattern
 from twinsudoku.cli.options import read_settings
 
 if TYPE_CHECKING:
-    from twinsudoku.batch.solving import Batch
+    from twinsudoku.batch.backlog import Batch
     from twinsudoku.batch.workspace import Workspace
 
 
@@ -27,11 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from twinsudoku.batch.backlog import Batch
     from twinsudoku.batch.folder import PICTURES, RESULTS, SUMMARY
     from twinsudoku.batch.runner import Placement
-    from twinsudoku.batch.solving import Batch
+    from twinsudoku.batch.summary import ANSWERED, write_summary
     from twinsudoku.batch.workspace import open_workspace
-    from twinsudoku.render.summary import ANSWERED, write_summary
 
     settings = read_settings(args)
     placement = Placement(args.jobs, args.scheduler)
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     ) as space:
         batch = Batch(space)
         finished = _solve(batch, space)
-        tally = write_summary(args.out / SUMMARY, batch.standings())
+        tally = write_summary(args.out / SUMMARY, batch.summary_lines())
         _print(batch, tally, as_json=args.json)
         notify(f"saved in {args.out / RESULTS} and {args.out / SUMMARY}")
         if not finished:
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _solve(batch: "Batch", space: "Workspace") -> bool:
     """Return whether the batch ran to its end, without Ctrl-C."""
-    from twinsudoku.render.report_parts import counted, progress_bar
+    from twinsudoku.batch.reporting import counted, progress_bar
 
     plan = f"{counted(batch.total, 'distinct board')}, {batch.left:,} to solve"
     try:
@@ -72,26 +72,26 @@ def _solve(batch: "Batch", space: "Workspace") -> bool:
 
 
 def _print(batch: "Batch", tally: Counter[str], *, as_json: bool) -> None:
+    from twinsudoku.batch.reporting import report_console
+    from twinsudoku.batch.summary import print_table
     from twinsudoku.formats.results import result_to_dict
-    from twinsudoku.render.report_parts import report_console
-    from twinsudoku.render.summary import print_table
 
     if not as_json:
-        print_table(report_console(), batch.standings(), tally)
+        print_table(report_console(), batch.summary_lines(), tally)
         return
-    for standing in batch.standings():
-        if standing.result:
-            print(json.dumps(result_to_dict(standing.result)))
+    for line in batch.summary_lines():
+        if line.result:
+            print(json.dumps(result_to_dict(line.result)))
 
 
 def _draw(batch: "Batch", count: int, pattern: Path, out: Path) -> None:
     from twinsudoku.batch.folder import PICTURE_LIST
-    from twinsudoku.render.gallery import draw_gallery
-    from twinsudoku.render.report_parts import counted, progress_bar
+    from twinsudoku.batch.gallery import draw_gallery
+    from twinsudoku.batch.reporting import counted, progress_bar
 
     solved = (
         (each.board, each.result)
-        for each in batch.standings()
+        for each in batch.summary_lines()
         if each.board and each.result and each.result.puzzle
     )
     with progress_bar("Drawing", count, count) as advance:

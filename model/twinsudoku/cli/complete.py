@@ -4,7 +4,6 @@ import argparse
 from textwrap import fill
 
 from twinsudoku.board import Board
-from twinsudoku.budget import Budget
 from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.render.wording import spelt
@@ -22,7 +21,7 @@ def run(args: argparse.Namespace) -> int:
     check_limit("time-limit", args.time_limit)
     boards = boards_from(args)
 
-    from twinsudoku.compiling import announcing_compilation
+    from twinsudoku.counter.compiling import announcing_compilation
 
     status = Exit.ANSWERED
     with announcing_compilation(notify):
@@ -35,21 +34,17 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _answer(board: Board, args: argparse.Namespace) -> bool:
-    from twinsudoku.counter.answers import counter_for
-    from twinsudoku.counter.clash import explain_clash
-    from twinsudoku.counter.smallest import smallest_solution
+    from twinsudoku.counter.answers import complete, why_no_solution
 
-    counter = counter_for(board)
-    budget = Budget(args.time_limit)
     try:
-        grid = smallest_solution(counter, board.givens, budget)
+        grid = complete(board, time_limit=args.time_limit)
     except OutOfTimeError as error:
         print("unknown", flush=True)
         notify(f"{board.name}: {error}")
         return False
     if grid is None:
         print("none", flush=True)
-        notify(f"{board.name}: {explain_clash(board, counter, budget)}")
+        notify(f"{board.name}: {why_no_solution(board, args.time_limit)}")
         return False
     print(spelt(board, grid) if args.line else fill(spelt(board, grid), board.size), flush=True)
     return True

@@ -11,7 +11,7 @@ from enum import IntEnum
 from itertools import chain, islice
 
 from twinsudoku.board import Board
-from twinsudoku.render.text import plain
+from twinsudoku.render.escaping import plain
 
 
 class Exit(IntEnum):

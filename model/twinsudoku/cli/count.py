@@ -31,8 +31,8 @@ def run(args: argparse.Namespace) -> int:
     check_limit("work-limit", args.work_limit)
     boards = boards_from(args)
 
-    from twinsudoku.compiling import announcing_compilation
     from twinsudoku.counter.answers import quick_counts
+    from twinsudoku.counter.compiling import announcing_compilation
 
     with announcing_compilation(notify):
         if args.list:

@@ -39,8 +39,8 @@ def run(args: argparse.Namespace) -> int:
     ahead = list(islice(boards, 2))  # the pictures of a list are numbered
 
     with starting_up():
-        from twinsudoku.pipeline import prepare, solve
         from twinsudoku.render.terminal import progress_line
+        from twinsudoku.solving import prepare, solve
 
         prepare(settings, notify)
     status = Exit.ANSWERED

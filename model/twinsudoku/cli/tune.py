@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from twinsudoku.cli.console import Exit, notify
-from twinsudoku.cli.many import add_directory_arguments, picture_pattern
+from twinsudoku.cli.directory import add_directory_arguments, picture_pattern
 from twinsudoku.cli.options import read_settings
 from twinsudoku.settings import DEFAULT_TIME_LIMIT, check_limit, check_whole
 from twinsudoku.tune.runs import Goal
@@ -48,9 +48,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from twinsudoku.batch.folder import RUNS
+    from twinsudoku.batch.reporting import progress_bar
     from twinsudoku.batch.runner import Placement
     from twinsudoku.batch.workspace import open_workspace
-    from twinsudoku.render.report_parts import progress_bar
     from twinsudoku.tune.tuning import Tuning
 
     typed = args.max_time or args.time_limit  # either flag wins over both keys of a file
@@ -80,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _announce(tuning: "Tuning", seeds: int, space: "Workspace") -> None:
-    from twinsudoku.render.report_parts import counted, duration
+    from twinsudoku.batch.reporting import counted, duration
     from twinsudoku.tune.tuning import MOST_TRIALS
 
     total, left = len(tuning.boards) * seeds, tuning.measurements_left()
@@ -100,10 +100,10 @@ def _announce(tuning: "Tuning", seeds: int, space: "Workspace") -> None:
 
 def _deliver(report: "Report", out: Path, *, as_json: bool) -> None:
     from twinsudoku.batch.folder import RECOMMENDED, RUNS
-    from twinsudoku.render.plots import save_plots
-    from twinsudoku.render.report_parts import report_console
-    from twinsudoku.render.tuning import print_report
+    from twinsudoku.batch.reporting import report_console
+    from twinsudoku.tune.plots import save_plots
     from twinsudoku.tune.report import report_to_dict, write_recommendation
+    from twinsudoku.tune.tables import print_report
 
     names = [RUNS]
     if report.boards:
@@ -119,8 +119,8 @@ def _deliver(report: "Report", out: Path, *, as_json: bool) -> None:
 def _draw(report: "Report", pattern: Path, out: Path) -> None:
     """Draw the best puzzle that the measuring runs found for each board."""
     from twinsudoku.batch.folder import PICTURE_LIST
-    from twinsudoku.render.gallery import draw_gallery
-    from twinsudoku.render.report_parts import counted, progress_bar
+    from twinsudoku.batch.gallery import draw_gallery
+    from twinsudoku.batch.reporting import counted, progress_bar
 
     best = [
         (each.board, max((run.result for run in each.runs), key=lambda r: r.differing or 0))

@@ -5,7 +5,7 @@ import argparse
 from twinsudoku.budget import Budget
 from twinsudoku.cli.console import Exit
 from twinsudoku.errors import InputError
-from twinsudoku.render.text import plain
+from twinsudoku.render.escaping import plain
 from twinsudoku.settings import check_limit
 
 
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from twinsudoku.formats.results import read_results
-    from twinsudoku.verify import verify
+    from twinsudoku.verifying import verify
 
     check_limit("time-limit", args.time_limit)
     status = Exit.ANSWERED

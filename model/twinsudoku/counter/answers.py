@@ -8,12 +8,14 @@ from functools import lru_cache
 from itertools import groupby, islice
 from operator import attrgetter
 
-from twinsudoku.board import BLANK, Board, Rule
+from twinsudoku.board import Board, Rule
 from twinsudoku.budget import Budget
+from twinsudoku.counter.clash import explain_clash
 from twinsudoku.counter.counter import Counter
 from twinsudoku.counter.smallest import smallest_solution
 from twinsudoku.counter.triage import first_solutions
 from twinsudoku.errors import OutOfTimeError
+from twinsudoku.grid import BLANK
 from twinsudoku.rules import compile_rules
 from twinsudoku.settings import DEFAULT_COUNT_LIMIT, check_limit, check_whole
 
@@ -46,6 +48,10 @@ def complete(board: Board, *, time_limit: float | None = None) -> str | None:
     """
     check_limit("time-limit", time_limit)
     return smallest_solution(counter_for(board), board.givens, Budget(time_limit))
+
+
+def why_no_solution(board: Board, time_limit: float | None) -> str:
+    return explain_clash(board, counter_for(board), Budget(time_limit))
 
 
 def counter_for(board: Board) -> Counter:

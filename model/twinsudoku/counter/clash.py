@@ -3,11 +3,12 @@
 import random
 from itertools import combinations
 
-from twinsudoku.board import BLANK, SYMBOLS, Board, cell_name, filled_cells, with_cell
+from twinsudoku.board import Board
 from twinsudoku.budget import Budget
 from twinsudoku.constraints import Constraints
 from twinsudoku.counter.counter import Counter
 from twinsudoku.errors import OutOfTimeError
+from twinsudoku.grid import BLANK, SYMBOLS, cell_name, filled_cells, with_cell
 
 _WORK_FOR_A_COUNT = 0.2
 _WORK_FOR_MORE_ORDERS = 0.01

@@ -9,7 +9,7 @@ from twinsudoku.budget import Budget
 from twinsudoku.constraints import Constraints
 from twinsudoku.counter.encoding import digits_of, encoding_for, grid_buffer
 from twinsudoku.kernels.counting import UNFINISHED, begin_with_digits, count_each, explore
-from twinsudoku.kernels.layout import TICKS_PER_UNIT
+from twinsudoku.kernels.memory import TICKS_PER_UNIT
 
 SLICE = 0.01
 """The work that a kernel may do before Python looks at the clock again."""

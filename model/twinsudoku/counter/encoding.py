@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from twinsudoku.board import SYMBOLS
 from twinsudoku.constraints import Constraints, Table, reversed_table
+from twinsudoku.grid import SYMBOLS
 from twinsudoku.kernels.jit import Record
 from twinsudoku.kernels.lanes import LANE_BITS, LANES
-from twinsudoku.kernels.layout import (
+from twinsudoku.kernels.memory import (
     BAND_ROW_BITS,
     BAND_VECTORS,
     MAX_UNITS,

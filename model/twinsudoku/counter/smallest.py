@@ -1,10 +1,10 @@
 """The lexicographically smallest solution."""
 
-from twinsudoku.board import BLANK, SYMBOLS, with_cell
 from twinsudoku.budget import Budget
 from twinsudoku.constraints import Constraints
 from twinsudoku.counter.counter import Counter
 from twinsudoku.counter.triage import first_solutions
+from twinsudoku.grid import BLANK, SYMBOLS, with_cell
 
 
 def smallest_solution(counter: Counter, givens: str, budget: Budget) -> str | None:

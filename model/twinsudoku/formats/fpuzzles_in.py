@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from string import ascii_lowercase
 
-from twinsudoku.board import BLANK, SIZES, SYMBOLS, Board, Rule, cell_name
+from twinsudoku.board import Board, Rule
 from twinsudoku.errors import InputError
 from twinsudoku.formats.fpuzzles_out import CELL_KEYS, DOT_KEYS, LINE_KEYS, Document, ruleset
 from twinsudoku.formats.rule_text import parse_cell
 from twinsudoku.formats.source import MAX_TITLE_LENGTH, brief
+from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
 from twinsudoku.rules import regions
 from twinsudoku.rules.layout import NO_REGION, box_numbers, default_box_height
 

@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from twinsudoku.board import BLANK, SYMBOLS, Board, Rule, cell_name
+from twinsudoku.board import Board, Rule
 from twinsudoku.errors import InputError
+from twinsudoku.grid import BLANK, SYMBOLS, cell_name
 from twinsudoku.rules import compile_rules, regions
 
 Document = dict[str, Any]

@@ -10,11 +10,12 @@ from dataclasses import fields
 from functools import cache
 from itertools import chain, count, islice, repeat
 
-from twinsudoku.board import BLANK, Board, Rule
-from twinsudoku.formats.cells import Entry, expand_alphabet
+from twinsudoku.board import Board, Rule
 from twinsudoku.formats.links import is_link
-from twinsudoku.formats.scanner import Notify, Scanner, Survey
 from twinsudoku.formats.source import Source, from_text, on_line, open_file
+from twinsudoku.formats.text.cells import Entry, expand_alphabet
+from twinsudoku.formats.text.finder import Finder, Notify, Survey
+from twinsudoku.grid import BLANK
 
 _FEW_ENTRIES = 8
 """So many are kept from the checking pass, which spares a short file its second reading."""
@@ -49,7 +50,7 @@ def read_boards(
                 return found.rules.for_size(entry.size, entry.rules)
 
         def entries() -> Iterator[Entry]:
-            return _puzzles(Scanner(file, found, symbols, tell).entries(), tell)
+            return _puzzles(Finder(file, found, symbols, tell).entries(), tell)
 
         checked = entries()
         first = list(islice(checked, _FEW_ENTRIES))

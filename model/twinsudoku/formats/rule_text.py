@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterable
 
-from twinsudoku.board import SIZES, Rule, cell_name
+from twinsudoku.board import Rule
 from twinsudoku.errors import InputError
 from twinsudoku.formats.source import on_line
+from twinsudoku.grid import SIZES, cell_name
 from twinsudoku.rules import RuleError, compile_rules
 from twinsudoku.rules.catalogue import DEFINITIONS
 
@@ -13,6 +14,14 @@ MAX_RULE_WORDS = 100_000
 
 _CELL = re.compile(r"r([0-9]{1,4})c([0-9]{1,4})")
 _WORD = re.compile(r'[^\s,;"]+')  # a spreadsheet adds the delimiters and the quotes
+
+
+def rule_names() -> list[str]:
+    return list(DEFINITIONS)
+
+
+def only_rule(cell: int, digits: Iterable[int]) -> Rule:
+    return Rule("only", (cell,), tuple(map(str, sorted(digits))))
 
 
 def rule_words(line: str) -> list[str]:

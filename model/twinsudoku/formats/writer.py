@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, islice
 
-from twinsudoku.board import SIZES, Board
+from twinsudoku.board import Board
 from twinsudoku.errors import InputError
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json
 from twinsudoku.formats.links import sudokupad_link
 from twinsudoku.formats.rule_text import rule_line
+from twinsudoku.grid import SIZES
 
 
 def _lines(boards: Iterable[Board]) -> Iterator[str]:

@@ -25,7 +25,7 @@ from twinsudoku.kernels.lanes import (
     word,
     zero_lanes,
 )
-from twinsudoku.kernels.layout import BAND_VECTORS, PLANES
+from twinsudoku.kernels.memory import BAND_VECTORS, PLANES
 
 Frame = tuple[Lanes, Lanes, Lanes, Lanes, Lanes]
 

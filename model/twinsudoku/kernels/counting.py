@@ -9,7 +9,7 @@ from twinsudoku.kernels import band
 from twinsudoku.kernels.general import FRESH, explore_general
 from twinsudoku.kernels.jit import Record, inline, inner, kernel
 from twinsudoku.kernels.lanes import Lanes, load, splat, store
-from twinsudoku.kernels.layout import BAND_VECTORS, FRAME, MAX_SIZE, PLANES
+from twinsudoku.kernels.memory import BAND_VECTORS, FRAME, MAX_SIZE, PLANES
 
 UNFINISHED = -1
 

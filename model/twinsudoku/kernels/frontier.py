@@ -8,7 +8,7 @@ import numpy as np
 
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import LANES, Lanes, load, store, word
-from twinsudoku.kernels.layout import MAX_SIZE, PLANES, POSITIONS, copy_grid
+from twinsudoku.kernels.memory import MAX_SIZE, PLANES, POSITIONS, copy_grid
 
 BUCKETS = 8
 """Only the best scores are kept, so a bucket is reused for every eighth."""
@@ -26,7 +26,7 @@ SEARCH = np.dtype(
     [
         ("grids", np.uint32, (CURRENT + 1, PLANES, LANES)),
         ("clues", np.uint32, (CURRENT + 1, LANES)),
-        ("weights", np.uint8, (CURRENT + 1, POSITIONS)),  # of each clue; see `searching`
+        ("weights", np.uint8, (CURRENT + 1, POSITIONS)),  # of each clue; see `moves`
         ("orbit", np.uint32, (POSITIONS, LANES)),  # a position and its mirror image
         ("movable", np.uint32, (1, LANES)),
         ("seen", np.int64, (_MEMORY,)),  # fingerprints; a newer one may push out an older

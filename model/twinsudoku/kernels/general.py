@@ -23,7 +23,7 @@ from twinsudoku.kernels.lanes import (
     word,
     zero_lanes,
 )
-from twinsudoku.kernels.layout import FRAME, MAX_SIZE, OPEN, copy_grid, value_at
+from twinsudoku.kernels.memory import FRAME, MAX_SIZE, OPEN, copy_grid, value_at
 
 FRESH = -1
 """In `solver.refuted`: nothing has been inferred in this frame yet."""

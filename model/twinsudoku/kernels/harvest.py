@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from twinsudoku.kernels.admission import keep_if_best, may_be_first, violations
 from twinsudoku.kernels.frontier import BUCKETS, CURRENT, is_new, push
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, size_of
-from twinsudoku.kernels.layout import difference, value_at
-from twinsudoku.kernels.twins import keep_if_best, may_be_first, violations
+from twinsudoku.kernels.memory import difference, value_at
 
 UNWEIGHED = 0
 _PENALTY = 3

@@ -6,16 +6,16 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from twinsudoku.board import filled_cells
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import grid_buffer, new_record
+from twinsudoku.grid import filled_cells
 from twinsudoku.kernels.frontier import CURRENT, SEARCH, SEED_SCORE
 from twinsudoku.kernels.harvest import UNWEIGHED
-from twinsudoku.kernels.layout import TICKS_PER_UNIT
-from twinsudoku.kernels.searching import NEW_SEED, REACH_STEPS, WEIGHT_OF_A_DOUBLING, search_on
-from twinsudoku.pair.goal import Goal
+from twinsudoku.kernels.memory import TICKS_PER_UNIT
+from twinsudoku.kernels.moves import NEW_SEED, REACH_STEPS, WEIGHT_OF_A_DOUBLING, search_on
 from twinsudoku.pair.problem import Problem
+from twinsudoku.pair.pursuit import Pursuit
 from twinsudoku.pair.symmetry import Symmetry
 
 _LEAST_TICKS = TICKS_PER_UNIT // 1000
@@ -40,9 +40,9 @@ class Tactics:
 
 
 class Climb:
-    def __init__(self, problem: Problem, goal: Goal, rng: random.Random) -> None:
+    def __init__(self, problem: Problem, pursuit: Pursuit, rng: random.Random) -> None:
         self.counter = Counter(problem.constraints)
-        self._goal, self._rng = goal, rng
+        self._pursuit, self._rng = pursuit, rng
         self._search = search = new_record(SEARCH)
         self._grids = grid_buffer(0)
         self._began = self._listing_ticks = 0
@@ -75,7 +75,7 @@ class Climb:
     def advance(self, budget: Budget) -> None:
         left = min(budget.seconds_left, budget.work_left) * TICKS_PER_UNIT
         self._search["listing_ticks"] = int(min(self._listing_ticks, max(left, _LEAST_TICKS)))
-        with self._goal.pursued() as goal, self.counter.charging(budget) as ticks:
+        with self._pursuit.record() as goal, self.counter.charging(budget) as ticks:
             self.alive = search_on(self.counter.solver, goal, self._search, self._grids, ticks)
 
     @property

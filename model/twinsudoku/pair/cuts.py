@@ -13,17 +13,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinsudoku.board import BLANK, SYMBOLS, common_clues, differing_cells
 from twinsudoku.budget import Budget
 from twinsudoku.constraints import Constraints, Table, reversed_table
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import digits_of
+from twinsudoku.grid import BLANK, SYMBOLS, common_clues, differing_cells
 from twinsudoku.pair.problem import Pair
 
 _MOST_SOLUTIONS = 300
 _WORK_PER_CELL = 2e-6
 
-Placement = tuple[int, int]
+CellDigit = tuple[int, int]
 """A cell and a digit."""
 
 
@@ -33,8 +33,8 @@ class Cut:
     of those cells or, where `may_stand_alone`, in every cell but those.
     """
 
-    digits: tuple[Placement, ...]
-    blockers: tuple[Placement, ...]
+    digits: tuple[CellDigit, ...]
+    blockers: tuple[CellDigit, ...]
     """What would stop the refill from outside the set, through a link or a short group."""
     may_stand_alone: bool
     """False if there are two refills, which make a third solution in any case."""

@@ -38,11 +38,11 @@ class PairModel:
     def solve(self, known: int, bound: int, budget: Budget, parameters: Parameters) -> Round:
         """Look for pairs that are more distant than a known one, up to a bound already proved."""
         self._distance.domain = cp_model.Domain(known + 1, max(bound, known + 1))
-        outcome = run(self._model, budget, parameters)
-        pairs = [(self._first.read(each), self._second.read(each)) for each in outcome.solutions]
-        if outcome.infeasible:
+        report = run(self._model, budget, parameters)
+        pairs = [(self._first.read(each), self._second.read(each)) for each in report.solutions]
+        if report.infeasible:
             return Round(pairs, known)
-        return Round(pairs, bound if outcome.bound is None else outcome.bound)
+        return Round(pairs, bound if report.bound is None else report.bound)
 
     def add_cut(self, cut: Cut) -> None:
         if cut in self._cuts:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from twinsudoku.board import BLANK, holds
 from twinsudoku.constraints import Constraints
+from twinsudoku.grid import BLANK, holds
 
 Pair = tuple[str, str]
 

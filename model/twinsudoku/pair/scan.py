@@ -8,9 +8,9 @@ import numpy as np
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import grid_buffer, new_record
-from twinsudoku.kernels.layout import TICKS_PER_UNIT
-from twinsudoku.kernels.scanning import FAN_BITS, LEVELS, SCAN, scan_rows
-from twinsudoku.pair.goal import Goal
+from twinsudoku.kernels.memory import TICKS_PER_UNIT
+from twinsudoku.kernels.witnesses import FAN_BITS, LEVELS, SCAN, scan_rows
+from twinsudoku.pair.pursuit import Pursuit
 from twinsudoku.pair.standing import Standing
 
 MOST_SOLUTIONS = 2**20
@@ -85,11 +85,11 @@ class Scan:
             self._standing.tighten(self._standing.differing, "scan")
 
 
-class Scanner:
+class ScanWorker:
     """One worker's hand in the scan."""
 
-    def __init__(self, scan: Scan, counter: Counter, goal: Goal) -> None:
-        self._scan, self._counter, self._goal = scan, counter, goal
+    def __init__(self, scan: Scan, counter: Counter, pursuit: Pursuit) -> None:
+        self._scan, self._counter, self._pursuit = scan, counter, pursuit
         self._record = new_record(SCAN)
 
     @property
@@ -102,7 +102,7 @@ class Scanner:
             scan.list_more(budget)
         elif rows := scan.take_rows():
             self._record["level_start"] = scan.level_start
-            with self._goal.pursued() as goal, self._counter.charging(budget) as ticks:
+            with self._pursuit.record() as goal, self._counter.charging(budget) as ticks:
                 reached = scan_rows(
                     self._counter.solver,
                     goal,

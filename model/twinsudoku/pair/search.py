@@ -6,11 +6,11 @@ import threading
 from collections import Counter
 from dataclasses import replace
 
-from twinsudoku.board import common_clues, filled_cells
 from twinsudoku.budget import Budget
-from twinsudoku.kernels.layout import TICKS_PER_UNIT
+from twinsudoku.grid import common_clues, filled_cells
+from twinsudoku.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.pair.climb import Climb, Tactics
-from twinsudoku.pair.goal import Goal
+from twinsudoku.pair.pursuit import Pursuit
 from twinsudoku.pair.seeds import random_grid, symmetric_puzzle
 from twinsudoku.pair.standing import Standing
 from twinsudoku.pair.symmetry import Symmetry, symmetries
@@ -90,9 +90,9 @@ class Search:
 class FreeSearcher:
     """Runs among all twin pairs."""
 
-    def __init__(self, search: Search, goal: Goal, rng: random.Random) -> None:
+    def __init__(self, search: Search, pursuit: Pursuit, rng: random.Random) -> None:
         self._search, self._rng = search, rng
-        self._climb = Climb(search.problem, goal, rng)
+        self._climb = Climb(search.problem, pursuit, rng)
         self._patience = 0.05
         self._adopted = 0
         self._has_run = False
@@ -129,9 +129,9 @@ class FreeSearcher:
 class SymmetricSearcher:
     """Runs among the pairs whose second grid is the image of the first under a symmetry."""
 
-    def __init__(self, search: Search, goal: Goal, rng: random.Random) -> None:
+    def __init__(self, search: Search, pursuit: Pursuit, rng: random.Random) -> None:
         self._search, self._rng = search, rng
-        self._climb = Climb(search.problem, goal, rng)
+        self._climb = Climb(search.problem, pursuit, rng)
         self._symmetry: Symmetry | None = None
 
     @property

@@ -2,10 +2,10 @@
 
 import random
 
-from twinsudoku.board import BLANK, SYMBOLS, with_cell
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
+from twinsudoku.grid import BLANK, SYMBOLS, with_cell
 from twinsudoku.pair.symmetry import Symmetry
 
 _WORK_FOR_A_COUNT = 0.003

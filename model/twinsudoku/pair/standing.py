@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Callable
 
-from twinsudoku.board import differing_cells
 from twinsudoku.budget import Budget
+from twinsudoku.grid import differing_cells
 from twinsudoku.pair.problem import Pair, Problem
 from twinsudoku.result import BoundSource, Progress
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from twinsudoku.board import filled_cells
 from twinsudoku.constraints import Constraints, Table, reversed_table
+from twinsudoku.grid import filled_cells
 from twinsudoku.pair.problem import Problem
 from twinsudoku.rules.layout import default_box_height
 

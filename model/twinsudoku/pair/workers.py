@@ -11,14 +11,14 @@ from contextlib import suppress
 from functools import cache
 from typing import Protocol
 
-from twinsudoku.board import BLANK
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
-from twinsudoku.pair.cutting import CuttingLoop
-from twinsudoku.pair.goal import Goal
+from twinsudoku.grid import BLANK
 from twinsudoku.pair.problem import Problem
-from twinsudoku.pair.scan import Scan, Scanner
+from twinsudoku.pair.pursuit import Pursuit
+from twinsudoku.pair.rounds import ModelRounds
+from twinsudoku.pair.scan import Scan, ScanWorker
 from twinsudoku.pair.search import FreeSearcher, Search, SymmetricSearcher
 from twinsudoku.pair.standing import Standing
 from twinsudoku.rules import compile_rules
@@ -42,7 +42,7 @@ def run_model_alone(
 ) -> None:
     budget = budget.part(stop=standing.settled)
     parameters = {"num_workers": workers, **parameters}
-    _take_turns([CuttingLoop(standing, parameters, random.Random(seed), _LONE_SLICE)], budget)
+    _take_turns([ModelRounds(standing, parameters, random.Random(seed), _LONE_SLICE)], budget)
 
 
 def run_all_parts(
@@ -57,16 +57,16 @@ def run_all_parts(
         if worker and budget.exhausted:
             return
         rng = random.Random(f"{seed}/{worker}")
-        goal = Goal(standing)
-        free = FreeSearcher(search, goal, rng)
-        scanner = Scanner(scan, Counter(standing.problem.constraints), goal)
-        parts: list[Part] = [scanner, SymmetricSearcher(search, goal, rng), free]
+        pursuit = Pursuit(standing)
+        free = FreeSearcher(search, pursuit, rng)
+        scanner = ScanWorker(scan, Counter(standing.problem.constraints), pursuit)
+        parts: list[Part] = [scanner, SymmetricSearcher(search, pursuit, rng), free]
         if worker == 0:
             # A quick pair is worth having under a tiny limit, and gives the model a floor.
             opening = budget.part(work=_OPENING_WORK)
             while not (standing.pair or opening.exhausted):
                 free.step(opening)
-            parts.insert(0, CuttingLoop(standing, parameters, rng))
+            parts.insert(0, ModelRounds(standing, parameters, rng))
         _take_turns(parts, budget)
 
     with ThreadPoolExecutor(workers) as threads:
@@ -104,8 +104,8 @@ def load_kernels() -> None:
     budget, counter = Budget(), Counter(problem.constraints)
     grid = counter.solutions(problem.givens, 1, budget)[0]
     standing = Standing(problem, budget)
-    goal = Goal(standing)
-    FreeSearcher(Search(standing, grid), goal, random.Random(0)).step(budget.part(work=0))
-    scanner = Scanner(Scan(standing), counter, goal)
+    pursuit = Pursuit(standing)
+    FreeSearcher(Search(standing, grid), pursuit, random.Random(0)).step(budget.part(work=0))
+    scanner = ScanWorker(Scan(standing), counter, pursuit)
     while scanner.promise:
         scanner.step(budget)

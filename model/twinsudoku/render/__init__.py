@@ -1,1 +1,1 @@
-"""Results as people see them: on a terminal, in pictures and in plots."""
+"""Boards and results as people see them: on a terminal and in pictures."""

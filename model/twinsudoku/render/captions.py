@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from twinsudoku.board import Board, Rule, cell_name
+from twinsudoku.board import Board, Rule
+from twinsudoku.grid import cell_name
+from twinsudoku.render.escaping import plain
 from twinsudoku.render.marks import GREATER
-from twinsudoku.render.text import plain
 from twinsudoku.rules import regions
 
 _KEY = {

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from twinsudoku.board import BLANK, Board, Rule
+from twinsudoku.board import Board, Rule
+from twinsudoku.grid import BLANK
 from twinsudoku.render.shapes import (
     INK,
     PAPER,

@@ -4,7 +4,8 @@ import textwrap
 import unicodedata
 from collections.abc import Collection, Iterator
 
-from twinsudoku.board import Board, differing_cells, filled_cells
+from twinsudoku.board import Board
+from twinsudoku.grid import differing_cells, filled_cells
 from twinsudoku.render.captions import captions
 from twinsudoku.render.marks import mark_rules, sample_of
 from twinsudoku.render.shapes import (

@@ -10,8 +10,9 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from twinsudoku.board import BLANK, Board, differing_cells
-from twinsudoku.render.text import plain
+from twinsudoku.board import Board
+from twinsudoku.grid import BLANK, differing_cells
+from twinsudoku.render.escaping import plain
 from twinsudoku.render.wording import GRID_NAMES, findings, heading, spelt
 from twinsudoku.result import Progress, Result
 from twinsudoku.rules import regions

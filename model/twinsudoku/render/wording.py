@@ -1,7 +1,8 @@
 """What the terminal and the pictures say about a result, in plain ASCII."""
 
-from twinsudoku.board import SYMBOLS, Board
-from twinsudoku.render.text import plain
+from twinsudoku.board import Board
+from twinsudoku.grid import SYMBOLS
+from twinsudoku.render.escaping import plain
 from twinsudoku.result import Result
 
 GRID_NAMES = ("Puzzle", "First solution", "Second solution")

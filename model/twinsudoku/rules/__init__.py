@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
-from twinsudoku.board import Rule, cell_name
+from twinsudoku.board import Rule
 from twinsudoku.constraints import Constraints
 from twinsudoku.errors import InputError
+from twinsudoku.grid import cell_name
 from twinsudoku.rules.catalogue import DEFINITIONS
 from twinsudoku.rules.draft import Draft
 from twinsudoku.rules.layout import regions

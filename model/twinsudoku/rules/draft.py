@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from twinsudoku.board import Rule, cell_name
+from twinsudoku.board import Rule
 from twinsudoku.constraints import Constraints, Table, reversed_table
 from twinsudoku.errors import InputError
+from twinsudoku.grid import cell_name
 
 PairTest = Callable[[int, int], bool]
 

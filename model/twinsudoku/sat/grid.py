@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from ortools.sat.python import cp_model
 
-from twinsudoku.board import BLANK, SYMBOLS
 from twinsudoku.budget import Budget
 from twinsudoku.constraints import Constraints, Table
+from twinsudoku.grid import BLANK, SYMBOLS
 from twinsudoku.sat.running import Parameters, run
 
 
@@ -58,9 +58,9 @@ def other_solution(
     grid = GridVariables(model, constraints, puzzle)
     for solution in known:
         grid.exclude(solution)
-    outcome = run(model, budget, parameters or {})
-    outcome.require_answer()
-    return grid.read(outcome.solutions[0]) if outcome.solutions else None
+    report = run(model, budget, parameters or {})
+    report.require_answer()
+    return grid.read(report.solutions[0]) if report.solutions else None
 
 
 @lru_cache(maxsize=64)

@@ -30,7 +30,7 @@ _WORK_PER_VALUE, _WORK_PER_CONSTRAINT = 3e-5, 8e-6
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SolverReport:
     solutions: list[list[int]]
     """Every solution that the solver passed through, as values by variable index."""
     infeasible: bool
@@ -51,7 +51,7 @@ class _Collector(cp_model.CpSolverSolutionCallback):
         self.solutions.append(list(self.response_proto.solution))
 
 
-def run(model: cp_model.CpModel, budget: Budget, parameters: Parameters) -> Outcome:
+def run(model: cp_model.CpModel, budget: Budget, parameters: Parameters) -> SolverReport:
     solver = _solver(parameters)
     effort = max(budget.work_left, 0) / _WORK_PER_DETERMINISTIC_SECOND
     limits = solver.parameters
@@ -74,7 +74,7 @@ def run(model: cp_model.CpModel, budget: Budget, parameters: Parameters) -> Outc
     # Without a solution, the solver's bound is not meaningful.
     solved = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
     bound = math.floor(solver.best_objective_bound + 0.5) if solved else None
-    return Outcome(collector.solutions, status == cp_model.INFEASIBLE, bound)
+    return SolverReport(collector.solutions, status == cp_model.INFEASIBLE, bound)
 
 
 def check_parameters(parameters: Parameters) -> None:

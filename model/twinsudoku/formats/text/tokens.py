@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from twinsudoku.board import SIZES
 from twinsudoku.errors import InputError
-from twinsudoku.formats.cells import BLANKS, DIGITS, FIRST_SIZE_WITH_LETTERS, LETTERS
 from twinsudoku.formats.source import brief
+from twinsudoku.formats.text.cells import BLANKS, DIGITS, FIRST_SIZE_WITH_LETTERS, LETTERS
+from twinsudoku.grid import SIZES
 
 RULER_BLANKS = "-*_"
 """Blanks that people also draw lines with."""

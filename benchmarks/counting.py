@@ -14,7 +14,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from twinsudoku.bench.measuring import (
+from benchmarks.measuring import (
     COMMAND,
     print_header,
     print_row,
@@ -28,7 +28,7 @@ from twinsudoku.counter.encoding import digits_of, grid_buffer
 from twinsudoku.errors import InputError
 from twinsudoku.formats import read_boards
 from twinsudoku.kernels.counting import count_each
-from twinsudoku.kernels.layout import TICKS_PER_UNIT
+from twinsudoku.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.rules import compile_rules
 
 _QQWING = ("qqwing", "--solve", "--count-solutions", "--one-line")

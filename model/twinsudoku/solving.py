@@ -7,14 +7,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from twinsudoku.board import BLANK, Board, common_clues, filled_cells
+from twinsudoku.board import Board
 from twinsudoku.budget import Budget, first_pass_share
-from twinsudoku.compiling import Notify, announcing_compilation
 from twinsudoku.counter import Counter
 from twinsudoku.counter.clash import explain_clash
+from twinsudoku.counter.compiling import Notify, announcing_compilation
 from twinsudoku.counter.triage import first_solutions
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.formats import board_text
+from twinsudoku.grid import BLANK, common_clues, filled_cells
 from twinsudoku.pair.problem import Pair, Problem
 from twinsudoku.pair.standing import Standing
 from twinsudoku.pair.workers import load_kernels, run_all_parts, run_model_alone
@@ -22,7 +23,7 @@ from twinsudoku.result import Progress, Result
 from twinsudoku.rules import compile_rules
 from twinsudoku.sat.running import check_parameters
 from twinsudoku.settings import Settings, available_cores, time_limit_of
-from twinsudoku.thin import Thinned, thin
+from twinsudoku.thinning import Thinned, thin
 
 _SEEDS = 10**6
 _LEAST_THINNING = 0.05

@@ -5,11 +5,11 @@ from hypothesis import given
 
 import brute
 from strategies import boards, constraints_of, empty_board, examples
-from twinsudoku.board import BLANK, filled_cells
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
-from twinsudoku.thin import thin
+from twinsudoku.grid import BLANK, filled_cells
+from twinsudoku.thinning import thin
 
 PLAIN = constraints_of(empty_board(4))
 GRIDS = brute.solutions(PLAIN, BLANK * 16)

@@ -12,7 +12,7 @@ _MOST_PAIRS_EXAMINED = 8
 _SEEDS = 2**31
 
 
-class CuttingLoop:
+class ModelRounds:
     def __init__(
         self, standing: Standing, parameters: Parameters, rng: random.Random, work: float = 0.1
     ) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from twinsudoku.board import BLANK, SIZES, cell_name
 from twinsudoku.errors import InputError
-from twinsudoku.formats.cells import BLANKS, Decoder, Entry
-from twinsudoku.formats.tokens import Cells
+from twinsudoku.formats.text.cells import BLANKS, Decoder, Entry
+from twinsudoku.formats.text.tokens import Cells
+from twinsudoku.grid import BLANK, SIZES, cell_name
 
 MAX_SHEET_ROWS = 100_000
 

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from twinsudoku.board import BLANK
+from twinsudoku.grid import BLANK
 
 _LINE = re.compile(
     r"(?:[0-9a-f]{1,12}+[ ,;\t])?"  # an id

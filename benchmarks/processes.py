@@ -4,7 +4,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from twinsudoku.bench.measuring import (
+from benchmarks.measuring import (
     COMMAND,
     Cost,
     print_header,
@@ -13,13 +13,14 @@ from twinsudoku.bench.measuring import (
     run_process,
     spread,
 )
-from twinsudoku.board import BLANK, Board
+from twinsudoku.board import Board
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
+from twinsudoku.grid import BLANK
 from twinsudoku.pair.seeds import random_grid
-from twinsudoku.pipeline import solve
 from twinsudoku.rules import compile_rules
 from twinsudoku.settings import Settings
+from twinsudoku.solving import solve
 
 _EMPTY = BLANK * 81
 

@@ -8,9 +8,10 @@ from hypothesis import given
 import brute
 from strategies import DATA, constraints_of, empty_board, examples, problem_of, random_grid, tasks
 from twinsudoku import Board, Settings, read_boards, solve
-from twinsudoku.board import BLANK, Rule
+from twinsudoku.board import Rule
 from twinsudoku.budget import Budget
 from twinsudoku.formats import parse_board
+from twinsudoku.grid import BLANK
 from twinsudoku.sat.grid import other_solution
 
 AMPLE = Settings(work_limit=60, workers=1, seed=0)

@@ -17,8 +17,8 @@ from matplotlib.ticker import (
 )
 
 from twinsudoku.batch.files import replacing
-from twinsudoku.render.report_parts import duration
-from twinsudoku.render.text import plain
+from twinsudoku.batch.reporting import duration
+from twinsudoku.render.escaping import plain
 from twinsudoku.tune.analysis import limits_needed
 from twinsudoku.tune.report import Report
 from twinsudoku.tune.runs import NEVER, BoardRuns, Goal

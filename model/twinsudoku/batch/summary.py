@@ -12,10 +12,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from twinsudoku.batch.backlog import SummaryLine
 from twinsudoku.batch.files import FORMAT, replacing
-from twinsudoku.batch.solving import Standing
-from twinsudoku.render.report_parts import counted, duration, new_table
-from twinsudoku.render.text import plain
+from twinsudoku.batch.reporting import counted, duration, new_table
+from twinsudoku.render.escaping import plain
 
 MOST_ROWS = 40
 """Of the closing table. A longer one keeps the boards without a pair, then the first."""
@@ -29,33 +29,35 @@ _NOT_TEXT = re.compile(r"\s*[=+\-@＝＋－＠].*|[\d\s.,:/%eE+-]+")  # noqa: RU
 """What a spreadsheet would take for a formula, a number, a date or a time."""
 
 
-def write_summary(path: Path, standings: Iterable[Standing]) -> Counter[str]:
+def write_summary(path: Path, summary_lines: Iterable[SummaryLine]) -> Counter[str]:
     """Write one row a board, and return how many have each status."""
     tally: Counter[str] = Counter()
     with replacing(path) as file:
         # Without the byte order mark, Excel does not read the file as UTF-8.
         writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
         writer.writerow(["name", "status", *_FIGURES, *_GRIDS, "reason", "format"])
-        for standing in standings:
-            tally[standing.status] += 1
-            result = standing.result
+        for line in summary_lines:
+            tally[line.status] += 1
+            result = line.result
             figures = [getattr(result, name, None) for name in _FIGURES]
             grids = [_grid_cell(getattr(result, name, None)) for name in _GRIDS]
             reason = _text_cell(result.reason if result else None)
-            name = _text_cell(standing.name)
-            writer.writerow([name, standing.status, *figures, *grids, reason, FORMAT])
+            name = _text_cell(line.name)
+            writer.writerow([name, line.status, *figures, *grids, reason, FORMAT])
     return tally
 
 
-def print_table(console: Console, standings: Iterable[Standing], tally: Counter[str]) -> None:
-    shown = _abridged(standings)
+def print_table(
+    console: Console, summary_lines: Iterable[SummaryLine], tally: Counter[str]
+) -> None:
+    shown = _abridged(summary_lines)
     table = new_table(["Board", "Status"], ["Differing", "Bound", "Clues", "Time"])
-    for standing in shown:
-        result = standing.result
+    for line in shown:
+        result = line.result
         figures = [getattr(result, name, None) for name in ("differing", "bound", "clues")]
         table.add_row(
-            Text(plain(standing.name)),
-            Text(standing.status, _STYLES.get(standing.status, "yellow")),
+            Text(plain(line.name)),
+            Text(line.status, _STYLES.get(line.status, "yellow")),
             *("-" if figure is None else str(figure) for figure in figures),
             duration(result.seconds) if result and result.status != "error" else "-",
         )
@@ -63,9 +65,9 @@ def print_table(console: Console, standings: Iterable[Standing], tally: Counter[
     if hidden := tally.total() - len(shown):
         console.print(f"... and {hidden:,} more, all in the summary file.")
     console.print()
-    for standing in shown:
-        if standing.result and standing.result.reason:
-            console.print(reason_line(standing.name, standing.result.reason), soft_wrap=True)
+    for line in shown:
+        if line.result and line.result.reason:
+            console.print(reason_line(line.name, line.result.reason), soft_wrap=True)
     statuses = ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
     console.print(f"{counted(tally.total(), 'board')}: {statuses}.")
 
@@ -75,13 +77,13 @@ def reason_line(name: str, reason: str) -> str:
     return plain(reason if name in reason else f"{name}: {reason}")
 
 
-def _abridged(standings: Iterable[Standing]) -> list[Standing]:
-    def urgency(item: tuple[int, Standing]) -> tuple[bool, bool, int]:
-        place, standing = item
-        return standing.status == "pending", standing.status in ANSWERED, place
+def _abridged(summary_lines: Iterable[SummaryLine]) -> list[SummaryLine]:
+    def urgency(item: tuple[int, SummaryLine]) -> tuple[bool, bool, int]:
+        place, line = item
+        return line.status == "pending", line.status in ANSWERED, place
 
-    kept = heapq.nsmallest(MOST_ROWS, enumerate(standings), key=urgency)
-    return [standing for _, standing in sorted(kept, key=lambda item: item[0])]
+    kept = heapq.nsmallest(MOST_ROWS, enumerate(summary_lines), key=urgency)
+    return [line for _, line in sorted(kept, key=lambda item: item[0])]
 
 
 def _text_cell(text: str | None) -> str:

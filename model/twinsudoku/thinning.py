@@ -3,10 +3,10 @@
 import random
 from dataclasses import dataclass
 
-from twinsudoku.board import BLANK, filled_cells, with_cell
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
+from twinsudoku.grid import BLANK, filled_cells, with_cell
 
 _ORDERS = 100
 _FIRST_TRY = 0.01

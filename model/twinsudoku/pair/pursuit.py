@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from twinsudoku.board import filled_cells
 from twinsudoku.counter.encoding import encoding_for, new_record
+from twinsudoku.grid import filled_cells
+from twinsudoku.kernels.admission import GOAL
 from twinsudoku.kernels.jit import Record
-from twinsudoku.kernels.twins import GOAL
 from twinsudoku.pair.standing import Standing
 
 
-class Goal:
+class Pursuit:
     """One worker's copy."""
 
     def __init__(self, standing: Standing) -> None:
@@ -32,7 +32,7 @@ class Goal:
         )
 
     @contextmanager
-    def pursued(self) -> Iterator[Record]:
+    def record(self) -> Iterator[Record]:
         """Yield the record for one kernel call, and then share any better pair that it holds."""
         self._record["best"] = known = self._standing.differing
         yield self._record

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from benchmarks import counting, distance, processes
 from twinsudoku.batch.machine import describe_machine
-from twinsudoku.bench import counting, distance, processes
 from twinsudoku.errors import InputError
-from twinsudoku.pipeline import prepare
 from twinsudoku.settings import Settings, check_limit, check_whole
+from twinsudoku.solving import prepare
 
 _PARTS = ("counter", "list", "distance", "process", "batch")
 

@@ -1,4 +1,4 @@
-"""Loads the kernels before any clock starts, and says so if they must first be compiled."""
+"""Tells the user when a first run has to compile the kernels."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

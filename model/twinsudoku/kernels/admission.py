@@ -4,7 +4,7 @@ import numpy as np
 
 from twinsudoku.kernels.jit import Record, inline
 from twinsudoku.kernels.lanes import LANES, Lanes, first_of, load, nonzero, size_of
-from twinsudoku.kernels.layout import MAX_SIZE, PLANES, POSITIONS, copy_grid, difference, value_at
+from twinsudoku.kernels.memory import MAX_SIZE, PLANES, POSITIONS, copy_grid, difference, value_at
 
 GOAL = np.dtype(
     [

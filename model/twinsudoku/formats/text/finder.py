@@ -5,14 +5,10 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from twinsudoku.board import SIZES
 from twinsudoku.errors import InputError
-from twinsudoku.formats.cells import Decoder, Entry
-from twinsudoku.formats.fpuzzles_in import board_from_fpuzzles
-from twinsudoku.formats.grids import Grids
+from twinsudoku.formats.documents import board_from_document
 from twinsudoku.formats.links import is_link, link_json
-from twinsudoku.formats.lists import leading_puzzles, without_figures
-from twinsudoku.formats.rule_text import RuleSection, looks_like_rule
+from twinsudoku.formats.rule_text import RuleSection, looks_like_rule, rule_names
 from twinsudoku.formats.source import (
     MAX_JSON_LENGTH,
     MAX_TITLE_LENGTH,
@@ -23,8 +19,11 @@ from twinsudoku.formats.source import (
     load_json,
     on_line,
 )
-from twinsudoku.formats.tokens import RULER_BLANKS, Cells, Ruler, Text, Token, Tokeniser
-from twinsudoku.rules.catalogue import DEFINITIONS
+from twinsudoku.formats.text.cells import Decoder, Entry
+from twinsudoku.formats.text.grids import Grids
+from twinsudoku.formats.text.lists import leading_puzzles, without_figures
+from twinsudoku.formats.text.tokens import RULER_BLANKS, Cells, Ruler, Text, Token, Tokeniser
+from twinsudoku.grid import SIZES
 
 Notify = Callable[[str], None]
 
@@ -77,7 +76,7 @@ class Survey:
         return leading_puzzles(lines)[0]
 
 
-class Scanner:
+class Finder:
     """One reading of a file, up to its `[rules]`."""
 
     def __init__(self, source: Source, found: Survey, alphabet: str | None, notify: Notify) -> None:
@@ -218,7 +217,7 @@ class Scanner:
         with on_line(number):
             loaded = load_json(text, number)
             for document in loaded if isinstance(loaded, list) else [loaded]:
-                board = board_from_fpuzzles(
+                board = board_from_document(
                     document, lambda notice: self._notify(f"line {number}: {notice}")
                 )
                 entry = Entry(number, board.size, board.givens, board.rules, is_fpuzzles=True)
@@ -249,7 +248,7 @@ def _is_remark(link_line: str) -> bool:
 
 
 def _near_rule_name(word: str) -> bool:
-    return bool(difflib.get_close_matches(word, DEFINITIONS, n=1, cutoff=0.85))
+    return bool(difflib.get_close_matches(word, rule_names(), n=1, cutoff=0.85))
 
 
 def _refuse_rule(number: int, line: str) -> None:

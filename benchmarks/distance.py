@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from twinsudoku.bench.measuring import print_header, print_row, spread
-from twinsudoku.board import BLANK, Board
+from benchmarks.measuring import print_header, print_row, spread
+from twinsudoku.board import Board
 from twinsudoku.formats import read_boards
-from twinsudoku.pipeline import solve
+from twinsudoku.grid import BLANK
 from twinsudoku.result import Result
 from twinsudoku.settings import Method, Settings
+from twinsudoku.solving import solve
 
 _WORKERS = 2
 _LABELS: dict[Method, str] = {"auto": "default method", "cpsat": "CP-SAT model alone"}

@@ -8,10 +8,10 @@ search order, so neighbours share most cells: `varying` holds, for each aligned 
 
 import numpy as np
 
+from twinsudoku.kernels.admission import keep_if_best, may_be_first, violations
 from twinsudoku.kernels.jit import Record, inline, inner, kernel
 from twinsudoku.kernels.lanes import LANES, Lanes, load, lowest_bit, nonzero, size_of, splat, store
-from twinsudoku.kernels.layout import difference
-from twinsudoku.kernels.twins import keep_if_best, may_be_first, violations
+from twinsudoku.kernels.memory import difference
 
 FAN_BITS = 3
 LEVELS = 7

@@ -11,7 +11,7 @@ from twinsudoku.formats.results import result_from_dict, result_to_dict
 from twinsudoku.result import Result
 
 
-class Standing(NamedTuple):
+class SummaryLine(NamedTuple):
     """One line of the summary: a board, or a file that could not be read."""
 
     name: str
@@ -46,22 +46,22 @@ class Batch:
         if self._repeated:
             self._name_the_copies()
 
-    def standings(self) -> Iterator[Standing]:
+    def summary_lines(self) -> Iterator[SummaryLine]:
         """Yield the boards that the directory holds now, in order, under their present names."""
         for entry in self._workspace.inventory:
             if isinstance(entry, Board):
-                yield self._standing(entry)
+                yield self._summary_line(entry)
             else:
-                yield Standing(entry.name, None, entry)
+                yield SummaryLine(entry.name, None, entry)
 
-    def _standing(self, board: Board) -> Standing:
+    def _summary_line(self, board: Board) -> SummaryLine:
         key = Job.of(board, self._workspace.settings).key
         stopped = self._workspace.runner.cut_short.get(key)
         row = stopped or self._journal.get(key)
         if row is None:
-            return Standing(board.name, board, None, "pending")
+            return SummaryLine(board.name, board, None, "pending")
         result = replace(result_from_dict(row), name=board.name)
-        return Standing(board.name, board, result, "interrupted" if stopped else None)
+        return SummaryLine(board.name, board, result, "interrupted" if stopped else None)
 
     def _jobs(self) -> Iterator[Job]:
         settings = self._workspace.settings

@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from twinsudoku.board import (
+from twinsudoku.board import Board
+from twinsudoku.budget import Budget
+from twinsudoku.constraints import Constraints
+from twinsudoku.errors import InputError, OutOfTimeError
+from twinsudoku.formats import parse_board
+from twinsudoku.grid import (
     BLANK,
     SYMBOLS,
-    Board,
     cell_name,
     differing_cells,
     filled_cells,
     holds,
     with_cell,
 )
-from twinsudoku.budget import Budget
-from twinsudoku.constraints import Constraints
-from twinsudoku.errors import InputError, OutOfTimeError
-from twinsudoku.formats import parse_board
 from twinsudoku.result import Result
 from twinsudoku.rules import compile_rules
 from twinsudoku.sat.grid import other_solution

@@ -5,10 +5,11 @@ import pytest
 import brute
 from strategies import constraints_of, empty_board
 from twinsudoku import Board, Result
-from twinsudoku.board import BLANK, Rule, differing_cells, filled_cells, with_cell
+from twinsudoku.board import Rule
 from twinsudoku.budget import Budget
 from twinsudoku.formats import board_text
-from twinsudoku.verify import verify
+from twinsudoku.grid import BLANK, differing_cells, filled_cells, with_cell
+from twinsudoku.verifying import verify
 
 EMPTY = empty_board(4)
 PLAIN = constraints_of(EMPTY)

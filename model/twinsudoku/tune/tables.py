@@ -3,9 +3,9 @@
 from rich.console import Console
 from rich.table import Table
 
-from twinsudoku.render.report_parts import counted, duration, new_table
-from twinsudoku.render.summary import reason_line
-from twinsudoku.render.text import plain
+from twinsudoku.batch.reporting import counted, duration, new_table
+from twinsudoku.batch.summary import reason_line
+from twinsudoku.render.escaping import plain
 from twinsudoku.tune.analysis import Need
 from twinsudoku.tune.report import Comparison, Report, Trial
 from twinsudoku.tune.runs import NEVER

@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from twinsudoku.board import BLANK, SIZES, SYMBOLS, Rule, cell_name
+from twinsudoku.board import Rule
 from twinsudoku.errors import InputError
+from twinsudoku.formats.rule_text import only_rule
 from twinsudoku.formats.source import brief
+from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
 
 BLANKS = "._*X-"
 """Besides these, 0 is a blank unless the alphabet has it."""
@@ -169,9 +171,9 @@ class Decoder:
         rules = []
         for cell, allowed in enumerate(digits):
             if not allowed:  # `only` needs a digit, so two rules say that none is left
-                rules += [Rule("only", (cell,), (digit,)) for digit in "12"]
+                rules += [only_rule(cell, [digit]) for digit in (1, 2)]
             elif 1 < len(allowed) < entry.size:
-                rules.append(Rule("only", (cell,), tuple(map(str, sorted(allowed)))))
+                rules.append(only_rule(cell, allowed))
         entry.givens = "".join(SYMBOLS[min(each)] if len(each) == 1 else BLANK for each in digits)
         entry.rules, entry.has_pencil_marks = tuple(rules), True
         return entry

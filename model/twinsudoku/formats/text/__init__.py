@@ -1,0 +1,1 @@
+"""The plain-text reader: the boards in lines, grids, sheets and pencil marks."""
