@@ -1,4 +1,4 @@
-"""Tells the user when a first run has to compile the kernels."""
+"""Tells the user when a first run has to compile the kernels, and when they cannot be kept."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from typing import Any
 
 from numba.core import event
 
-from twinsudoku.kernels.jit import CACHE
+from twinsudoku.kernels.cache import CACHE, failed_writes
 
 Notify = Callable[[str], None]
 
@@ -15,6 +15,9 @@ Notify = Callable[[str], None]
 def announcing_compilation(notify: Notify | None) -> Iterator[None]:
     with event.install_listener("numba:compile", _Announcer(notify)):
         yield
+    if notify and failed_writes:
+        notify(f"notice: {failed_writes[0]}; the next run will compile again")
+        failed_writes.clear()
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -1,18 +1,16 @@
-"""How kernels are compiled and cached.
+"""How kernels are compiled.
 
 Kernels never allocate, recurse or run without a work budget: Numba's reference counting is slow,
 its cache mishandles recursion, and Ctrl-C waits for a kernel to return.
 """
 
-import hashlib
-import os
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
+
+from twinsudoku.kernels.cache import CACHE, KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
@@ -21,41 +19,12 @@ Record = Any
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def _cache_folder() -> Path | None:
-    """Return a writable folder named after the kernels' source.
-
-    Numba's own check misses a change in a file that a kernel calls into, and its default folder,
-    beside the source, may be read-only.
-    """
-    digest = hashlib.sha256()
-    for source in sorted(Path(__file__).parent.glob("*.py")):
-        digest.update(source.read_bytes())
-    for root in (numba.config.CACHE_DIR, os.environ.get("XDG_CACHE_HOME"), "~/.cache"):
-        if root and (folder := _writable(Path(root, "twinsudoku", digest.hexdigest()[:16]))):
-            return folder
-    return _writable(Path(__file__).parent / "__pycache__" / digest.hexdigest()[:16])
-
-
-def _writable(folder: Path) -> Path | None:
-    try:
-        folder = folder.expanduser()
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except (OSError, RuntimeError):  # the latter if there is no home folder
-        return None
-    return folder
-
-
-CACHE = _cache_folder()
-
-
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the GIL."""
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE or "")
-    try:
-        return _compiled(function, cache=bool(CACHE), nogil=True)
-    finally:
-        numba.config.CACHE_DIR = usual
+    dispatcher: Any = _compiled(function, nogil=True)
+    if CACHE:
+        dispatcher._cache = KernelCache(function, CACHE)
+    return cast(Function, dispatcher)
 
 
 def inner(function: Function) -> Function:
