@@ -2,10 +2,12 @@
 
 import math
 import os
+import reprlib
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, cast, get_args
+from types import UnionType
+from typing import Any, Literal, get_args
 
 from twinsudoku.errors import InputError
 
@@ -34,6 +36,8 @@ class Settings:
     """CP-SAT parameters by name."""
 
     def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            object.__setattr__(self, name, _plain(value))
         check_limit("time-limit", self.time_limit)
         check_limit("work-limit", self.work_limit)
         check_whole("target", self.target, least=1)
@@ -45,8 +49,7 @@ class Settings:
             raise InputError(f"keep-givens must be true or false, not {self.keep_givens!r}")
         if self.keep_givens and self.givens == "first":
             raise InputError("keep-givens needs the givens in both grids, but givens is 'first'")
-        if not isinstance(self.cpsat, Mapping):
-            raise InputError(f"cpsat must be a table of parameters, not {self.cpsat!r}")
+        object.__setattr__(self, "cpsat", _plain_parameters(self.cpsat))
 
 
 def time_limit_of(settings: Settings) -> float | None:
@@ -61,22 +64,57 @@ def available_cores() -> int:
     return min(os.cpu_count() or 1, MAX_WORKERS)
 
 
-def check_limit(name: str, value: object) -> None:
-    if value is None:
-        return
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    if not (is_number and 0 < cast(float, value) <= sys.float_info.max):
-        raise InputError(f"{name} must be a number above 0, not {value!r}")
+def check_type(name: str, value: object, kind: type | UnionType) -> None:
+    """Refuse a caller's argument that is not of this class, or of a union such as `A | None`."""
+    if not isinstance(value, kind):
+        kinds = get_args(kind) if isinstance(kind, UnionType) else (kind,)
+        names = (each.__name__.replace("NoneType", "None") for each in kinds)
+        raise InputError(f"{name} must be of type {' or '.join(names)}, not {reprlib.repr(value)}")
 
 
-def check_whole(name: str, value: object, least: int, most: float = math.inf) -> None:
-    if value is None:
-        return
-    if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
+def as_limit(name: str, value: object) -> float:
+    """Return seconds or work as a plain Python number."""
+    number = _plain(value)
+    is_number = isinstance(number, int | float) and not isinstance(number, bool)
+    if not (is_number and 0 < number <= sys.float_info.max):
+        raise InputError(f"{name} must be a number above 0, not {reprlib.repr(number)}")
+    return float(number)
+
+
+def as_whole(name: str, value: object, least: int, most: float = math.inf) -> int:
+    number = _plain(value)
+    if isinstance(number, bool) or not isinstance(number, int) or not least <= number <= most:
         span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
-        raise InputError(f"{name} must be a whole number {span}, not {value!r}")
+        raise InputError(f"{name} must be a whole number {span}, not {reprlib.repr(number)}")
+    return number
+
+
+def check_limit(name: str, value: object) -> float | None:
+    """As `as_limit`, for an argument that may be left out."""
+    return None if value is None else as_limit(name, value)
+
+
+def check_whole(name: str, value: object, least: int, most: float = math.inf) -> int | None:
+    """As `as_whole`, for an argument that may be left out."""
+    return None if value is None else as_whole(name, value, least, most)
 
 
 def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {reprlib.repr(value)}")
+
+
+def _plain_parameters(parameters: object) -> dict[str, Any]:
+    if not isinstance(parameters, Mapping):
+        raise InputError(f"cpsat must be a table of parameters, not {reprlib.repr(parameters)}")
+    plain = {_plain(name): _plain(value) for name, value in parameters.items()}
+    for name in plain:
+        check_type("cpsat: a parameter's name", name, str)
+    return plain
+
+
+def _plain(value: Any) -> Any:
+    """Return Python's own value for one of NumPy's, without the time it takes to import NumPy."""
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return value.tolist() if type(value).__module__ == "numpy" else value

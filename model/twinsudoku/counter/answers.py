@@ -17,7 +17,7 @@ from twinsudoku.counter.triage import first_solutions
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import BLANK
 from twinsudoku.rules import compile_rules
-from twinsudoku.settings import DEFAULT_COUNT_LIMIT, check_limit, check_whole
+from twinsudoku.settings import DEFAULT_COUNT_LIMIT, as_whole, check_limit, check_type
 
 _RUN_LENGTH = 256
 
@@ -36,8 +36,8 @@ def count(
     board: Board, *, limit: int = DEFAULT_COUNT_LIMIT, time_limit: float | None = None
 ) -> Count:
     """Count a board's solutions, up to the limit."""
-    check_whole("limit", limit, least=1)
-    check_limit("time-limit", time_limit)
+    check_type("board", board, Board)
+    limit, time_limit = as_whole("limit", limit, least=1), check_limit("time-limit", time_limit)
     return count_within(counter_for(board), board.givens, limit, Budget(time_limit))
 
 
@@ -46,7 +46,8 @@ def complete(board: Board, *, time_limit: float | None = None) -> str | None:
 
     Raises `OutOfTimeError` if the time limit passes first.
     """
-    check_limit("time-limit", time_limit)
+    check_type("board", board, Board)
+    time_limit = check_limit("time-limit", time_limit)
     return smallest_solution(counter_for(board), board.givens, Budget(time_limit))
 
 

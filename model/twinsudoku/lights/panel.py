@@ -52,8 +52,12 @@ def panels_of(start: Matrix, target: Matrix) -> tuple[Panel, Panel]:
 def _rows(matrix: Matrix, name: str) -> list[str]:
     if isinstance(matrix, str):
         raise InputError(f"{name} must be a list of rows, not one string")
+    try:
+        numbered = enumerate(matrix)
+    except TypeError:
+        raise InputError(f"{name} must be a list of rows, not {matrix!r}") from None
     rows: list[str] = []
-    for index, row in enumerate(matrix):
+    for index, row in numbered:
         try:
             rows.append("".join(map(_LAMPS.__getitem__, row)))
         except KeyError as error:

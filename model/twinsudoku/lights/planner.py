@@ -18,7 +18,7 @@ from twinsudoku.lights.flips import Flips, find_flips, why_no_flips
 from twinsudoku.lights.panel import Matrix, Panel, panels_of
 from twinsudoku.lights.plan import Flip, LightsPlan, Move
 from twinsudoku.lights.swaps import Sources, Tangle, count_swaps, least_swaps, swaps_for
-from twinsudoku.settings import check_limit
+from twinsudoku.settings import as_limit
 
 DEFAULT_TIME_LIMIT = 1.0
 """Half of what the judge allows the whole process."""
@@ -37,7 +37,7 @@ def solve_lights(
     found in `time_limit` seconds, and its `status` and `bound` say how good that is. A malformed
     matrix raises `InputError`.
     """
-    check_limit("time_limit", time_limit)
+    time_limit = as_limit("time_limit", time_limit)
     planner = Planner(*panels_of(start, target))
     planner.search(time_limit)
     return planner.plan()
