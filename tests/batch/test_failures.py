@@ -50,7 +50,6 @@ def stuck_batch(folder):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
             wait_until(lambda: lines_in(folder / "out/results.jsonl") or process.poll())
@@ -66,11 +65,12 @@ def has_ended(process):
     return True
 
 
-def test_ctrl_c_saves_a_summary_and_leaves_the_rest_to_do(tmp_path):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_to_the_group_saves_a_summary_and_leaves_the_rest_to_do(tmp_path, number):
     with stuck_batch(tmp_path) as process:
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, number)
         assert "Traceback" not in process.stderr.read()
-        assert process.wait() == 130
+        assert process.wait() == 128 + number
     first, _, last = (row["status"] for row in summary(tmp_path / "out"))
     assert (first, last) == ("optimal", "pending")
     with workspace(tmp_path) as space:
@@ -108,6 +108,20 @@ def test_a_dead_worker_costs_only_its_own_board():
     assert "signal 9" in results[ENDLESS].reason
 
 
+def test_a_worker_leaves_signals_to_its_parent():
+    with closing(LocalPool(1)) as pool:
+        pool.submit(job(EASY[0]))
+        (worker,) = multiprocessing.active_children()
+
+        def signal_and_collect():
+            os.kill(worker.pid, signal.SIGINT)
+            os.kill(worker.pid, signal.SIGTERM)
+            return list(pool.collect(0.02))
+
+        (outcome,) = wait_until(signal_and_collect)
+    assert outcome.result.status == "optimal"
+
+
 def test_an_exception_in_the_solver_becomes_an_error_row(monkeypatch):
     def exhausted(*_, **__):
         raise MemoryError("no room")
@@ -118,7 +132,9 @@ def test_an_exception_in_the_solver_becomes_an_error_row(monkeypatch):
 
 
 class InterruptedPool:
-    """Gets Ctrl-C during its first job, and hands that job in when told to stop."""
+    """Gets a signal during its first job, and hands that job in when told to stop."""
+
+    number = signal.SIGINT
 
     def __init__(self, _jobs):
         self.job, self.stopped = None, False
@@ -128,7 +144,7 @@ class InterruptedPool:
 
     def submit(self, job):
         self.job = job
-        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(self.number)
 
     def collect(self, _seconds):
         if self.stopped:
@@ -141,18 +157,20 @@ class InterruptedPool:
         pass
 
 
-@pytest.fixture
-def default_sigint():
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
-@pytest.mark.usefixtures("default_sigint")
-def test_the_best_so_far_is_saved_but_not_as_finished(tmp_path, monkeypatch):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_the_best_so_far_is_saved_but_not_as_finished(tmp_path, monkeypatch, number):
+    monkeypatch.setattr(InterruptedPool, "number", number)
     monkeypatch.setattr(runner, "LocalPool", InterruptedPool)
     boards, out = write_boards(tmp_path / "boards", a=ENDLESS, b=EASY[0]), tmp_path / "out"
-    assert run("batch", boards, "--out", out, *NO_LIMIT) == 130
+    assert run("batch", boards, "--out", out, *NO_LIMIT) == 128 + number
     assert [row["differing"] for row in rows(out / "interrupted.jsonl")] == [4]
     assert rows(out / "results.jsonl") == []
     assert [row["status"] for row in summary(out)] == ["interrupted", "pending"]
+
+
+def test_a_tuning_keeps_its_best_so_far_too(tmp_path, monkeypatch):
+    monkeypatch.setattr(InterruptedPool, "number", signal.SIGTERM)
+    monkeypatch.setattr(runner, "LocalPool", InterruptedPool)
+    boards, out = write_boards(tmp_path / "boards", a=ENDLESS), tmp_path / "out"
+    assert run("tune", boards, "--out", out) == 143
+    assert [row["differing"] for row in rows(out / "interrupted.jsonl")] == [4]

@@ -7,6 +7,8 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
+
 import brute
 from strategies import constraints_of, empty_board, problem_of
 from twinsudoku import Board
@@ -18,7 +20,7 @@ OPEN = "12" + "." * 14
 
 # The command, with a line on standard error in place of the progress line of a terminal.
 ANNOUNCING = """
-import contextlib, signal, sys
+import contextlib, sys
 from twinsudoku.cli import main
 from twinsudoku.render import terminal
 
@@ -26,7 +28,6 @@ def announce(progress):
     if progress.differing:
         print("a pair", file=sys.stderr, flush=True)
 
-signal.signal(signal.SIGINT, signal.default_int_handler)
 terminal.progress_line = lambda name: contextlib.nullcontext(announce)
 sys.exit(main(sys.argv[1:]))
 """
@@ -42,14 +43,15 @@ def started(*words):
             process.kill()
 
 
-def test_ctrl_c_prints_the_best_so_far_and_leaves_the_other_boards(write):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_prints_the_best_so_far_and_leaves_the_other_boards(write, number):
     path = write("." * 81, "." * 81)
     with started("-c", ANNOUNCING, "solve", path, "--json", "--work-limit", 100) as process:
         assert "a pair\n" in process.stderr
-        process.send_signal(signal.SIGINT)
+        process.send_signal(number)
         out, err = process.communicate()
     (result,) = map(json.loads, out.splitlines())
-    assert (process.returncode, result["status"]) == (130, "feasible")
+    assert (process.returncode, result["status"]) == (128 + number, "feasible")
     assert result["work"] < 50
     assert "Traceback" not in err
     pair = [result["first"], result["second"]]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from twinsudoku.errors import InputError
+from twinsudoku.errors import InputError, writing_to
 
 FORMAT = 1
 
@@ -17,7 +17,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """Open a draft that takes the place of `path` once it is complete."""
     draft = path.with_name(f".{path.name}.draft")
     try:
-        with draft.open("wb") as file:
+        with writing_to(path), draft.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -3,15 +3,15 @@
 import pickle
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO
 
 from twinsudoku.batch.folder import MARKER, is_output
 from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.errors import InputError, writing_to
 from twinsudoku.result import Result
 
 Reader = Callable[[Path], Iterator[Board]]
@@ -28,6 +28,7 @@ class Inventory:
         for entry in entries:
             pickle.dump(entry, spool)
             self._count += 1
+        spool.flush()
 
     def __len__(self) -> int:
         return self._count
@@ -56,8 +57,10 @@ def take_inventory(source: Path, out: Path, read: Reader) -> Iterator[Inventory]
         entries = _folder_entries(source, "", {out.resolve()}, read)
     else:
         entries = _file_entries(source, "", read)
-    with TemporaryFile() as spool:
-        inventory = Inventory(spool, entries)
+    with writing_to(f"a temporary file in {gettempdir()}"), ExitStack() as filling:
+        inventory = Inventory(filling.enter_context(TemporaryFile()), entries)
+        filled = filling.pop_all()
+    with filled:
         if not inventory:
             raise InputError(f"{source}: no board files in this directory")
         yield inventory

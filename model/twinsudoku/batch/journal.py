@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from twinsudoku.batch.files import refuse_later_format, replacing
+from twinsudoku.errors import writing_to
 from twinsudoku.formats.results import result_from_dict
 
 Row = dict[str, Any]
@@ -55,17 +56,18 @@ class Journal:
     def append(self, row: Row) -> None:
         if self.get(row["key"]) == row:  # a file that is still broken stays one row
             return
-        offset = self._file.seek(0, os.SEEK_END)
-        self._file.write(json.dumps(row).encode() + b"\n")
-        # Flushing is enough against kill -9. Syncing guards against a power cut, and is too slow
-        # to do for each of many easy boards.
-        self._file.flush()
-        if time.monotonic() - self._synced >= _SYNC_SECONDS:
-            self._sync()
+        with writing_to(self.path):
+            offset = self._file.seek(0, os.SEEK_END)
+            self._file.write(json.dumps(row).encode() + b"\n")
+            # Flushing is enough against kill -9. Syncing guards against a power cut, and is too
+            # slow to do for each of many easy boards.
+            self._file.flush()
+            if time.monotonic() - self._synced >= _SYNC_SECONDS:
+                self._sync()
         self._note(row, offset)
 
     def close(self) -> None:
-        with self._file:
+        with writing_to(self.path), self._file:
             self._sync()
 
     def _sync(self) -> None:
@@ -102,7 +104,7 @@ class Journal:
                     mended.write(ended)
                 elif line.strip():
                     damaged.append(number)
-                    with aside.open("ab") as scraps:
+                    with writing_to(aside), aside.open("ab") as scraps:
                         scraps.write(ended)
         if damaged:
             more = f" and {len(damaged) - 1} more" if damaged[1:] else ""

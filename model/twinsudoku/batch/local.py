@@ -5,6 +5,7 @@ workers outlive a parent that was killed. Here each worker has its own pipe and 
 so a closed pipe tells the parent which job was lost, and tells a worker that the parent is gone.
 """
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,7 @@ from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
 
 from twinsudoku.batch.jobs import Job, Outcome, execute
+from twinsudoku.interrupts import SIGNALS
 
 _STOP = "stop"
 _EXIT_SECONDS = 2.0
@@ -70,8 +72,10 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self.pipe, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(far_end,), daemon=True)
-        with far_end, _sigint_blocked():
+        with far_end, _signals_blocked():
             self.process.start()
+            # At exit, multiprocessing would send SIGTERM to a stray worker and wait for ever.
+            atexit.register(self.process.kill)
 
     def send(self, message: Job | str) -> None:
         with suppress(OSError):  # a death shows at the next read
@@ -86,18 +90,19 @@ class _Worker:
 
     def close(self) -> None:
         self.process.kill()
+        atexit.unregister(self.process.kill)
         self.process.join()
         self.pipe.close()
 
 
 @contextmanager
-def _sigint_blocked() -> Iterator[None]:
-    """Start a process that cannot hear Ctrl-C, which would otherwise break into its imports."""
+def _signals_blocked() -> Iterator[None]:
+    """Start a process that is deaf to interrupts, which would otherwise break into its imports."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    resource_tracker.ensure_running()  # its first start would unblock the signal
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    resource_tracker.ensure_running()  # its first start would unblock them
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, SIGNALS)
     try:
         yield
     finally:
@@ -105,7 +110,8 @@ def _sigint_blocked() -> Iterator[None]:
 
 
 def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    for number in SIGNALS:  # they often go to the whole group, and the parent decides for all
+        signal.signal(number, signal.SIG_IGN)
     jobs: SimpleQueue[Job] = SimpleQueue()
     stop = threading.Event()
     threading.Thread(target=_listen, args=(pipe, jobs, stop), daemon=True).start()

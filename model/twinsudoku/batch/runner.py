@@ -1,10 +1,8 @@
 """The one loop that feeds jobs to workers and saves each result as it arrives."""
 
-import signal
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -14,6 +12,7 @@ from twinsudoku.batch.jobs import DEFAULT_WORKERS, Job, Outcome
 from twinsudoku.batch.journal import Journal, Row
 from twinsudoku.batch.local import LocalPool
 from twinsudoku.errors import InputError
+from twinsudoku.interrupts import deferring_interrupt
 from twinsudoku.settings import MAX_WORKERS, Settings, available_cores, check_whole
 
 _POLL_SECONDS = 0.1
@@ -85,11 +84,11 @@ class Runner:
     ) -> None:
         """Run these jobs, drawing one only when a worker is free.
 
-        Ctrl-C is raised again once all that there is to save has been saved.
+        An interrupt waits for the end, so that it cannot fall between a result and the disk.
         """
         pool, waiting, running = self._started_pool(), iter(jobs), 0
-        with _deferred_interrupt() as interrupted:
-            while not interrupted():
+        with deferring_interrupt() as stop:
+            while not stop.is_set():
                 while running < pool.capacity() and (job := next(waiting, None)):
                     pool.submit(job)
                     running += 1
@@ -129,28 +128,3 @@ class Runner:
                     row = self.cut_short[outcome.job.key] = to_row(outcome)
                     with closing(Journal(path, self._notify)) as unfinished:
                         unfinished.append(row)
-
-
-@contextmanager
-def _deferred_interrupt() -> Iterator[Callable[[], bool]]:
-    """Hold the first Ctrl-C until the end, so that it cannot fall between a result and the disk."""
-    heard = False
-
-    def hear(_number: int, _frame: object) -> None:
-        nonlocal heard
-        heard = True
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    ours = (
-        threading.current_thread() is threading.main_thread()
-        and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    )
-    if ours:
-        signal.signal(signal.SIGINT, hear)
-    try:
-        yield lambda: heard
-    finally:
-        if ours:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-    if heard:
-        raise KeyboardInterrupt

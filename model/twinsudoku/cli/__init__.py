@@ -5,14 +5,15 @@ status. Only the chosen one is imported, and it imports what is slow to load ins
 """
 
 import argparse
-import io
-import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from twinsudoku.cli.console import Exit, notify
+from twinsudoku.cli.output import standard_output
 from twinsudoku.errors import InputError
+from twinsudoku.interrupts import heeding_signals
 
 __all__ = ["main"]
 
@@ -31,20 +32,28 @@ _COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status."""
     words = list(sys.argv[1:] if argv is None else argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    with heeding_signals() as interruption:
+        try:
+            status = _run(words)
+        except (KeyboardInterrupt, ImportError) as error:
+            # An extension module that is interrupted while it loads reports a failed import.
+            if isinstance(error, ImportError) and not interruption.signal:
+                raise
+            status = Exit.INTERRUPTED
+    if interruption.signal and status != Exit.BAD_INPUT:
+        return Exit.TERMINATED if interruption.signal == signal.SIGTERM else Exit.INTERRUPTED
+    return status
+
+
+def _run(words: list[str]) -> int:
     try:
-        args = _parser(words[0] if words else None).parse_args(words)
-        status: int = args.run(args)
-        sys.stdout.flush()
+        with standard_output():
+            args = _parser(words[0] if words else None).parse_args(words)
+            status: int = args.run(args)
     except InputError as error:
         notify(f"error: {error}")
         return Exit.BAD_INPUT
-    except KeyboardInterrupt:
-        return Exit.INTERRUPTED
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python flushes once more at exit: let that succeed.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # the reader has left, as `head` does
         return Exit.BROKEN_PIPE
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""

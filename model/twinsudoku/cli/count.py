@@ -5,7 +5,8 @@ import sys
 
 from twinsudoku.board import Board
 from twinsudoku.budget import Budget
-from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, stop_on_interrupt
+from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify
+from twinsudoku.interrupts import deferring_interrupt
 from twinsudoku.render.wording import spelt
 from twinsudoku.settings import DEFAULT_COUNT_LIMIT, check_limit, check_whole
 
@@ -58,14 +59,12 @@ def _answer(board: Board, args: argparse.Namespace) -> None:
 
     sys.stdout.flush()
     counter = counter_for(board)
-    with stop_on_interrupt() as stop:
+    with deferring_interrupt() as stop:
         budget = Budget(args.time_limit, args.work_limit, stop)
         count = count_within(counter, board.givens, args.limit, budget, show if args.list else None)
-    if not args.list:
-        print(count, flush=True)
-    elif not count.exact:
-        notify(f"notice: {board.name}: stopped after {count.solutions}; there may be more")
-    elif not count.solutions:
-        notify(f"notice: {board.name}: no solution")
-    if stop.is_set():
-        raise KeyboardInterrupt
+        if not args.list:
+            print(count, flush=True)
+        elif not count.exact:
+            notify(f"notice: {board.name}: stopped after {count.solutions}; there may be more")
+        elif not count.solutions:
+            notify(f"notice: {board.name}: no solution")

@@ -7,16 +7,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from twinsudoku.board import Board
-from twinsudoku.cli.console import (
-    Exit,
-    add_board_arguments,
-    boards_from,
-    notify,
-    starting_up,
-    stop_on_interrupt,
-)
+from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, starting_up
 from twinsudoku.cli.options import add_settings, read_settings
 from twinsudoku.errors import InputError
+from twinsudoku.interrupts import deferring_interrupt
 from twinsudoku.result import Result
 
 
@@ -47,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     for place, board in enumerate(chain(ahead, boards), 1):
         if args.link:
             _link(board, board.givens)  # a rule that no link can hold is refused before the work
-        with stop_on_interrupt() as stop:
+        with deferring_interrupt() as stop:
             with progress_line(board.name) as on_progress:
                 result = solve(board, settings, on_progress=on_progress, stop=stop)
             _print(board, result, args, is_first=place == 1)
@@ -55,8 +49,6 @@ def run(args: argparse.Namespace) -> int:
                 path = Path(args.picture)
                 numbered = path.with_stem(f"{path.stem}-{place}")
                 save_picture(board, result, numbered if len(ahead) > 1 else path)
-        if stop.is_set():
-            return Exit.INTERRUPTED
         if result.puzzle is None:
             status = Exit.UNANSWERED
     return status

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.errors import InputError, writing_to
 from twinsudoku.result import Result
 
 _SUFFIXES = (".svg", ".png", ".pdf")
@@ -28,7 +28,9 @@ def check_picture_path(path: Path) -> None:
 def save_picture(board: Board, result: Result, path: Path) -> None:
     """Draw the puzzle beside both solutions, or the board alone if the result has no pair."""
     check_picture_path(path)
-    path.write_bytes(_drawn(board, result, path.suffix[1:].lower()))
+    picture = _drawn(board, result, path.suffix[1:].lower())
+    with writing_to(path):
+        path.write_bytes(picture)
 
 
 def picture_svg(board: Board, result: Result) -> str:
