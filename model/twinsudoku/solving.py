@@ -4,6 +4,7 @@ import random
 import secrets
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -45,17 +46,19 @@ def solve(
     *,
     on_progress: Callable[[Progress], None] | None = None,
     stop: threading.Event | None = None,
+    start: Pair | None = None,
 ) -> Result:
     """Find the most distant twin pair of a board, and thin it to a minimal puzzle.
 
     `on_progress` is called from worker threads whenever the best pair or the bound improves.
-    Setting `stop` ends the run early, with the best so far.
+    Setting `stop` ends the run early, with the best so far. `start` is a pair to improve on; one
+    that is no twin pair of this board is passed over.
     """
     settings = _completed(settings or Settings())
     counter = Counter(compile_rules(board.size, board.rules))
     prepare(settings)
     whole = Budget(settings.time_limit, settings.work_limit)
-    result = _Run(board, settings, counter, whole, stop).result(on_progress)
+    result = _Run(board, settings, counter, whole, stop).result(on_progress, start)
     return replace(result, seconds=round(whole.elapsed, 4), work=round(whole.spent, 4))
 
 
@@ -85,7 +88,7 @@ class _Run:
             seconds=share * whole.seconds_left, work=share * whole.work_left, stop=stop
         )
 
-    def result(self, on_progress: Callable[[Progress], None] | None) -> Result:
+    def result(self, on_progress: Callable[[Progress], None] | None, start: Pair | None) -> Result:
         board, budget = self._board, self._first_pass
         try:
             grids = first_solutions(self._counter, board.givens, 2, budget)
@@ -96,6 +99,11 @@ class _Run:
         if grids == []:
             standing.tighten(0, "scan")
             return self._result(standing, explain_clash(board, self._counter, budget))
+        if start and all(map(problem.constraints.obeyed_by, start)):
+            with suppress(OutOfTimeError):
+                found = first_solutions(self._counter, common_clues(*start), 3, budget)
+                if sorted(found) == sorted(start):
+                    standing.offer(*start)
         if grids:
             self._find_pair(standing, grids[0])
         if standing.pair is None:

@@ -110,3 +110,15 @@ def _counting_faults(
         if not other_solution(constraints, with_cell(puzzle, cell, BLANK), pair, budget):
             yield f"the puzzle is not minimal: {cell_name(cell, board.size)} can go"
             return
+
+
+def evident_faults(result: Result) -> list[str]:
+    """Return the faults that show without a search."""
+    if result.status not in ("optimal", "feasible"):
+        return _without_pair(result).faults
+    try:
+        board = parse_board(result.board)
+        constraints = compile_rules(board.size, board.rules)
+    except InputError as error:
+        return [f"its board cannot be read: {error}"]
+    return list(_malformed(board, result)) or list(_plain_faults(board, constraints, result))
