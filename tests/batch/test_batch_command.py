@@ -1,5 +1,6 @@
 import json
 import shutil
+from importlib.metadata import version
 
 import pytest
 
@@ -51,7 +52,10 @@ def test_renaming_deleting_and_other_jobs_solve_nothing(folder, journal, capsys)
 
 def test_a_rerun_does_what_is_torn_edited_or_failed(folder, journal):
     saved = {row["name"]: row for row in rows(journal)}
-    failed = saved.pop("list.txt:1") | {"status": "error"}
+    pair = dict.fromkeys(
+        ["bound", "bound_source", "minimal", "puzzle", "first", "second", "differing", "clues"]
+    )
+    failed = saved.pop("list.txt:1") | {"status": "error", "reason": "it died"} | pair
     torn = json.dumps(saved.pop("list.txt:2"))[:30]
     journal.write_text("".join(json.dumps(row) + "\n" for row in [*saved.values(), failed]) + torn)
     write_boards(folder / "boards", b=IMPOSSIBLE, broken="123\n45")
@@ -67,6 +71,48 @@ def test_a_rerun_does_what_is_torn_edited_or_failed(folder, journal):
     before = journal.read_bytes()
     assert batch(folder) == 1
     assert journal.read_bytes() == before
+
+
+def store(journal, saved):
+    journal.write_text("".join(json.dumps(row) + "\n" for row in saved))
+
+
+def test_rows_record_their_version(journal):
+    assert {row["versions"]["twinsudoku"] for row in rows(journal)} == {version("twinsudoku")}
+
+
+def test_false_rows_are_set_aside_and_solved_again(folder, journal, capsys):
+    true = {row["name"]: row for row in rows(journal)}
+    false = [
+        true["b.txt"] | {"first": "x"},
+        true["list.txt:1"] | {"differing": 16, "bound": 16},
+        true["a.txt"] | {"key": true["list.txt:2"]["key"], "name": "list.txt:2"},
+    ]
+    store(journal, [true["a.txt"], true["copy.txt"], *false, true["list.txt:3"]])
+    assert batch(folder, "--jobs", 1) == 0
+    assert "line 3 (false: first is not 16 cells" in capsys.readouterr().err
+    assert rows(journal.with_suffix(".damaged")) == false
+    again = {row["name"]: row["puzzle"] for row in rows(journal)}
+    assert again == {name: row["puzzle"] for name, row in true.items()}
+
+
+def test_a_false_row_does_not_hide_the_true_one_before_it(folder, journal):
+    saved = rows(journal)
+    store(journal, [*saved, saved[0] | {"clues": 0}])
+    assert batch(folder) == 0
+    assert rows(journal) == saved
+
+
+def test_improving_keeps_proofs_under_any_other_effort(folder, journal, capsys):
+    seconds = {row["name"]: row["seconds"] for row in rows(journal)}
+    flags = ["--improve", "--json", "--time-limit", 77, "--seed", 5, "--method", "cpsat"]
+    assert batch(folder, *flags) == 0
+    said, stored = capsys.readouterr(), journal.read_bytes()
+    assert "0 to solve" in said.err
+    printed = map(json.loads, said.out.splitlines())
+    assert {row["name"]: row["seconds"] for row in printed} == seconds
+    assert batch(folder, *flags) == batch(folder, *flags[1:]) == 0
+    assert journal.read_bytes() == stored
 
 
 def test_results_do_not_depend_on_order_or_jobs(journal, tmp_path):

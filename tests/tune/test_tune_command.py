@@ -7,7 +7,7 @@ from batch.samples import EASY, IMPOSSIBLE, rows, run, write_boards
 from twinsudoku.batch import runner
 from twinsudoku.batch.jobs import Outcome
 from twinsudoku.result import Progress, Result
-from twinsudoku.tune import plots
+from twinsudoku.tune import plots, tuning
 
 
 def test_real_runs_are_measured_confirmed_and_resumed(tmp_path, monkeypatch, capsys):
@@ -57,11 +57,12 @@ class ScriptedPool:
 @pytest.fixture
 def scripted(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(runner, "LocalPool", ScriptedPool)
+    monkeypatch.setattr(tuning, "audit", lambda *_: None)  # the script's results have no grids
     monkeypatch.setattr(plots, "save_plots", lambda *_: [])
     boards = write_boards(tmp_path / "boards", a=EASY[0])
 
-    def tune(*flags):
-        assert run("tune", boards, "--out", tmp_path / "out", "--json", *flags) == 0
+    def tune(*flags, status=0):
+        assert run("tune", boards, "--out", tmp_path / "out", "--json", *flags) == status
         return json.loads(capsys.readouterr().out)
 
     return tune
@@ -84,6 +85,23 @@ def test_settings_in_one_folder_are_held_to_one_best_known(scripted):
     comparisons = scripted("--workers", 2)["comparisons"]
     met = {each["settings"]["workers"]: each["smallest_limit"] is not None for each in comparisons}
     assert met == {1: False, 2: True}
+
+
+def test_a_shorter_limit_is_read_off_the_stored_runs(scripted, tmp_path):
+    whole = scripted("--max-time", 20)
+    stored = rows(tmp_path / "out/runs.jsonl")
+    shorter = scripted("--max-time", 8)
+    assert rows(tmp_path / "out/runs.jsonl") == stored
+    assert (shorter["max_time"], shorter["time_limit"]) == (8, whole["time_limit"])
+    assert [each["settings"]["time_limit"] for each in shorter["comparisons"]] == [20, 8]
+    scripted("--max-time", 30)
+    assert len(rows(tmp_path / "out/runs.jsonl")) == len(stored) + 5
+
+
+def test_what_came_after_a_shorter_limit_does_not_count(scripted):
+    scripted("--max-time", 20)
+    report = scripted("--max-time", 1, status=1)
+    assert (report["smallest_limit"], report["ladder"][-1]["with_pair"]) == (None, 0)
 
 
 def test_a_typed_limit_wins_over_the_file(scripted, tmp_path):

@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from twinsudoku.batch.auditing import audit
+from twinsudoku.batch.improving import carry_over
 from twinsudoku.batch.jobs import Job, failure_key
+from twinsudoku.batch.machine import describe_machine
 from twinsudoku.batch.workspace import Workspace
 from twinsudoku.board import Board
 from twinsudoku.formats.results import result_from_dict, result_to_dict
@@ -25,14 +28,16 @@ class SummaryLine(NamedTuple):
 
 
 class Batch:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, improve: bool = False) -> None:
         self._workspace = workspace
         self._journal = workspace.journal
+        audit(self._journal, self._jobs())
+        self._starts = carry_over(workspace) if improve else {}
         seen: set[str] = set()
         self._repeated: set[str] = set()
         for job in self._jobs():
             (self._repeated if job.key in seen else seen).add(job.key)
-        self._left = {key for key in seen if not self._journal.is_finished(key)}
+        self._left = {key for key in seen if not self._journal.is_finished(key)} | {*self._starts}
         self.total = len(seen)
         """The distinct boards."""
         self.left = len(self._left)
@@ -40,7 +45,9 @@ class Batch:
 
     def solve(self, on_saved: Callable[[], None]) -> None:
         for failure in self._workspace.inventory.failures():
-            self._journal.append(result_to_dict(failure) | {"key": failure_key(failure)})
+            if (key := failure_key(failure)) not in self._journal:
+                made = {"key": key, "versions": describe_machine()["versions"]}
+                self._journal.append(result_to_dict(failure) | made)
         if self._left:
             self._workspace.runner.run(self._jobs_left(), self._workspace.row, on_saved)
         if self._repeated:
@@ -71,7 +78,7 @@ class Batch:
         for job in self._jobs():
             if job.key in self._left:
                 self._left.remove(job.key)
-                yield job
+                yield replace(job, start=self._starts.get(job.key))
 
     def _name_the_copies(self) -> None:
         """Give a board that stands in several places, and was solved once, a row for each."""

@@ -22,6 +22,13 @@ PICTURE_LIST = "pictures.json"
 RUNS = "runs.jsonl"
 RECOMMENDED = "recommended.toml"
 
+_COMMON = (MARKER, INTERRUPTED, PICTURE_LIST)
+OUTPUTS_BESIDE = {
+    RESULTS: (*_COMMON, RESULTS, SUMMARY),
+    RUNS: (*_COMMON, RUNS, RECOMMENDED, "goal.png", "distance.png", "distance-[0-9]*.png"),
+}
+"""By the name of a command's journal, the files that the command writes."""
+
 _OUTPUTS = (
     *(MARKER, RESULTS, SUMMARY, INTERRUPTED, PICTURES, PICTURE_LIST, RUNS, RECOMMENDED),
     *("*.damaged", "*.png", "*.svg", "*.pdf"),

@@ -25,6 +25,8 @@ class Job:
     board: Board
     settings: Settings
     """With the seed of this one run."""
+    start: tuple[str, str] | None = None
+    """A stored pair to improve on."""
 
     @classmethod
     def of(cls, board: Board, settings: Settings, *repeat: str | int) -> "Job":
@@ -58,7 +60,8 @@ def execute(job: Job, stop: threading.Event) -> Outcome:
     try:
         from twinsudoku.solving import solve
 
-        return Outcome(job, solve(job.board, job.settings, stop=stop), describe_machine())
+        result = solve(job.board, job.settings, stop=stop, start=job.start)
+        return Outcome(job, result, describe_machine())
     except InputError as error:
         return Outcome.failed(job, str(error))
     except Exception as error:

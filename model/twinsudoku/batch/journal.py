@@ -29,11 +29,11 @@ class Journal:
     """
 
     def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
-        self.path = path
+        self.path, self._notify = path, notify
         self._places: dict[str, _Place] = {}
         path.touch()
         if not self._index():
-            self._mend(notify)
+            self._move_aside(lambda _, line: "damaged" if self._parse(line) is None else None)
             self._index()
         self._file = path.open("a+b")
         self._synced = time.monotonic()
@@ -41,6 +41,9 @@ class Journal:
     def __iter__(self) -> Iterator[Row]:
         with self.path.open("rb") as file:
             yield from map(json.loads, file)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._places
 
     def is_finished(self, key: str) -> bool:
         """Return whether the job has an answer. An error is none, so it is tried again."""
@@ -66,9 +69,23 @@ class Journal:
                 self._sync()
         self._note(row, offset)
 
+    def set_aside(self, fault_of: Callable[[Row], str | None]) -> None:
+        """Treat the rows that have a fault as damaged, so that their jobs are done again."""
+        faults = {
+            number: f"false: {fault}"
+            for number, row in enumerate(self, start=1)
+            if (fault := fault_of(row))
+        }
+        if faults:
+            self.close()
+            self._move_aside(lambda number, _: faults.get(number))
+            self._index()
+            self._file = self.path.open("a+b")
+
     def close(self) -> None:
-        with writing_to(self.path), self._file:
-            self._sync()
+        if not self._file.closed:
+            with writing_to(self.path), self._file:
+                self._sync()
 
     def _sync(self) -> None:
         os.fsync(self._file.fileno())
@@ -93,22 +110,22 @@ class Journal:
                 offset += len(line)
         return whole
 
-    def _mend(self, notify: Callable[[str], None]) -> None:
+    def _move_aside(self, complaint_of: Callable[[int, bytes], str | None]) -> None:
         """Keep every sound row, and move the other lines to a file of their own."""
         aside = self.path.with_suffix(".damaged")
-        damaged = []
+        moved = []
         with replacing(self.path) as mended, self.path.open("rb") as file:
             for number, line in enumerate(file, start=1):
                 ended = line.removesuffix(b"\n") + b"\n"
-                if self._parse(line) is not None:
+                if not (complaint := complaint_of(number, line)):
                     mended.write(ended)
                 elif line.strip():
-                    damaged.append(number)
+                    moved.append(f"line {number} ({complaint})")
                     with writing_to(aside), aside.open("ab") as scraps:
                         scraps.write(ended)
-        if damaged:
-            more = f" and {len(damaged) - 1} more" if damaged[1:] else ""
-            notify(f"{self.path}: moved damaged line {damaged[0]}{more} to {aside.name}")
+        if moved:
+            more = f" and {len(moved) - 1} more" if moved[1:] else ""
+            self._notify(f"{self.path}: moved {moved[0]}{more} to {aside.name}")
 
     def _parse(self, line: bytes) -> Row | None:
         try:

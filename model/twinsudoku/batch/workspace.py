@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from twinsudoku.batch.folder import open_journal, settle_seed
+from twinsudoku.batch.folder import OUTPUTS_BESIDE, open_journal, settle_seed
 from twinsudoku.batch.inventory import Inventory, take_inventory
-from twinsudoku.batch.jobs import Outcome, chosen_settings, with_defaults
+from twinsudoku.batch.jobs import Job, Outcome, chosen_settings, with_defaults
 from twinsudoku.batch.journal import Journal, Row
+from twinsudoku.batch.machine import describe_machine
+from twinsudoku.batch.ownership import refuse_to_overwrite
 from twinsudoku.batch.runner import Placement, Runner
 from twinsudoku.formats import read_boards
 from twinsudoku.formats.results import result_to_dict
@@ -24,12 +26,18 @@ class Workspace:
     settings: Settings
     """With the defaults and the batch's seed filled in."""
     runner: Runner
+    notify: Callable[[str], None]
 
     def row(self, outcome: Outcome) -> Row:
-        return result_to_dict(outcome.result) | {
-            "key": outcome.job.key,
+        versions = (outcome.machine or describe_machine())["versions"]
+        return result_to_dict(outcome.result) | self.label(outcome.job) | {"versions": versions}
+
+    def label(self, job: Job) -> Row:
+        """Return the fields that say which job a row answers."""
+        return {
+            "key": job.key,
             "batch_seed": self.settings.seed,
-            "settings": chosen_settings(outcome.job.settings),
+            "settings": chosen_settings(job.settings),
         }
 
 
@@ -45,6 +53,7 @@ def open_workspace(
     if alphabet is not None:
         expand_alphabet(alphabet)  # a bad one is the command's fault, not each file's
     read = partial(read_boards, notify=lambda text: notify(f"notice: {text}"), alphabet=alphabet)
+    refuse_to_overwrite(journal_path.parent, OUTPUTS_BESIDE[journal_path.name])
     # The boards come first, so that a mistyped directory leaves no output folder behind.
     with (
         take_inventory(source, journal_path.parent, read) as inventory,
@@ -52,4 +61,4 @@ def open_workspace(
     ):
         settings = replace(with_defaults(settings), seed=settle_seed(journal, settings.seed))
         with closing(Runner(journal, settings, placement, notify)) as runner:
-            yield Workspace(inventory, journal, settings, runner)
+            yield Workspace(inventory, journal, settings, runner, notify)

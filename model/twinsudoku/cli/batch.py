@@ -20,6 +20,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser, out="results", json_help="print one JSON object a board, instead of the table"
     )
     parser.add_argument(
+        "--improve",
+        action="store_true",
+        help="under another limit, keep the proved results and start the others from their best",
+    )
+    parser.add_argument(
         "--pictures",
         action="store_true",
         help="draw each board's puzzle as SVG in OUT/pictures, unless --picture says otherwise",
@@ -41,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     with open_workspace(
         args.directory, args.out / RESULTS, settings, placement, notify, args.alphabet
     ) as space:
-        batch = Batch(space)
+        batch = Batch(space, improve=args.improve)
         finished = _solve(batch, space)
         tally = write_summary(args.out / SUMMARY, batch.summary_lines())
         _print(batch, tally, as_json=args.json)

@@ -16,6 +16,7 @@ _OTHER_KEYS: dict[str, tuple[type, ...]] = {
     "json": (bool,),
     "link": (bool,),
     "picture": (str,),
+    "improve": (bool,),
     "jobs": (int,),
     "max_time": (int, float),
     "seeds": (int,),

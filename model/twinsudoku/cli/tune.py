@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
         _deliver(report, args.out, as_json=args.json)
         if pattern:
             _draw(report, pattern, args.out)
-    paired = all(any(run.result.puzzle for run in each.runs) for each in report.boards)
+    paired = all(any(run.distance_at(max_time) for run in each.runs) for each in report.boards)
     return Exit.ANSWERED if paired and not report.left_out else Exit.UNANSWERED
 
 

@@ -101,7 +101,7 @@ def _distance_panel(axes: Axes, board: BoardRuns, max_time: float) -> None:
         if not steps:
             continue
         proof, reached = run.seconds_to_prove(), steps[-1][1]
-        steps.append((run.result.seconds if proof == NEVER else proof, reached))
+        steps.append((min(run.result.seconds, run.cut_at) if proof == NEVER else proof, reached))
         times = [max(seconds, shortest) for seconds, _ in steps]
         distances = [distance for _, distance in steps]
         axes.step(times, distances, where="post", color=_BLUE, alpha=0.6, lw=1.2)

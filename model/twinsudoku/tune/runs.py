@@ -1,7 +1,7 @@
 """Finished runs, as the limits at which each of them would have got somewhere."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from twinsudoku.board import Board
 from twinsudoku.errors import InputError
@@ -18,6 +18,16 @@ class Run:
     trace: tuple[Progress, ...]
     time_limit: float
     first_pass_share: float
+    cut_at: float = NEVER
+    """The second at which `trace` was cut off. The `result` is that of the whole run."""
+
+    def within(self, limit: float) -> "Run":
+        """Return the run as a limit no longer than its own would have left it."""
+        if limit == self.time_limit:
+            return self
+        end = limit * self.first_pass_share
+        trace = tuple(step for step in self.trace if step.seconds <= end)
+        return replace(self, trace=trace, time_limit=limit, cut_at=end)
 
     def distance_at(self, limit: float) -> int:
         """Return the differing cells that this limit would have given; 0 without a pair."""
@@ -31,7 +41,8 @@ class Run:
         if self.result.status != "optimal":
             return NEVER
         proofs = (step.seconds for step in self.trace if 0 < step.differing == step.bound)
-        return next(proofs, self.result.seconds)
+        seconds = next(proofs, self.result.seconds)
+        return seconds if seconds <= self.cut_at else NEVER
 
     def limit_for(self, seconds: float) -> float:
         """Return the limit whose first pass lasts this long."""

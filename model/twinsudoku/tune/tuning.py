@@ -5,8 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import Literal
+from itertools import product
+from typing import Literal, get_args
 
+from twinsudoku.batch.auditing import audit
+from twinsudoku.batch.history import stored_efforts
 from twinsudoku.batch.jobs import Job, Outcome, board_key, chosen_settings
 from twinsudoku.batch.journal import Row
 from twinsudoku.batch.workspace import Workspace
@@ -38,6 +41,14 @@ class Tuning:
         for board in workspace.inventory.boards():
             self.boards.setdefault(board_key(board), board)
         self._failures: list[Result] = list(workspace.inventory.failures())
+        limits = {
+            each.time_limit
+            for each in stored_efforts(self._journal, workspace.settings)
+            if each.time_limit and replace(each, time_limit=self.max_time) == workspace.settings
+        }
+        self._stored_limits = sorted(limits | {self.max_time})
+        """Of the runs that the folder holds under these settings, in either phase."""
+        audit(self._journal, self._stored_jobs())
 
     def measurements_left(self) -> int:
         return len(self._unfinished(list(self.boards.values()), "measure", self.max_time))
@@ -114,10 +125,11 @@ class Tuning:
                     runs[json.dumps(row["settings"], sort_keys=True)].append(run)
             for label, theirs in runs.items():
                 groups[label].append(replace(each, runs=tuple(theirs)))
+        if boards:
+            groups[json.dumps(ours, sort_keys=True)] = boards
         for label, group in groups.items():
             settings = json.loads(label)
             if len(group) == len(boards):
-                group = boards if settings == ours else group
                 total = sum(len(each.runs) for each in group)
                 yield Comparison(
                     settings, total, smallest_limit(group, self._goal), group is boards
@@ -141,8 +153,23 @@ class Tuning:
         draw = phase if phase == "measure" else f"{phase} {limit}"  # new seeds for each trial
         return [Job.of(board, settings, draw, repeat) for repeat in range(self._seeds)]
 
+    def _stored_jobs(self) -> Iterator[Job]:
+        for board, phase, limit in product(
+            self.boards.values(), get_args(Phase), self._stored_limits
+        ):
+            yield from self._jobs(board, phase, limit)
+
+    def _jobs_to_read(self, board: Board, phase: Phase, limit: float) -> list[Job]:
+        """Put a finished measurement under a longer limit in the place of one yet to be made."""
+        longer = [each for each in self._stored_limits if each > limit and phase == "measure"]
+        by_limit = [self._jobs(board, phase, each) for each in (limit, *longer)]
+        return [
+            next((job for job in same_seed if self._journal.is_finished(job.key)), same_seed[0])
+            for same_seed in zip(*by_limit, strict=True)
+        ]
+
     def _unfinished(self, boards: list[Board], phase: Phase, limit: float) -> list[Job]:
-        jobs = (job for board in boards for job in self._jobs(board, phase, limit))
+        jobs = (job for board in boards for job in self._jobs_to_read(board, phase, limit))
         return [job for job in jobs if not self._journal.is_finished(job.key)]
 
     def _run(self, boards: list[Board], phase: Phase, limit: float) -> None:
@@ -159,8 +186,11 @@ class Tuning:
 
     def _runs(self, board: Board, phase: Phase, limit: float) -> tuple[Run, ...]:
         """Return the board's runs. One that failed says nothing about time, and is set aside."""
-        rows = (self._journal.get(job.key) for job in self._jobs(board, phase, limit))
-        runs = [_run_of(row, board, limit) for row in rows if row]
+        runs = [
+            _run_of(row, board, job.settings.time_limit or limit).within(limit)
+            for job in self._jobs_to_read(board, phase, limit)
+            if (row := self._journal.get(job.key))
+        ]
         self._failures += [run.result for run in runs if run.result.status == "error"]
         return tuple(run for run in runs if run.result.status != "error")
 
