@@ -38,7 +38,7 @@ def dask(tmp_path):
             process.wait()
 
 
-def test_a_batch_outlives_a_worker_but_not_its_scheduler(dask, tmp_path, capsys):
+def test_a_batch_outlives_a_worker_but_not_its_scheduler(dask, tmp_path):
     address, scheduler, workers = dask
     boards = write_boards(tmp_path / "boards", easy="\n".join(EASY))
     journal = tmp_path / "out/results.jsonl"
@@ -56,11 +56,15 @@ def test_a_batch_outlives_a_worker_but_not_its_scheduler(dask, tmp_path, capsys)
         assert len({row["name"] for row in rows(journal)}) == len(EASY)
 
         write_boards(boards, endless=ENDLESS)
-        status = threads.submit(run, *words)
-        wait_until(lambda: any(client.processing().values()) or status.done())
-    scheduler.kill()
-    assert status.result() == 2
-    assert "lost the scheduler" in capsys.readouterr().err
+        # Only a process of its own shows what Dask's loggers print.
+        command = [sys.executable, "-m", "twinsudoku", *words]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as batch:
+            wait_until(lambda: any(client.processing().values()) or batch.poll() is not None)
+            client.close()
+            scheduler.kill()
+            _plan, message = batch.stderr.read().splitlines()
+    assert batch.returncode == 2
+    assert "lost the scheduler" in message
     assert lines_in(journal) == len(EASY)
 
 

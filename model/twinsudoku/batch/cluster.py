@@ -99,8 +99,9 @@ def _connect(address: str) -> Any:
         raise InputError(
             "--scheduler needs Dask, from the cluster extra: pip install 'twinsudoku[cluster]'"
         ) from None
-    # Each failure gets one line from us; Dask would log it again, with a traceback.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    # Each failure gets one line from us. Dask would log it again, with a traceback, through
+    # loggers that each have their own level and handler.
+    logging.disable(logging.ERROR)
     dask: Any = distributed  # most of it has no types
     try:
         if asyncio.run(_identify(dask, address)) == "Worker":
