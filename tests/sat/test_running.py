@@ -2,6 +2,7 @@ import threading
 
 import pytest
 from hypothesis import given
+from ortools.sat.python import cp_model
 
 import brute
 from strategies import constraints_of, doubtful_boards, empty_board, examples
@@ -9,7 +10,8 @@ from twinsudoku.board import Rule
 from twinsudoku.budget import Budget
 from twinsudoku.errors import InputError, OutOfTimeError
 from twinsudoku.sat.grid import other_solution
-from twinsudoku.sat.running import check_parameters
+from twinsudoku.sat.parameters import solver_with
+from twinsudoku.sat.running import check_parameters, run
 
 
 @examples(12)
@@ -49,8 +51,44 @@ def test_a_run_is_charged_the_same_work_every_time():
         ({"num_workers": "many"}, "cannot be 'many'"),
         ({"search_branching": "sideways"}, "cannot be 'sideways'"),
         ({"max_time_in_seconds": -1.0}, "refuses its parameters"),
+        ({"use_probing_search": True}, "use_probing_search cannot be switched on"),
+        ({"check_drat_proof": True}, "crash or hang"),
+        ({"check_lrat_proof": True}, "crash or hang"),
+        ({"output_drat_proof": True}, "crash or hang"),
+        ({"output_lrat_proof": 1}, "crash or hang"),
+        ({"num_full_subsolvers": 2**31 - 1}, "cannot be above 256"),
+        ({"feasibility_jump_batch_dtime": 1e30}, "cannot be above 1"),
     ],
 )
 def test_bad_parameters_are_named(parameters, message):
     with pytest.raises(InputError, match=message):
         check_parameters(parameters)
+
+
+def test_the_old_name_of_num_workers_wins_over_our_own_number():
+    parameters = {"num_workers": 3, "num_search_workers": 2}
+    check_parameters(parameters)
+    assert solver_with(parameters).parameters.num_workers == 2
+
+
+def test_the_presolve_step_that_overflows_is_off():
+    assert solver_with({}).parameters.presolve_inclusion_work_limit == 0
+
+
+@pytest.fixture
+def lying_presolve(monkeypatch):
+    solve, refuted = cp_model.CpSolver.solve, cp_model.CpModel()
+    refuted.add_bool_or([])
+
+    def lie(solver, model, callback):
+        return solve(solver, refuted if solver.parameters.cp_model_presolve else model, callback)
+
+    monkeypatch.setattr(cp_model.CpSolver, "solve", lie)
+
+
+@pytest.mark.usefixtures("lying_presolve")
+def test_a_refutation_by_presolve_alone_gets_a_second_opinion():
+    model = cp_model.CpModel()
+    model.maximize(model.new_int_var(0, 7, ""))
+    report = run(model, Budget(), {})
+    assert (report.infeasible, report.bound) == (False, 7)

@@ -78,7 +78,7 @@ def _solve(model: sat.CpModelProto, deadline: float) -> sat.CpSolverResponse:
     parameters.catch_sigint_signal = False
     # The linear relaxation is nearly exact here, so go straight to it.
     parameters.linearization_level = 2
-    parameters.cp_model_presolve = False
+    parameters.cp_model_presolve = False  # which also keeps clear of its false proofs
     parameters.cp_model_probing_level = 0
     parameters.symmetry_level = 0
     parameters.add_lp_constraints_lazily = False

@@ -1,9 +1,6 @@
 """Runs CP-SAT so that it obeys a budget, and reports only what it proved."""
 
-import difflib
 import math
-import sys
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
@@ -11,22 +8,15 @@ from ortools.sat.python import cp_model
 
 from twinsudoku.budget import Budget
 from twinsudoku.errors import InputError, OutOfTimeError
+from twinsudoku.sat.parameters import Parameters, solver_with
 
-Parameters = Mapping[str, bool | int | float | str]
-
-_DEFAULTS: Parameters = {
-    "num_workers": 1,
-    "linearization_level": 0,
-    "cp_model_probing_level": 0,
-    "symmetry_level": 0,
-    "max_presolve_iterations": 1,
-}
-_FIXED: Parameters = {"catch_sigint_signal": False, "log_to_stdout": False}
+__all__ = ["Parameters", "SolverReport", "check_parameters", "run"]
 
 _POLL_SECONDS = 0.005
 _WORK_PER_DETERMINISTIC_SECOND = 1.5
 _WORK_PER_VALUE, _WORK_PER_CONSTRAINT = 3e-5, 8e-6
 """Loading a model takes time that the solver's own count leaves out."""
+_SECOND_OPINION_WORK = 1.0
 
 
 @dataclass(frozen=True)
@@ -52,7 +42,25 @@ class _Collector(cp_model.CpSolverSolutionCallback):
 
 
 def run(model: cp_model.CpModel, budget: Budget, parameters: Parameters) -> SolverReport:
-    solver = _solver(parameters)
+    solver = solver_with(parameters)
+    report = _solve(solver, model, budget)
+    if not report.infeasible or solver.num_conflicts or not solver.parameters.cp_model_presolve:
+        return report
+    # No search took part in this proof, and presolve has refuted models that had solutions:
+    # https://github.com/google/or-tools/issues/5274
+    # It stays on, since the search is weaker without it. If the search cannot tell, it is believed.
+    plain = solver_with({"cp_model_presolve": False})
+    second = _solve(plain, model, budget.part(work=_SECOND_OPINION_WORK))
+    return second if second.solutions or second.infeasible or budget.exhausted else report
+
+
+def check_parameters(parameters: Parameters) -> None:
+    """Have CP-SAT validate them, which it does before it looks at the clock."""
+    if parameters:
+        run(cp_model.CpModel(), Budget(seconds=0), parameters)
+
+
+def _solve(solver: cp_model.CpSolver, model: cp_model.CpModel, budget: Budget) -> SolverReport:
     effort = max(budget.work_left, 0) / _WORK_PER_DETERMINISTIC_SECOND
     limits = solver.parameters
     limits.max_deterministic_time = min(limits.max_deterministic_time, effort)
@@ -77,40 +85,7 @@ def run(model: cp_model.CpModel, budget: Budget, parameters: Parameters) -> Solv
     return SolverReport(collector.solutions, status == cp_model.INFEASIBLE, bound)
 
 
-def check_parameters(parameters: Parameters) -> None:
-    if parameters:
-        run(cp_model.CpModel(), Budget(), parameters)
-
-
 def _loading_work(model: cp_model.CpModel) -> float:
     domains = (variable.domain for variable in model.proto.variables)
     values = sum(domain[len(domain) - 1] - domain[0] for domain in domains)
     return values * _WORK_PER_VALUE + len(model.proto.constraints) * _WORK_PER_CONSTRAINT
-
-
-def _solver(parameters: Parameters) -> cp_model.CpSolver:
-    solver = cp_model.CpSolver()
-    solver.log_callback = lambda line: print(line, file=sys.stderr)
-    for name, value in {**_DEFAULTS, **parameters, **_FIXED}.items():
-        _set(solver, name, value)
-    return solver
-
-
-def _set(solver: cp_model.CpSolver, name: str, value: object) -> None:
-    kind = type(solver.parameters)
-    if not isinstance(getattr(kind, name, None), property):
-        names = [each for each in dir(kind) if isinstance(getattr(kind, each), property)]
-        near = difflib.get_close_matches(name, names, n=1)
-        hint = f"; did you mean {near[0]}?" if near else ""
-        raise InputError(f"cpsat: {name!r} is no CP-SAT parameter{hint}")
-    current = getattr(solver.parameters, name)
-    try:
-        if hasattr(current, "append"):
-            for item in value if isinstance(value, list) else [value]:
-                current.append(item)
-        elif isinstance(value, str) and hasattr(current, "__members__"):
-            setattr(solver.parameters, name, current.__members__[value.upper()])
-        else:
-            setattr(solver.parameters, name, value)
-    except (TypeError, KeyError, AttributeError):
-        raise InputError(f"cpsat: {name} cannot be {value!r}") from None
