@@ -1,62 +1,93 @@
-"""Slow, obvious answers to check the fast code against. It reads `Constraints` and nothing else."""
+"""Slow, obvious answers to check the fast code against.
+
+It knows a rule only by `holds`, and nothing of what rules compile to.
+"""
 
 import math
 from itertools import count, islice
 
 from twinsudoku.grid import BLANK, SYMBOLS
+from twinsudoku.rules import Judge, layout_of
+from twinsudoku.rules.layout import Filled
 
 
 class TooSlowError(Exception):
     pass
 
 
-def each_solution(constraints, puzzle, rng=None, most_steps=math.inf):
+class _Undecided(Exception):  # noqa: N818
+    pass
+
+
+class _PartlyFilled(list):
+    """Lets `holds` judge a grid as soon as the cells that it looks at are filled."""
+
+    def __getitem__(self, cell):
+        digit = super().__getitem__(cell)
+        if not digit:
+            raise _Undecided(cell)
+        return digit
+
+    def __iter__(self):
+        return map(self.__getitem__, range(len(self)))
+
+
+def each_solution(board, puzzle=None, rng=None, most_steps=math.inf):
     """Backtrack row by row. Solutions come in lexicographic order, unless `rng` shuffles them."""
-    digits = range(1, constraints.size + 1)
-    grid = [SYMBOLS.index(symbol) for symbol in puzzle]
-    for cell, candidates in enumerate(constraints.candidates):
-        if not grid[cell] and candidates.bit_count() == 1:  # as good as a given
-            grid[cell] = candidates.bit_length()
-    peers = [set() for _ in grid]
-    links = [[] for _ in grid]
-    for group in constraints.groups:
-        for cell in group:
-            peers[cell] |= set(group) - {cell}
-    for a, b, table in constraints.links:
-        pairs = [(x, y) for x in digits for y in digits if _paired(table, x, y)]
-        links[a].append((b, set(pairs)))
-        links[b].append((a, {(y, x) for x, y in pairs}))
-
-    def options(cell):
-        taken = {grid[peer] for peer in peers[cell]}
-        return [
-            digit
-            for digit in digits
-            if digit not in taken
-            and constraints.candidates[cell] >> (digit - 1) & 1
-            and all(not grid[other] or (digit, grid[other]) in ok for other, ok in links[cell])
-        ]
-
+    layout = layout_of(board.size, board.rules)
+    grid = _PartlyFilled(map(SYMBOLS.index, board.givens if puzzle is None else puzzle))
+    digits = [list.__getitem__(grid, cell) for cell in range(len(grid))]
+    filled = Filled(layout, grid)
+    for rule in board.rules:
+        if rule.name == "only" and len(rule.digits) == 1 and not digits[rule.cells[0]]:
+            grid[rule.cells[0]] = digits[rule.cells[0]] = rule.digits[0]  # as good as a given
+    peers = [{p for h in layout.houses if c in h for p in h} - {c} for c in range(len(grid))]
     steps = count()
 
-    def fill(blanks):
+    def still_waiting(rules):
+        """Return each undecided rule with a cell that it waits for; `None` if one is broken."""
+        waiting = []
+        for cell, rule in rules:
+            try:
+                if cell is not None and not digits[cell]:
+                    waiting.append((cell, rule))
+                elif not rule.holds(filled):
+                    return None
+            except _Undecided as undecided:
+                waiting.append((undecided.args[0], rule))
+        return waiting
+
+    def fill(blanks, rules):
         if next(steps) > most_steps:
             raise TooSlowError
-        if not blanks:
-            yield "".join(SYMBOLS[digit] for digit in grid)
+        if (rules := still_waiting(rules)) is None:
             return
-        choices = options(blanks[0])
+        if not blanks:
+            yield "".join(SYMBOLS[digit] for digit in digits)
+            return
+        cell = blanks[0]
+        choices = sorted(set(layout.digits) - {digits[peer] for peer in peers[cell]})
         for digit in rng.sample(choices, len(choices)) if rng else choices:
-            grid[blanks[0]] = digit
-            yield from fill(blanks[1:])
-        grid[blanks[0]] = 0
+            grid[cell] = digits[cell] = digit
+            yield from fill(blanks[1:], rules)
+        grid[cell] = digits[cell] = 0
 
-    if all(digit in options(cell) for cell, digit in enumerate(grid) if digit):
-        yield from fill([cell for cell, digit in enumerate(grid) if not digit])
+    if not any(digit and digits[p] == digit for c, digit in enumerate(digits) for p in peers[c]):
+        blanks = [cell for cell, digit in enumerate(digits) if not digit]
+        yield from fill(blanks, [(None, rule) for rule in board.rules])
 
 
-def solutions(constraints, puzzle, limit=None, most_steps=math.inf):
-    return list(islice(each_solution(constraints, puzzle, most_steps=most_steps), limit))
+def solutions(board, puzzle=None, limit=None, most_steps=math.inf):
+    """Of the board's givens, or of another puzzle under its rules."""
+    return list(islice(each_solution(board, puzzle, most_steps=most_steps), limit))
+
+
+def obeys(board, grid):
+    return Judge(board.size, board.rules).obeys(grid)
+
+
+def meets_across(board, first, second):
+    return Judge(board.size, board.rules).admits(first, second)
 
 
 def distance(first, second):
@@ -71,16 +102,9 @@ def fits(grid, clues):
     return all(clue in (BLANK, symbol) for clue, symbol in zip(clues, grid, strict=True))
 
 
-def are_twins(constraints, first, second):
+def are_twins(board, first, second):
     """The definition, word for word."""
-    return solutions(constraints, agreement(first, second), 3) == sorted([first, second])
-
-
-def meets_across(constraints, first, second):
-    return all(
-        _paired(table, SYMBOLS.index(first[cell]), SYMBOLS.index(second[cell]))
-        for cell, table in constraints.across
-    )
+    return solutions(board, agreement(first, second), 3) == sorted([first, second])
 
 
 def twins_among(grids, firsts):
@@ -105,31 +129,26 @@ def twins_among(grids, firsts):
                     yield first, by_change[change][0]
 
 
-def second_grids(problem):
-    blank = BLANK * len(problem.givens)
-    return solutions(problem.constraints, problem.givens if problem.mode == "both" else blank)
+def second_grids(board, mode):
+    return solutions(board, board.givens if mode == "both" else BLANK * len(board.givens))
 
 
-def admissible_twins(problem):
-    grids = second_grids(problem)
-    twins = twins_among(grids, [grid for grid in grids if fits(grid, problem.givens)])
-    return [pair for pair in twins if meets_across(problem.constraints, *pair)]
+def admissible_twins(board, mode):
+    grids = second_grids(board, mode)
+    twins = twins_among(grids, [grid for grid in grids if fits(grid, board.givens)])
+    return [pair for pair in twins if meets_across(board, *pair)]
 
 
-def optimum(problem):
+def optimum(board, mode):
     """Return the greatest distance of an admissible twin pair, or 0 if there is none."""
-    return max((distance(*pair) for pair in admissible_twins(problem)), default=0)
+    return max((distance(*pair) for pair in admissible_twins(board, mode)), default=0)
 
 
-def spare_clues(constraints, puzzle):
+def spare_clues(board, puzzle):
     """Return the cells whose clue could go, leaving two solutions."""
     return [
         cell
         for cell, symbol in enumerate(puzzle)
         if symbol != BLANK
-        and len(solutions(constraints, puzzle[:cell] + BLANK + puzzle[cell + 1 :], 3)) == 2
+        and len(solutions(board, puzzle[:cell] + BLANK + puzzle[cell + 1 :], 3)) == 2
     ]
-
-
-def _paired(table, digit, other):
-    return bool(table[digit - 1] >> (other - 1) & 1)

@@ -7,6 +7,8 @@ from typing import Self
 
 from twinsudoku.errors import OutOfTimeError
 
+_SECONDS_AFTER_A_STOP = 0.5
+
 
 def first_pass_share(size: int) -> float:
     """Return the share of a limit that goes to finding the pair. Thinning gets the rest."""
@@ -27,6 +29,7 @@ class Budget:
         self._work = math.inf if work is None else work
         self._stop = stop
         self._parent: Budget | None = None
+        self._payer: Budget | None = None
         self._lock = threading.Lock()
         self.spent = 0.0
 
@@ -39,14 +42,36 @@ class Budget:
     ) -> Self:
         """Return a budget that draws on this one, and also ends on limits of its own."""
         part = type(self)(seconds, work, stop)
-        part._parent = self
+        part._parent = part._payer = self
         return part
+
+    def share(self, fraction: float) -> Self:
+        return self.part(seconds=fraction * self.seconds_left, work=fraction * self.work_left)
+
+    def overtime(self, least: float) -> Self:
+        """Return what is left, but at least so much, for work that a result cannot do without.
+
+        It is charged to this budget. After a stop it is a moment long, whatever the limits.
+        """
+        if self.stopped:
+            extra = type(self)(_SECONDS_AFTER_A_STOP)
+        else:
+            extra = type(self)(
+                max(self.seconds_left, least), max(self.work_left, least), self._stop
+            )
+        extra._payer = self
+        return extra
 
     def spend(self, work: float) -> None:
         with self._lock:
             self.spent += work
-        if self._parent:
-            self._parent.spend(work)
+        if self._payer:
+            self._payer.spend(work)
+
+    @property
+    def spent_in_all(self) -> float:
+        """By the whole run that this budget is a part of."""
+        return self._payer.spent_in_all if self._payer else self.spent
 
     @property
     def elapsed(self) -> float:

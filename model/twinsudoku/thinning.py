@@ -3,12 +3,16 @@
 import random
 from dataclasses import dataclass
 
+from twinsudoku.board import Board
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
-from twinsudoku.grid import BLANK, filled_cells, with_cell
+from twinsudoku.grid import BLANK, common_clues, filled_cells, with_cell
+from twinsudoku.settings import Settings
 
 _ORDERS = 100
+_LEAST_SPARE_WORK, _SPARE_SHARE = 0.01, 0.05
+"""Further orders get this much, and this share of the work so far."""
 _FIRST_TRY = 0.01
 """The work that a count gets before it has to wait for the easier ones."""
 
@@ -17,6 +21,18 @@ _FIRST_TRY = 0.01
 class Thinned:
     puzzle: str
     minimal: bool
+
+
+def thin_pair(
+    counter: Counter, board: Board, pair: tuple[str, str], settings: Settings, budget: Budget
+) -> Thinned:
+    """Try the added clues first, and then the givens unless they are to be kept."""
+    puzzle = common_clues(*pair)
+    added = [cell for cell in filled_cells(puzzle) if board.givens[cell] == BLANK]
+    given = [cell for cell in filled_cells(puzzle) if board.givens[cell] != BLANK]
+    tiers = [added] if settings.keep_givens else [added, given]
+    spare_work = _LEAST_SPARE_WORK + _SPARE_SHARE * budget.spent_in_all
+    return thin(counter, puzzle, tiers, random.Random(settings.seed), budget, spare_work)
 
 
 def thin(

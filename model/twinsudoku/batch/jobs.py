@@ -94,7 +94,7 @@ def chosen_settings(settings: Settings) -> dict[str, Any]:
 
 def board_key(board: Board) -> str:
     """Return a digest of the content: names, titles, layout and the order of rules play no part."""
-    rules = sorted((rule.name, rule.cells, rule.words) for rule in board.rules)
+    rules = sorted((rule.name, rule.cells, rule.words, *rule.dividers) for rule in board.rules)
     return _digest(board.size, board.givens, rules)
 
 

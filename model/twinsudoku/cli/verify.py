@@ -22,8 +22,8 @@ def run(args: argparse.Namespace) -> int:
     check_limit("time-limit", args.time_limit)
     status = Exit.ANSWERED
     line = 0
-    for line, result in read_results(args.file):
-        verdict = verify(result, Budget(args.time_limit))
+    for line, result, link in read_results(args.file):
+        verdict = verify(result, Budget(args.time_limit), link)
         if verdict.faults:
             finding = f"FALSE: {'; '.join(verdict.faults)}"
         elif not verdict.finished:

@@ -6,6 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from twinsudoku.constraints import Constraints, Table, reversed_table
+from twinsudoku.counter.planning import plan_for
+from twinsudoku.counter.tables import WideTables, vectors
 from twinsudoku.grid import SYMBOLS
 from twinsudoku.kernels.jit import Record
 from twinsudoku.kernels.lanes import LANE_BITS, LANES
@@ -19,6 +21,8 @@ from twinsudoku.kernels.memory import (
 )
 
 _ALIGNMENT = 64
+_TABLES_OFFSET = SOLVER.itemsize - SOLVER["tables"].itemsize
+_SINGLES = vectors(1 << position for position in range(POSITIONS))
 _TO_DIGITS = bytes.maketrans(SYMBOLS.encode(), bytes(range(len(SYMBOLS))))
 _TO_SYMBOLS = bytes.maketrans(bytes(range(len(SYMBOLS))), SYMBOLS.encode())
 
@@ -58,6 +62,8 @@ class Encoding:
     def __init__(self, constraints: Constraints) -> None:
         self.constraints = constraints
         self.positions = np.arange(constraints.size**2)
+        self._plan = plan_for(constraints)
+        self._wide = WideTables(self._plan)
         self.has_bands = constraints.is_classic_layout
         if self.has_bands:
             row, column = np.divmod(self.positions, 9)
@@ -81,30 +87,32 @@ class Encoding:
     def solver(self) -> Record:
         """Return a new solver for these rules."""
         size, cells = self.constraints.size, len(self.positions)
-        solver = new_record(SOLVER)
+        tables = self._wide.tables
+        memory = aligned_zeros((SOLVER.itemsize + tables.nbytes,), np.dtype(np.uint8))
+        memory[_TABLES_OFFSET : _TABLES_OFFSET + tables.nbytes] = tables.view(np.uint8)
+        solver = memory[: SOLVER.itemsize].view(SOLVER)[0]
         solver["size"], solver["has_bands"] = size, self.has_bands
         solver["lanes"] = self.positions[-1] // LANE_BITS + 1
         solver["position"][:cells] = self.positions
         solver["cells"] = self.cell_set(range(cells))
-        solver["single"][self.positions] = self._cell_sets(np.eye(cells, dtype=np.uint8))
+        solver["single"] = _SINGLES
         candidates = np.array(self.constraints.candidates)
         solver["allowed"][:size] = self._cell_sets(candidates >> np.arange(size)[:, None] & 1)
         for value, slots in enumerate(solver["band_slot"]):
             slots.reshape(2 * BAND_VECTORS, -1)[value] = np.iinfo(np.uint32).max
         self._add_groups(solver)
         self._add_links(solver)
+        self._wide.add_to(solver)
         return solver
 
     def _add_groups(self, solver: Record) -> None:
-        size, groups = self.constraints.size, self.constraints.groups
-        members = np.zeros((len(groups), len(self.positions)), np.uint8)
-        peers = np.zeros((len(self.positions),) * 2, np.uint8)
-        for index, group in enumerate(groups):
-            members[index, list(group)] = 1
-            peers[np.ix_(group, group)] = 1
-        np.fill_diagonal(peers, 0)
+        size, cells = self.constraints.size, len(self.positions)
+        peers = np.unpackbits(vectors(self.constraints.peers).view(np.uint8), 1, cells, "little")
         solver["peers"][self.positions] = self._cell_sets(peers)
-        units = members[members.sum(axis=1) == size][:MAX_UNITS]
+        whole = [group.cells for group in self._plan.groups if len(group.cells) == size]
+        units = np.zeros((min(len(whole), MAX_UNITS), cells), np.uint8)
+        for unit, members in zip(units, whole, strict=False):
+            unit[list(members)] = 1
         solver["unit_count"] = len(units)
         solver["units"][: len(units)] = self._cell_sets(units)
         solver["unit_lanes"] = solver["units"].reshape(-1, LANES, LANES).transpose(0, 2, 1)
@@ -113,8 +121,8 @@ class Encoding:
 
     def _add_links(self, solver: Record) -> None:
         arcs: list[tuple[int, int, Table]] = []
-        for a, b, table in self.constraints.links:
-            arcs += [(a, b, reversed_table(table)), (b, a, table)]
+        for link in self._plan.links:
+            arcs += [(link.a, link.b, reversed_table(link.table)), (link.b, link.a, link.table)]
         if not arcs:
             return
         near, far, supports = zip(*sorted(arcs), strict=True)

@@ -1,7 +1,7 @@
 """The lexicographically smallest solution."""
 
 from twinsudoku.budget import Budget
-from twinsudoku.constraints import Constraints
+from twinsudoku.constraints import members
 from twinsudoku.counter.counter import Counter
 from twinsudoku.counter.triage import first_solutions
 from twinsudoku.grid import BLANK, SYMBOLS, with_cell
@@ -13,22 +13,14 @@ def smallest_solution(counter: Counter, givens: str, budget: Budget) -> str | No
     if len(grids) < 2:
         return min(grids, default=None)
     grid, fixed = min(grids), givens
-    peers = _peers(counter.constraints)
+    peers = counter.constraints.peers
     for cell, given in enumerate(givens):
         if given != BLANK:
             continue
-        taken = {fixed[peer] for peer in peers[cell]}
+        taken = {fixed[peer] for peer in members(peers[cell])}
         for lower in sorted(set(SYMBOLS[1 : SYMBOLS.index(grid[cell])]) - taken):
             if smaller := first_solutions(counter, with_cell(fixed, cell, lower), 1, budget):
                 grid = smaller[0]
                 break
         fixed = with_cell(fixed, cell, grid[cell])
     return grid
-
-
-def _peers(constraints: Constraints) -> list[set[int]]:
-    peers: list[set[int]] = [set() for _ in constraints.candidates]
-    for group in constraints.groups:
-        for cell in group:
-            peers[cell].update(group)
-    return peers

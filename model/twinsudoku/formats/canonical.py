@@ -4,11 +4,11 @@ from math import isqrt
 
 from twinsudoku.board import Board
 from twinsudoku.errors import InputError
-from twinsudoku.formats.rule_text import RuleSection, rule_line
+from twinsudoku.formats.rule_text import RuleSection
 
 
 def board_text(board: Board) -> str:
-    lines = [rule_line(rule, board.size) for rule in board.rules]
+    lines = [rule.line(board.size) for rule in board.rules]
     return "\n".join([board.givens, "[rules]", *lines]) if lines else board.givens
 
 

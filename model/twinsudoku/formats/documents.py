@@ -3,7 +3,11 @@
 from collections.abc import Callable
 
 from twinsudoku.board import Board
+from twinsudoku.errors import InputError
 from twinsudoku.formats.fpuzzles_in import board_from_fpuzzles
+from twinsudoku.formats.links import is_link, link_json
+from twinsudoku.formats.maker import board_from_maker
+from twinsudoku.formats.source import load_json
 
 
 def is_document(value: object) -> bool:
@@ -17,5 +21,15 @@ def is_document(value: object) -> bool:
     return False
 
 
+def board_in_link(link: str) -> Board:
+    if not is_link(link):
+        raise InputError("it is no link of f-puzzles, SudokuPad or Sudoku Maker")
+    return board_from_document(load_json(link_json(link)), lambda _: None)
+
+
 def board_from_document(document: object, notify: Callable[[str], None]) -> Board:
+    if not isinstance(document, dict):
+        raise InputError("this JSON is no board of f-puzzles or Sudoku Maker: it is no object")
+    if "grid" not in document and is_document(document):
+        return board_from_maker(document, notify)
     return board_from_fpuzzles(document, notify)

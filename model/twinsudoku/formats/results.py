@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from dataclasses import MISSING, fields
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, cast, get_args, get_origin, get_type_hints
 
 from twinsudoku.errors import InputError
 from twinsudoku.formats.source import brief, load_json, on_line, open_file
@@ -47,14 +47,14 @@ def result_from_dict(data: object) -> Result:
     return Result(**{field.name: data[field.name] for field in _FIELDS if field.name in data})
 
 
-def read_results(source: str | os.PathLike[str]) -> Iterator[tuple[int, Result]]:
-    """Yield each result of a JSON Lines file, or of `-`, with the number of its line."""
+def read_results(source: str | os.PathLike[str]) -> Iterator[tuple[int, Result, object]]:
+    """Yield each result of a JSON Lines file, or of `-`, between its line's number and its link."""
     with open_file(source) as file, file.blamed():
         for number, line in file.lines():
             if line.strip():
                 with on_line(number):
-                    result = result_from_dict(load_json(line))
-                yield number, result
+                    result = result_from_dict(data := load_json(line))
+                yield number, result, cast(dict[str, object], data).get("link")
 
 
 def _is_of(kind: Any, value: object) -> bool:

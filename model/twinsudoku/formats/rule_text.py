@@ -1,58 +1,40 @@
 """The lines of a `[rules]` section."""
 
-import re
 from collections.abc import Callable, Iterable
 
-from twinsudoku.board import Rule
 from twinsudoku.errors import InputError
 from twinsudoku.formats.source import on_line
-from twinsudoku.grid import SIZES, cell_name
-from twinsudoku.rules import RuleError, compile_rules
-from twinsudoku.rules.catalogue import DEFINITIONS
+from twinsudoku.grid import SIZES
+from twinsudoku.rules import KINDS, Rule, RuleError, compile_rules, layout_of, parse_rule
+from twinsudoku.rules.compiler import doubt_about
+from twinsudoku.rules.contents import Only
+from twinsudoku.rules.syntax import is_cell, words_of
 
 MAX_RULE_WORDS = 100_000
 
-_CELL = re.compile(r"r([0-9]{1,4})c([0-9]{1,4})")
-_WORD = re.compile(r'[^\s,;"]+')  # a spreadsheet adds the delimiters and the quotes
-
 
 def rule_names() -> list[str]:
-    return list(DEFINITIONS)
+    return list(KINDS)
 
 
 def only_rule(cell: int, digits: Iterable[int]) -> Rule:
-    return Rule("only", (cell,), tuple(map(str, sorted(digits))))
-
-
-def rule_words(line: str) -> list[str]:
-    return _WORD.findall(line.partition("#")[0].lower())
-
-
-def rule_line(rule: Rule, size: int) -> str:
-    return " ".join([rule.name, *(cell_name(cell, size) for cell in rule.cells), *rule.words])
-
-
-def parse_cell(word: str, size: int) -> int | None:
-    """Return the cell that a word such as `r1c2` names, or `None` for any other word."""
-    match = _CELL.fullmatch(word.lower())
-    if not match:
-        return None
-    row, column = int(match[1]), int(match[2])
-    if not (1 <= row <= size and 1 <= column <= size):
-        raise InputError(f"{word} is outside the {size}x{size} board")
-    return (row - 1) * size + column - 1
+    return Only((cell,), tuple(sorted(digits)))
 
 
 def looks_like_rule(line: str) -> bool:
     """Tell a rule, even a misspelt one that names cells, from a title such as `Thermo by me`."""
-    name, *words = rule_words(line) or [""]
-    cells = [word for word in words if _CELL.fullmatch(word)]
-    others = tuple(word for word in words if word not in cells)
+    name, *words = words_of(line) or [""]
     if name == "regions":  # any words would do as labels, so go by their number
         return len("".join(words)) in [size * size for size in SIZES]
-    if name in DEFINITIONS:
-        return bool(cells) or DEFINITIONS[name].fits(Rule(name, (), others))
-    return bool(cells) and name.isalpha() and not others
+    if any(map(is_cell, words)):
+        return name in KINDS or (name.isalpha() and all(map(is_cell, words)))
+    if name not in KINDS or (KINDS[name].names_cells() and not words):
+        return False
+    try:
+        parse_rule([name, *words], SIZES[-1])
+    except InputError:
+        return False
+    return True
 
 
 class RuleSection:
@@ -63,7 +45,7 @@ class RuleSection:
         self._lines: list[tuple[int, list[str]]] = []
         total = 0
         for number, line in lines:
-            words = rule_words(line)
+            words = words_of(line)
             if words and words != ["[rules]"] and not words[0].startswith("//"):
                 self._lines.append((number, words))
                 total += len(words)
@@ -72,7 +54,10 @@ class RuleSection:
 
     def for_size(self, size: int, beside: tuple[Rule, ...] = ()) -> tuple[Rule, ...]:
         """Return the rules that a board brings itself and then these, checked together."""
-        numbered = [(_parse_rule(number, words, size), number) for number, words in self._lines]
+        numbered = []
+        for number, words in self._lines:
+            with on_line(number):
+                numbered.append((parse_rule(words, size), number))
         rules = (*beside, *(rule for rule, _ in numbered))
         if not rules:
             return ()
@@ -81,20 +66,8 @@ class RuleSection:
         except RuleError as error:
             lines = [f"line {number}: " for rule, number in numbered if rule == error.rule]
             raise InputError("".join(lines[:1]) + str(error)) from None
+        layout = layout_of(size, rules)
         for rule, number in numbered:
-            if DEFINITIONS[rule.name].all_differ and len(rule.cells) > size:
-                self._notify(
-                    f"line {number}: no grid obeys this {rule.name}: it has over {size} cells"
-                )
+            if doubt := doubt_about(rule, layout):
+                self._notify(f"line {number}: {doubt}")
         return rules
-
-
-def _parse_rule(number: int, words: list[str], size: int) -> Rule:
-    name, *rest = words
-    with on_line(number):
-        cells = [None if name == "regions" else parse_cell(word, size) for word in rest]
-    return Rule(
-        name,
-        tuple(cell for cell in cells if cell is not None),
-        tuple(word for word, cell in zip(rest, cells, strict=True) if cell is None),
-    )

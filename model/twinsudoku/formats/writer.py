@@ -7,7 +7,6 @@ from twinsudoku.board import Board
 from twinsudoku.errors import InputError
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json
 from twinsudoku.formats.links import sudokupad_link
-from twinsudoku.formats.rule_text import rule_line
 from twinsudoku.grid import SIZES
 
 
@@ -33,7 +32,7 @@ def _grids(boards: Iterable[Board]) -> Iterator[str]:
     shared: list[str] | None = None
     for board in boards:
         size = board.size
-        rules = [rule_line(rule, size) for rule in board.rules]
+        rules = [rule.line(size) for rule in board.rules]
         if shared is None:
             shared = rules
         elif unshared := set(rules) ^ set(shared):

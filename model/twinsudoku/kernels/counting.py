@@ -7,6 +7,7 @@ import numpy as np
 
 from twinsudoku.kernels import band
 from twinsudoku.kernels.general import FRESH, explore_general
+from twinsudoku.kernels.guessing import forget_failures
 from twinsudoku.kernels.jit import Record, inline, inner, kernel
 from twinsudoku.kernels.lanes import Lanes, load, splat, store
 from twinsudoku.kernels.memory import BAND_VECTORS, FRAME, MAX_SIZE, PLANES
@@ -25,22 +26,14 @@ def _begin(solver: Record) -> None:
             store(solver.band_stack, pair, load(solver.stack, 2 * pair) | high)
     else:
         solver.refuted[0] = FRESH
-        _forget_failures(solver)
-
-
-@inner
-def _forget_failures(solver: Record) -> None:
-    for row in range(solver.cell_failures.size >> 3):
-        store(solver.cell_failures, row, splat(0))
-    for row in range(solver.unit_failures.size >> 3):
-        store(solver.unit_failures, row, splat(0))
+        forget_failures(solver)
 
 
 @inner
 def _leave_bands(solver: Record) -> None:
     """Hand the band solver's pending frames to the general solver."""
     solver.in_bands = 0
-    _forget_failures(solver)
+    forget_failures(solver)
     for depth in range(solver.pending):
         solver.refuted[depth] = FRESH
         for pair in range(BAND_VECTORS):

@@ -1,51 +1,49 @@
 """The solver for any size and rules: a cell set for each digit.
 
-It infers naked singles, hidden singles and arc consistency on the links. While solutions come
-easily it guesses in two-candidate cells. Once they stop, it turns to the cell, or the digit of a
-unit, that has failed most for its number of options, which is what refutes sparse boards.
+It infers naked singles, arc consistency on the links, hidden singles, and what the wide
+constraints allow. Where solutions are scarce it adds locked candidates.
 """
 
 import numpy as np
 
+from twinsudoku.kernels.guessing import blame, quick_guess, weighed_guess
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import (
     LANES,
-    Lanes,
     disjoint_items,
     first_of,
     load,
     lowest_bit,
     nonzero,
-    popcount,
     size_of,
     splat,
     store,
-    word,
     zero_lanes,
 )
-from twinsudoku.kernels.memory import FRAME, MAX_SIZE, OPEN, copy_grid, value_at
+from twinsudoku.kernels.memory import (
+    CHANGED,
+    FAILED,
+    FRAME,
+    OPEN,
+    STABLE,
+    candidates_at,
+    copy_grid,
+    value_at,
+)
+from twinsudoku.kernels.wide import revise_wide
 
 FRESH = -1
 """In `solver.refuted`: nothing has been inferred in this frame yet."""
 
-_PATIENCE = 200
-_FAILED, _STABLE, _CHANGED = 0, 1, 2
-
-
-@inline
-def _candidates(solver: Record, position: int) -> int:
-    lane, bit = (position >> 5) & 7, position & 31
-    mask = 0
-    for value in range(solver.size):
-        mask |= (solver.places[value, lane] >> bit & 1) << value
-    return mask
+_FAILURES_BEFORE_LOCKS = 5
+_MOST_LOCKED_PLACES = 3
 
 
 @inline
 def _place_naked_singles(solver: Record) -> int:
     """Leaves the values of all decided cells in `solver.planes`."""
     places = solver.places
-    outcome = _STABLE
+    outcome = STABLE
     while True:
         once = twice = ones = twos = fours = eights = splat(0)
         for value in range(0, solver.size, 4):  # the sets beyond the size are empty
@@ -61,8 +59,8 @@ def _place_naked_singles(solver: Record) -> int:
         solver.ticks += 20 + 2 * solver.size
         empty = load(solver.cells, 0) & ~once
         if nonzero(empty):
-            solver.cell_failures[first_of(empty)] += 1
-            return _FAILED
+            store(solver.blamed, 0, load(solver.single, first_of(empty)))
+            return FAILED
         store(solver.planes, 0, ones)
         store(solver.planes, 1, twos)
         store(solver.planes, 2, fours)
@@ -70,7 +68,7 @@ def _place_naked_singles(solver: Record) -> int:
         singles = load(places, OPEN) & ~twice
         if not nonzero(singles):
             return outcome
-        outcome = _CHANGED
+        outcome = CHANGED
         store(places, OPEN, twice)
         while nonzero(singles):
             position = first_of(singles) & 0xFF
@@ -90,11 +88,11 @@ def _revise_links(solver: Record) -> int:
         store(solver.seen_by_links, value, load(places, value))
     changed &= load(solver.linked, 0)
     if not nonzero(changed):
-        return _STABLE
+        return STABLE
     while nonzero(changed):
         position = first_of(changed) & 0xFF
         changed ^= load(solver.single, position)
-        candidates = _candidates(solver, position)
+        candidates = candidates_at(solver, position)
         for link in range(solver.link_start[position], solver.link_start[position + 1]):
             unsupported = disjoint_items(load(solver.link_supports, link), candidates)
             unsupported &= (1 << solver.size) - 1
@@ -104,7 +102,7 @@ def _revise_links(solver: Record) -> int:
                 value = lowest_bit(unsupported)
                 unsupported &= unsupported - 1
                 store(places, value, load(places, value) & rest)
-    return _CHANGED
+    return CHANGED
 
 
 @inline
@@ -141,98 +139,72 @@ def _find_hidden_singles(solver: Record) -> int:
             units &= units - 1
             place = load(places, value) & load(solver.units, unit) & ~taken
             if not nonzero(place):
-                solver.unit_failures[value, unit] += 1
-                return _FAILED
+                solver.unit_weight[value, unit] += solver.bump
+                store(solver.blamed, 0, load(solver.units, unit))
+                return FAILED
             forced |= place
         store(solver.forced, value, forced)
         taken |= forced
     if not nonzero(taken):
-        return _STABLE
+        return STABLE
     for value in range(solver.size):
         store(places, value, load(places, value) & ~taken | load(solver.forced, value))
-    return _CHANGED
+    return CHANGED
+
+
+@inner
+def _lock_candidates(solver: Record) -> int:
+    """Strike a digit from each cell that sees all of its few places in a unit."""
+    outcome = STABLE
+    for value in range(solver.size):
+        places = load(solver.places, value)
+        changed = places ^ load(solver.seen_by_locks, value)
+        store(solver.seen_by_locks, value, places)
+        units = ~solver.served[value] if nonzero(changed) else 0
+        struck = splat(0)
+        while units:
+            cells = load(solver.units, lowest_bit(units) & 63)
+            units &= units - 1
+            solver.ticks += 5
+            left = places & cells
+            if nonzero(changed & cells) and size_of(left) <= _MOST_LOCKED_PLACES:
+                seeing = places
+                while nonzero(left):
+                    position = first_of(left) & 0xFF
+                    left ^= load(solver.single, position)
+                    seeing &= load(solver.peers, position)
+                    solver.ticks += 6
+                struck |= seeing
+        if nonzero(struck):
+            store(solver.places, value, places & ~struck)
+            outcome = CHANGED
+    return outcome
 
 
 @inner
 def _propagate(solver: Record) -> bool:
-    """Infer until nothing changes, and return whether the frame survived."""
+    """Infer until nothing changes, the cheapest first, and return whether the frame survived."""
     has_links = nonzero(load(solver.linked, 0))
     while True:
-        if _place_naked_singles(solver) == _FAILED:
+        if _place_naked_singles(solver) == FAILED:
             return False
-        if has_links and _revise_links(solver) == _CHANGED:
+        if has_links and _revise_links(solver) == CHANGED:
             continue
-        if not nonzero(load(solver.places, OPEN)):
-            return True
-        outcome = _find_hidden_singles(solver)
-        if outcome != _CHANGED:
-            return outcome == _STABLE
-
-
-@inline
-def _tightest_cells(solver: Record) -> Lanes:
-    """Return the open cells with two candidates, or else those with three, or else all."""
-    once = twice = thrice = more = splat(0)
-    for value in range(solver.size):
-        places = load(solver.places, value)
-        more |= thrice & places
-        thrice |= twice & places
-        twice |= once & places
-        once |= places
-    if nonzero(twice & ~thrice):
-        return twice & ~thrice
-    return thrice & ~more if nonzero(thrice & ~more) else more
-
-
-@inner
-def _quick_guess(solver: Record) -> int:
-    """Return `position * 16 + value` for the tightest cell that sees the most open cells."""
-    choices, undecided = _tightest_cells(solver), load(solver.places, OPEN)
-    best = 0
-    for index in range((solver.lanes + 1) >> 1):
-        left = word(choices, index)
-        while left:
-            position = 64 * index + lowest_bit(left)
-            left &= left - 1
-            best = max(best, size_of(load(solver.peers, position) & undecided) << 8 | position)
-            solver.ticks += 4
-    position = best & 0xFF
-    return position * MAX_SIZE + lowest_bit(_candidates(solver, position))
-
-
-@inner
-def _learned_guess(solver: Record) -> int:
-    """Return the guess with the lowest `options / (1 + failures)`, encoded as a quick one is."""
-    guess, options, weight = 0, MAX_SIZE + 1, 1
-    left = load(solver.places, OPEN)
-    while nonzero(left):
-        position = first_of(left) & 0xFF
-        left ^= load(solver.single, position)
-        failures = 1 + solver.cell_failures[position]
-        solver.ticks += 20
-        if 2 * weight < options * failures:
-            candidates = _candidates(solver, position)
-            if popcount(candidates) * weight < options * failures:
-                guess = position * MAX_SIZE + lowest_bit(candidates)
-                options, weight = popcount(candidates), failures
-    for value in range(solver.size):
-        units = ~solver.served[value]
-        while units:
-            unit = lowest_bit(units) & 63
-            units &= units - 1
-            failures = 1 + solver.unit_failures[value, unit]
-            if 2 * weight < options * failures:
-                places = load(solver.places, value) & load(solver.units, unit)
-                if size_of(places) * weight < options * failures:
-                    guess = first_of(places) * MAX_SIZE + value
-                    options, weight = size_of(places), failures
-    return guess
+        is_open = nonzero(load(solver.places, OPEN))
+        outcome = _find_hidden_singles(solver) if is_open else STABLE
+        if outcome == STABLE and solver.wide_count:
+            outcome = revise_wide(solver)
+        if outcome == STABLE and is_open and solver.fruitless > _FAILURES_BEFORE_LOCKS:
+            outcome = _lock_candidates(solver)
+        if outcome != CHANGED:
+            return outcome == STABLE
 
 
 @inline
 def _guess(solver: Record) -> None:
     """Stack the current frame, to be taken up with the guess struck out, and place the guess."""
-    guess = _quick_guess(solver) if solver.fruitless < _PATIENCE else _learned_guess(solver)
+    guess = quick_guess(solver) if solver.fruitless <= solver.patience else weighed_guess(solver)
+    solver.last_guess = guess
     depth = solver.pending
     solver.pending = depth + 1
     solver.refuted[depth] = guess
@@ -252,12 +224,16 @@ def _take_up_frame(solver: Record) -> None:
     depth = solver.pending
     guess = solver.refuted[depth]
     unseen = splat(-1 if guess == FRESH else 0)
+    solver.last_guess = max(guess, 0)
+    store(solver.awake, 0, splat(0))
     no_units = -1 << (solver.unit_count - 1) << 1
     for value in range(solver.size):
         places = load(solver.stack, depth * FRAME + value)
         store(solver.places, value, places)
         store(solver.seen_by_links, value, places ^ unseen)
         store(solver.seen_by_units, value, places ^ unseen)
+        store(solver.seen_by_locks, value, places ^ unseen)
+        store(solver.seen_by_wide, value, places ^ unseen)
         solver.served[value] = no_units if guess == FRESH else solver.served_stack[depth, value]
     if guess == FRESH:
         store(solver.places, OPEN, load(solver.cells, 0))
@@ -280,4 +256,8 @@ def explore_general(solver: Record, grids: np.ndarray, found: int, wanted: int, 
                 solver.fruitless = 0
                 break
             _guess(solver)
+        else:
+            if solver.pending:
+                undecided = load(solver.stack, (solver.pending - 1) * FRAME + OPEN)
+                blame(solver, load(solver.blamed, 0) & undecided)
     return found

@@ -141,6 +141,14 @@ def _disjoint_items(builder: Any, items: Any, mask: Any) -> Any:
     )
 
 
+def _spread(builder: Any, bits: Any, item: Any) -> Any:
+    shorts = ir.VectorType(_I16, 16)
+    own_bit = ir.Constant(shorts, [1 << place for place in range(15)] + [-(1 << 15)])
+    kept = builder.and_(_broadcast(builder, bits, shorts), own_bit)
+    chosen = builder.sext(builder.icmp_unsigned("==", kept, own_bit), shorts)
+    return builder.bitcast(builder.and_(chosen, _broadcast(builder, item, shorts)), _VECTOR)
+
+
 def _word(builder: Any, vector: Any, index: Any) -> Any:
     return builder.extract_element(builder.bitcast(vector, _WORDS), index)
 
@@ -184,8 +192,14 @@ zero_lanes: Callable[[Lanes], int] = _instruction_of(types.int64, _zero_mask)
 """A mask with bit k set if lane k is zero."""
 disjoint_items: Callable[[Lanes, int], int] = _instruction_of(types.int64, _disjoint_items)
 """Reads sixteen 16-bit items: a mask with bit k set if item k shares no bit with an integer."""
+spread: Callable[[int, int], Lanes] = _instruction_of(_LANES, _spread)
+"""`spread(bits, item)` has sixteen 16-bit items: number k is `item` if bit k is set, else 0."""
 popcount: Callable[[int], int] = _instruction_of(types.int64, lambda builder, n: builder.ctpop(n))
 lowest_bit: Callable[[int], int] = _instruction_of(
     types.int64, lambda builder, n: builder.cttz(n, cgutils.false_bit)
 )
 """The position of the lowest set bit of a 64-bit integer."""
+leading_zeros: Callable[[int], int] = _instruction_of(
+    types.int64, lambda builder, n: builder.ctlz(n, cgutils.false_bit)
+)
+"""Of a 64-bit integer."""

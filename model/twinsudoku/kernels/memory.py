@@ -7,7 +7,7 @@ has bit k set. So the cells in which two grids differ are four XORs away.
 
 import numpy as np
 
-from twinsudoku.kernels.jit import inline
+from twinsudoku.kernels.jit import Record, inline
 from twinsudoku.kernels.lanes import LANES, Lanes, load, store
 
 MAX_SIZE = 16
@@ -26,6 +26,21 @@ BAND_ROW_BITS = 10
 # A frame of the general solver: a cell set for each value, then these.
 OPEN = MAX_SIZE
 FRAME = MAX_SIZE + 1
+
+FAILED, STABLE, CHANGED = range(3)
+"""What an inference reports."""
+
+SUBSET_DIGITS = 9
+MAX_SUBSET_SUM = SUBSET_DIGITS * (SUBSET_DIGITS + 1) // 2
+MAX_STATES = 100_002
+"""Of one automaton. The limit on the arcs of a rule keeps them below this."""
+
+_PART = np.dtype(
+    [
+        (name, np.int64)
+        for name in ("weight", "start", "stop", "taken", "sums", "wanted", "least", "reach")
+    ]
+)
 
 
 def _sets(*shape: int) -> tuple[type, tuple[int, ...]]:
@@ -47,12 +62,25 @@ SOLVER = np.dtype(
             (MAX_UNITS // LANES, LANES, LANES),
         ),  # `units`, transposed
         ("band_slot", *_sets(9, BAND_VECTORS)),  # all ones where a band frame keeps this value
+        ("watchers", *_sets(POSITIONS)),  # of each position; wide constraint k has bit k % 256
+        ("with_sum", *_sets(MAX_SUBSET_SUM + 1, 2)),  # families; see `subsets`
+        ("with_value", *_sets(SUBSET_DIGITS, 2)),
+        ("first_weight", np.float32, (POSITIONS,)),
         # The search in progress: a stack of frames that are still to be explored.
         ("band_stack", *_sets(MAX_DEPTH, BAND_VECTORS)),
         ("stack", *_sets(MAX_DEPTH, FRAME)),
         ("places", *_sets(FRAME)),  # the general solver's current frame
         ("seen_by_links", *_sets(MAX_SIZE)),
         ("seen_by_units", *_sets(MAX_SIZE)),
+        ("seen_by_locks", *_sets(MAX_SIZE)),
+        ("seen_by_wide", *_sets(MAX_SIZE)),
+        ("awake", *_sets(1)),  # the wide constraints that have yet to see a change
+        ("running", *_sets(1)),
+        ("blamed", *_sets(1)),  # the cells of the constraint that last failed
+        ("digits", np.uint16, (POSITIONS,)),  # `seen_by_wide`, cell by cell
+        ("cell_weight", np.float32, (POSITIONS,)),
+        ("unit_weight", np.float32, (MAX_SIZE, MAX_UNITS)),
+        ("prefixes", *_sets(2 * POSITIONS, 2)),
         ("forced", *_sets(MAX_SIZE)),
         ("planes", *_sets(1, PLANES)),
         # For each value of the link's far cell, the values of its near cell that go with it.
@@ -64,8 +92,8 @@ SOLVER = np.dtype(
         ("served_stack", np.int64, (MAX_DEPTH, MAX_SIZE)),
         ("served", np.int64, (MAX_SIZE,)),  # for each value, the units that need it no more
         ("refuted", np.int64, (MAX_DEPTH,)),  # the guess to strike out when a frame is taken up
-        ("cell_failures", np.int32, (POSITIONS,)),
-        ("unit_failures", np.int32, (MAX_SIZE, MAX_UNITS)),
+        ("open_cell", np.int64, (2 * POSITIONS,)),
+        ("open_part", _PART, (POSITIONS,)),
         ("size", np.int64),
         ("lanes", np.int64),  # how many hold cells
         ("unit_count", np.int64),
@@ -73,9 +101,28 @@ SOLVER = np.dtype(
         ("in_bands", np.int64),
         ("pending", np.int64),  # frames on the stack; none once the search is exhausted
         ("fruitless", np.int64),  # failures since the last solution
+        ("patience", np.int64),  # how many of them pass before guesses are weighed
+        ("last_guess", np.int64),
+        ("bump", np.float64),  # the weight of the next failure
+        ("wide_count", np.int64),
+        ("news", np.int64),
+        ("stamp", np.int64),
         ("ticks", np.int64),
+        ("layer_start", np.int64, (MAX_STATES,)),
+        ("state_queue", np.int32, (MAX_STATES,)),
+        ("state_mark", np.int64, (MAX_STATES,)),
+        ("tables", np.int32, (LANES,)),  # it runs on past the end of the record; see `wide`
     ]
 )
+
+
+@inline
+def candidates_at(solver: Record, position: int) -> int:
+    lane, bit = (position >> 5) & 7, position & 31
+    mask = 0
+    for value in range(solver.size):
+        mask |= (solver.places[value, lane] >> bit & 1) << value
+    return mask
 
 
 @inline

@@ -10,14 +10,26 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import assert_never
 
 import numpy as np
 
 from twinsudoku.budget import Budget
-from twinsudoku.constraints import Constraints, Table, reversed_table
+from twinsudoku.constraints import (
+    Automaton,
+    Constraints,
+    Domain,
+    Group,
+    Link,
+    Sum,
+    Table,
+    members,
+    reversed_table,
+    value_of,
+)
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import digits_of
-from twinsudoku.grid import BLANK, SYMBOLS, common_clues, differing_cells
+from twinsudoku.grid import BLANK, common_clues, differing_cells
 from twinsudoku.pair.problem import Pair
 
 _MOST_SOLUTIONS = 300
@@ -35,7 +47,7 @@ class Cut:
 
     digits: tuple[CellDigit, ...]
     blockers: tuple[CellDigit, ...]
-    """What would stop the refill from outside the set, through a link or a short group."""
+    """What would stop the refill from outside the set, by a link, a short group or an automaton."""
     may_stand_alone: bool
     """False if there are two refills, which make a third solution in any case."""
 
@@ -44,7 +56,8 @@ class CutFinder:
     def __init__(self, constraints: Constraints, rng: random.Random) -> None:
         self._counter = Counter(constraints)
         self._rng = rng
-        self._neighbours = _neighbours(constraints)
+        self._neighbours, self._companions = _surroundings(constraints)
+        self._any_digit = (1 << constraints.size) - 1
 
     def examine(self, pair: Pair, budget: Budget) -> tuple[list[Cut], list[Pair]]:
         """Return cuts that exclude two grids unless they are twins, and twins met on the way."""
@@ -88,14 +101,17 @@ class CutFinder:
                 if other not in inside:
                     for refill in refills[:2]:
                         # A digit that does not go with the grid's own cannot be there anyway.
-                        blocking[other] |= table[_value(grid, cell)] & ~table[_value(refill, cell)]
+                        blocking[other] |= (
+                            table[value_of(grid[cell])] & ~table[value_of(refill[cell])]
+                        )
+        for other in set().union(*(self._companions[cell] for cell in cells)) - inside:
+            blocking[other] = self._any_digit ^ 1 << value_of(grid[other])
         return Cut(
-            digits=tuple((cell, _value(grid, cell) + 1) for cell in cells),
+            digits=tuple((cell, value_of(grid[cell]) + 1) for cell in cells),
             blockers=tuple(
-                (cell, value + 1)
+                (cell, digit)
                 for cell, mask in sorted(blocking.items())
-                for value in range(mask.bit_length())
-                if mask >> value & 1
+                for digit in members(mask << 1)
             ),
             may_stand_alone=len(refills) == 1,
         )
@@ -115,23 +131,33 @@ def _minimal_refills(grid: str, others: set[str]) -> Iterator[list[str]]:
             yield by_cells[cells]
 
 
-def _neighbours(constraints: Constraints) -> list[list[tuple[int, Table]]]:
-    """Return, for each cell, the cells whose digits a refill depends on, with their tables.
+def _surroundings(
+    constraints: Constraints,
+) -> tuple[list[list[tuple[int, Table]]], list[set[int]]]:
+    """Return what the refill of each cell depends on.
 
-    A group that holds every digit is not among them: a refill only permutes its part of one.
+    That is the cells that a table ties to it, and those that must keep their very digits.
     """
     size = constraints.size
     unequal = tuple(((1 << size) - 1) ^ (1 << value) for value in range(size))
-    neighbours: list[list[tuple[int, Table]]] = [[] for _ in constraints.candidates]
-    for group in constraints.groups:
-        if len(group) < size:
-            for cell in group:
-                neighbours[cell] += [(other, unequal) for other in group if other != cell]
-    for a, b, table in constraints.links:
-        neighbours[a].append((b, table))
-        neighbours[b].append((a, reversed_table(table)))
-    return neighbours
-
-
-def _value(grid: str, cell: int) -> int:
-    return SYMBOLS.index(grid[cell]) - 1
+    neighbours: list[list[tuple[int, Table]]] = [[] for _ in range(size**2)]
+    companions: list[set[int]] = [set() for _ in range(size**2)]
+    for item in constraints.items:
+        match item:
+            case Group(cells):
+                # If the group holds every digit, a refill only permutes its part of it.
+                for cell in cells if len(cells) < size else ():
+                    neighbours[cell] += [(other, unequal) for other in cells if other != cell]
+            case Link(a, b, table):
+                neighbours[a].append((b, table))
+                neighbours[b].append((a, reversed_table(table)))
+            case Automaton(cells):
+                for cell in cells:
+                    companions[cell].update(cells)
+            case Sum():
+                pass  # both fillings meet it with the same cells outside, so they add up alike
+            case Domain():
+                pass
+            case _:
+                assert_never(item)
+    return neighbours, companions

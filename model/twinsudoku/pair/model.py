@@ -35,8 +35,14 @@ class PairModel:
         self._model.add(self._distance == sum(self._differs))
         self._model.maximize(self._distance)
 
+    def load(self, budget: Budget) -> None:
+        """Add the rules. If the budget runs out, another call goes on from there."""
+        self._first.load(budget)
+        self._second.load(budget)
+
     def solve(self, known: int, bound: int, budget: Budget, parameters: Parameters) -> Round:
         """Look for pairs that are more distant than a known one, up to a bound already proved."""
+        self.load(budget)
         self._distance.domain = cp_model.Domain(known + 1, max(bound, known + 1))
         report = run(self._model, budget, parameters)
         pairs = [(self._first.read(each), self._second.read(each)) for each in report.solutions]
@@ -65,9 +71,9 @@ class PairModel:
         return differs
 
     def _add_across(self, problem: Problem) -> None:
-        for cell, table in problem.constraints.across:
-            digits = [self._first.digits[cell], self._second.digits[cell]]
-            self._model.add_allowed_assignments(digits, digit_pairs(table))
+        for each in problem.constraints.crossings:
+            digits = [self._first.digits[each.cell], self._second.digits[each.cell]]
+            self._model.add_allowed_assignments(digits, digit_pairs(each.table))
 
     def _differs_in_at_most(self, cells: int) -> cp_model.IntVar:
         if cells not in self._at_most:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from twinsudoku.constraints import allows_equal
 from twinsudoku.counter.encoding import encoding_for, new_record
 from twinsudoku.grid import filled_cells
 from twinsudoku.kernels.admission import GOAL
@@ -21,14 +22,12 @@ class Pursuit:
         if problem.mode == "first":
             record["given_grid"] = encoding.pack([problem.givens])
             record["given_cells"] = encoding.cell_set(filled_cells(problem.givens))
-        across = dict(problem.constraints.across)
+        across = {each.cell: each.table for each in problem.constraints.crossings}
         record["restricted"] = encoding.cell_set(across)
         for cell, table in across.items():
             record["across"][encoding.positions[cell], : len(table)] = table
         record["must_differ"] = encoding.cell_set(
-            cell
-            for cell, table in across.items()
-            if not any(seconds >> value & 1 for value, seconds in enumerate(table))
+            cell for cell, table in across.items() if not allows_equal(table)
         )
 
     @contextmanager

@@ -3,6 +3,7 @@
 import random
 
 from twinsudoku.budget import Budget
+from twinsudoku.errors import OutOfTimeError
 from twinsudoku.pair.cuts import CutFinder
 from twinsudoku.pair.model import PairModel
 from twinsudoku.pair.standing import Standing
@@ -10,6 +11,7 @@ from twinsudoku.sat.running import Parameters
 
 _MOST_PAIRS_EXAMINED = 8
 _SEEDS = 2**31
+_LOADING_TURN = 0.02
 
 
 class ModelRounds:
@@ -29,6 +31,10 @@ class ModelRounds:
 
     def step(self, budget: Budget) -> None:
         standing = self._standing
+        try:  # in turns, since large rules take long to load
+            self._model.load(budget.part(work=_LOADING_TURN))
+        except OutOfTimeError:
+            return
         parameters = {"random_seed": self._rng.randrange(_SEEDS), **self._parameters}
         allowance = budget.part(work=self._slice)
         found = self._model.solve(standing.differing, standing.bound, allowance, parameters)

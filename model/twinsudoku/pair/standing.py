@@ -24,6 +24,8 @@ class Standing:
         self.differing = 0
         self.bound = problem.theoretical_bound
         self.bound_source: BoundSource = "theorem"
+        self.reason: str | None = None
+        """Why there is no pair."""
         self.trace: list[Progress] = []
         self.settled = threading.Event()
         """Set once there is no reason to look further."""

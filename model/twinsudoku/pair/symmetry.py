@@ -7,9 +7,20 @@ agree, which makes distant twins far less rare than they are among puzzles at la
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
+from typing import assert_never
 
-from twinsudoku.constraints import Constraints, Table, reversed_table
+from twinsudoku.constraints import (
+    Automaton,
+    Constraint,
+    Domain,
+    Group,
+    Link,
+    Sum,
+    members,
+    reversed_table,
+)
 from twinsudoku.grid import filled_cells
 from twinsudoku.pair.problem import Problem
 from twinsudoku.rules.layout import default_box_height
@@ -30,17 +41,19 @@ def symmetries(problem: Problem) -> list[Symmetry]:
     constraints = problem.constraints
     if filled_cells(problem.givens):
         return []
-    groups = set(map(frozenset, constraints.groups))
+    items = set(constraints.items)
+    groups = [item for item in constraints.items if isinstance(item, Group)]
+    others = [item for item in constraints.items if not isinstance(item, Group)]
     found: dict[tuple[Permutation, int], Symmetry] = {}
     for cells in _cell_maps(constraints.size):
-        if any(frozenset(cells[cell] for cell in group) not in groups for group in groups):
+        if any(_image(group, Symmetry(cells, ())) not in items for group in groups):
             continue
         for values in _value_maps(constraints.size):
             moved = sum(value != image for value, image in enumerate(values))
             if (
                 (cells, moved) not in found
                 and moved >= _fewest_moved_values(cells, constraints.size)
-                and _keeps_digit_rules(constraints, cells, values)
+                and all(_image(item, Symmetry(cells, values)) in items for item in others)
             ):
                 found[cells, moved] = Symmetry(cells, values)
     return list(found.values())
@@ -87,17 +100,36 @@ def _value_maps(size: int) -> Iterator[Permutation]:
     yield tuple(reversed(range(size)))
 
 
-def _keeps_digit_rules(constraints: Constraints, cells: Permutation, values: Permutation) -> bool:
-    def relabelled(digits: int) -> int:
-        return sum(1 << image for value, image in enumerate(values) if digits >> value & 1)
+def _image(item: Constraint, symmetry: Symmetry) -> Constraint | None:
+    """Return the constraint that the images of an item's grids obey, if it has such a form."""
+    cells, values = symmetry.cells, symmetry.values
+    match item:
+        case Domain(cell, digits):
+            return Domain(cells[cell], _relabelled(digits, values))
+        case Group():
+            return Group(tuple(sorted(cells[cell] for cell in item.cells)))
+        case Link(a, b, table):
+            table = tuple(_relabelled(table[value], values) for value in values)
+            a, b = cells[a], cells[b]
+            return Link(a, b, table) if a < b else Link(b, a, reversed_table(table))
+        case Sum(_, weights, total):
+            if values == tuple(reversed(range(len(values)))):
+                total = (len(values) + 1) * sum(weights) - total
+            elif values != tuple(range(len(values))):
+                return None
+            moved, weights = zip(
+                *sorted(zip((cells[cell] for cell in item.cells), weights, strict=True)),
+                strict=True,
+            )
+            return Sum(moved, weights, total)
+        case Automaton(_, layers):
+            if values != tuple(range(len(values))):
+                return None
+            return Automaton(tuple(cells[cell] for cell in item.cells), layers)
+        case _:
+            assert_never(item)
 
-    candidates = constraints.candidates
-    if any(relabelled(digits) != candidates[cells[cell]] for cell, digits in enumerate(candidates)):
-        return False
-    tables: dict[tuple[int, int], Table] = {}
-    for a, b, table in constraints.links:
-        tables[a, b], tables[b, a] = table, reversed_table(table)
-    return all(
-        tables.get((cells[a], cells[b])) == tuple(relabelled(table[value]) for value in values)
-        for a, b, table in constraints.links
-    )
+
+@lru_cache(maxsize=4096)
+def _relabelled(digits: int, values: Permutation) -> int:
+    return sum(1 << values[value] for value in members(digits))

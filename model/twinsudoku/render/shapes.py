@@ -18,9 +18,10 @@ class Layer(IntEnum):
     WIDE_LINES = 3
     THERMOMETERS = 4
     THIN_LINES = 5
-    GRID = 6
-    EDGE_MARKS = 7
-    TEXT = 8
+    LABEL_BACKS = 6
+    GRID = 7
+    EDGE_MARKS = 8
+    TEXT = 9
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,11 @@
 import textwrap
 import unicodedata
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from twinsudoku.board import Board
 from twinsudoku.grid import differing_cells, filled_cells
-from twinsudoku.render.captions import captions
-from twinsudoku.render.marks import mark_rules, sample_of
+from twinsudoku.render.marks import draw_looks, sample_of
 from twinsudoku.render.shapes import (
     INK,
     Area,
@@ -22,8 +22,10 @@ from twinsudoku.render.shapes import (
 )
 from twinsudoku.render.wording import GRID_NAMES, findings, heading, spelt
 from twinsudoku.result import Result
-from twinsudoku.rules import regions
-from twinsudoku.rules.layout import edges
+from twinsudoku.rules.depiction import Depiction
+from twinsudoku.rules.groups import Partition
+from twinsudoku.rules.layout import Layout
+from twinsudoku.rules.looks import MarginClue
 
 _DIFFERING = "#ffe39b"
 _FAINT = "#9a9a9a"
@@ -35,6 +37,22 @@ _DIGIT_SIZE = 0.6
 _LONGEST_TITLE = 300
 _LETTER_WIDTH = 0.62
 """A generous average, as a share of the font's size."""
+
+
+class _Extent(NamedTuple):
+    """Of a grid with the clues in its margin."""
+
+    left: int
+    top: int
+    width: int
+    bottom: int
+
+    @classmethod
+    def of(cls, depiction: Depiction) -> "_Extent":
+        last = depiction.layout.size - 1
+        places = [look.place for look in depiction.looks if isinstance(look, MarginClue)]
+        rows, columns = zip((0, 0), (last, last), *places, strict=True)
+        return cls(min(columns), min(rows), max(columns) + 1 - min(columns), max(rows) + 1)
 
 
 class _Page:
@@ -63,18 +81,20 @@ class _Page:
             self.y += line_height
         self.y += 0.2 * size
 
-    def add_grids(self, grids: dict[str, list[Shape]], size: int) -> None:
-        top = self.y + 2.4 * self.text_size
+    def add_grids(self, grids: dict[str, list[Shape]], extent: _Extent) -> None:
+        top = self.y + 2.4 * self.text_size - extent.top
         for place, (name, shapes) in enumerate(grids.items()):
-            label = Label((0, -self.text_size), name, self.text_size, align="left")
-            self.parts.append(Placed([label, *shapes], (_MARGIN + place * (size + _GAP), top)))
-        self.y = top + size + self.text_size
+            label = Label((0, extent.top - self.text_size), name, self.text_size, align="left")
+            left = _MARGIN + place * (extent.width + _GAP) - extent.left
+            self.parts.append(Placed([label, *shapes], (left, top)))
+        self.y = top + extent.bottom + self.text_size
 
 
 def lay_out(board: Board, result: Result) -> Sheet:
     puzzle = result.puzzle or board.givens
-    marks = mark_rules(board, puzzle)
-    frame = [*_frame(board), *marks.shapes]
+    depiction = Depiction(board.size, board.rules)
+    marks = draw_looks(depiction.looks, board.size, puzzle, board.alphabet)
+    frame = [*_frame(depiction.layout), *marks.shapes]
     clues = set(filled_cells(puzzle))
     unsolved = [*frame, *marks.puzzle_only, *_digits(board, puzzle, clues)]
     grids = {GRID_NAMES[0] if result.puzzle else "Board": unsolved}
@@ -86,27 +106,31 @@ def lay_out(board: Board, result: Result) -> Sheet:
         for name, grid in zip(GRID_NAMES[1:], (result.first, result.second), strict=True):
             grids[name] = [*shading, *frame, *_digits(board, grid, clues)]
 
-    page = _Page(max(len(grids) * (board.size + _GAP) - _GAP, _NARROWEST))
+    extent = _Extent.of(depiction)
+    page = _Page(max(len(grids) * (extent.width + _GAP) - _GAP, _NARROWEST))
     if title := heading(board, result):
         page.write(title[:_LONGEST_TITLE] + "..." * (len(title) > _LONGEST_TITLE), title=True)
-    page.add_grids(grids, board.size)
+    page.add_grids(grids, extent)
     for sentence in findings(board, result):
         page.write(sentence)
     if len(grids) > 1:
         swatch = Area(((0.1, 0.1), (1.9, 0.1), (1.9, 0.9), (0.1, 0.9)), _DIFFERING, Layer.SHADING)
         page.write("Shaded cells differ; clues are bold.", sample=Placed([swatch]))
-    for kind, meaning in captions(board, marks.drawn, marks.stated):
-        page.write(meaning, sample=sample_of(kind) if kind else None)
+    for sentence, look in depiction.captions:
+        page.write(sentence, sample=sample_of(look) if look else None)
+    symbols = board.alphabet[1 : board.size + 1]
+    has_rules = not all(isinstance(rule, Partition) for rule in board.rules)
+    if has_rules and not "123456789".startswith(symbols):
+        page.write(f"In the rules, the symbols {symbols} count as 1 to {board.size}.")
     return Sheet(page.width + 2 * _MARGIN, page.y + _MARGIN, page.parts)
 
 
-def _frame(board: Board) -> Iterator[Shape]:
-    size = board.size
+def _frame(layout: Layout) -> Iterator[Shape]:
+    size, homes = layout.size, layout.region_of
     for line in range(1, size):
         yield Stroke(((line, 0), (line, size)), 0.02, _FAINT, Layer.GRID)
         yield Stroke(((0, line), (size, line)), 0.02, _FAINT, Layer.GRID)
-    homes = {cell: region for region in regions(size, board.rules) for cell in region}
-    for before, cell in edges(size):
+    for before, cell in layout.edges():
         if homes.get(before) != homes.get(cell):
             y, x = divmod(cell, size)
             end = (x, y + 1) if cell == before + 1 else (x + 1, y)

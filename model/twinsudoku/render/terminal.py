@@ -15,7 +15,7 @@ from twinsudoku.grid import BLANK, differing_cells
 from twinsudoku.render.escaping import plain
 from twinsudoku.render.wording import GRID_NAMES, findings, heading, spelt
 from twinsudoku.result import Progress, Result
-from twinsudoku.rules import regions
+from twinsudoku.rules import layout_of
 
 _MARK = "*"
 _DIFFERING_STYLE = "bold cyan"
@@ -95,7 +95,7 @@ class _Frame:
         self._board, self._walls = board, walls
         size = board.size
         labels = {divmod(cell, size): -1 for cell in range(size * size)}
-        for label, region in enumerate(regions(size, board.rules)):
+        for label, region in enumerate(layout_of(size, board.rules).regions):
             labels.update((divmod(cell, size), label) for cell in region)
         points = [(row, column) for row in range(size + 1) for column in range(size + 1)]
         self._above = {(r, c) for r, c in points if labels.get((r, c)) != labels.get((r - 1, c))}

@@ -14,7 +14,7 @@ _PROOFS = {
 }
 _WITHOUT_PAIR = {
     "infeasible": "No twin pair exists",
-    "unknown": "No twin pair was found, though one may exist",
+    "unknown": "A twin pair may exist, but none was found",
     "error": "The board could not be solved",
 }
 

@@ -1,15 +1,123 @@
-"""Where things are on a board: its boxes or jigsaw regions, and which cells are neighbours."""
+"""Where things are on a board: its regions, its lines, and which cells are neighbours."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 from math import isqrt
+from typing import Any, TypeVar
 
-from twinsudoku.board import Rule
-from twinsudoku.errors import InputError
+from twinsudoku.grid import cell_name
 
 Regions = tuple[tuple[int, ...], ...]
+Place = tuple[int, int]
+"""A row and a column from 0. The margin around the grid has -1 and the size."""
+Step = tuple[int, int]
+"""Rows down and columns right."""
 
-NO_REGION = "."
-"""The label, in a `regions` rule, of a cell that lies in no region."""
+Kind = TypeVar("Kind")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a rule may know of its board."""
+
+    size: int
+    regions: Regions = ()
+    """The boxes or jigsaw regions in reading order; none for a Latin square."""
+    rules: tuple[object, ...] = ()
+    _by_kind: dict[type, list[Any]] = field(default_factory=dict, compare=False, repr=False)
+
+    def rules_of(self, kind: Callable[..., Kind]) -> list[Kind]:
+        """`kind` is a class. Typed as one, it could not be abstract."""
+        assert isinstance(kind, type)
+        if kind not in self._by_kind:
+            self._by_kind[kind] = [rule for rule in self.rules if isinstance(rule, kind)]
+        return self._by_kind[kind]
+
+    @property
+    def digits(self) -> range:
+        return range(1, self.size + 1)
+
+    def row(self, index: int) -> tuple[int, ...]:
+        return tuple(range(index * self.size, (index + 1) * self.size))
+
+    def column(self, index: int) -> tuple[int, ...]:
+        return tuple(range(index, self.size**2, self.size))
+
+    @property
+    def houses(self) -> Regions:
+        """The rows, the columns and the regions."""
+        lines = range(self.size)
+        return (*map(self.row, lines), *map(self.column, lines), *self.regions)
+
+    @cached_property
+    def region_of(self) -> dict[int, tuple[int, ...]]:
+        """A cell that lies in no region is missing."""
+        return {cell: region for region in self.regions for cell in region}
+
+    def place(self, cell: int) -> Place:
+        return divmod(cell, self.size)
+
+    def cell_at(self, row: int, column: int) -> int | None:
+        inside = 0 <= row < self.size and 0 <= column < self.size
+        return row * self.size + column if inside else None
+
+    def step(self, a: int, b: int) -> Step:
+        return b // self.size - a // self.size, b % self.size - a % self.size
+
+    def ray(self, start: Place, step: Step) -> tuple[int, ...]:
+        """Return the cells met from a place, inside the grid or not, until the grid is left."""
+        (row, column), (down, right) = start, step
+        met = (self.cell_at(row + k * down, column + k * right) for k in range(self.size + 1))
+        return tuple(cell for cell in met if cell is not None)
+
+    def pairs_apart(self, *steps: Step) -> Iterator[tuple[int, int]]:
+        """Yield each two cells that one of the steps, none of them upwards, leads between."""
+        size = self.size
+        for cell in range(size * size):
+            row, column = divmod(cell, size)
+            for down, right in steps:
+                if row + down < size and 0 <= column + right < size:
+                    yield cell, cell + down * size + right
+
+    def edges(self) -> Iterator[tuple[int, int]]:
+        return self.pairs_apart((0, 1), (1, 0))
+
+    def neighbours(self, cell: int) -> list[int]:
+        row, column = self.place(cell)
+        beside = ((row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column))
+        return [other for place in beside if (other := self.cell_at(*place)) is not None]
+
+    def around(self, corner: Place) -> tuple[int, ...]:
+        """Return the cells that touch the top left corner of a place."""
+        row, column = corner
+        touching = (self.cell_at(r, c) for r in (row - 1, row) for c in (column - 1, column))
+        return tuple(cell for cell in touching if cell is not None)
+
+    def is_path(self, cells: Sequence[int]) -> bool:
+        """Return whether a king could walk these cells."""
+        return all(max(map(abs, self.step(a, b))) == 1 for a, b in pairwise(cells))
+
+    def names(self, cells: Iterable[int]) -> str:
+        return " ".join(cell_name(cell, self.size) for cell in cells)
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A full grid, for a rule to judge."""
+
+    layout: Layout
+    digits: Sequence[int]
+
+    def __getitem__(self, cell: int) -> int:
+        return self.digits[cell]
+
+    def at(self, cells: Iterable[int]) -> list[int]:
+        return [self.digits[cell] for cell in cells]
+
+    def differ(self, cells: Sequence[int]) -> bool:
+        return len(set(self.at(cells))) == len(cells)
 
 
 def default_box_height(size: int) -> int:
@@ -24,57 +132,31 @@ def box_numbers(size: int, height: int) -> list[int]:
     ]
 
 
-def regions(size: int, rules: tuple[Rule, ...]) -> Regions:
-    """Return the boxes or jigsaw regions in reading order; none for a Latin square."""
-    for rule in rules:
-        if rule.name == "regions":
-            return _jigsaw(size, "".join(rule.words))
-        if rule.name == "boxes":
-            return _boxes(size, _box_height(size, "".join(rule.words)))
-    return _boxes(size, default_box_height(size))
-
-
-def cells_apart(size: int, *steps: tuple[int, int]) -> Iterator[tuple[int, int]]:
-    """Yield each two cells that one of the steps, (rows down, columns right), leads between."""
-    for cell in range(size * size):
-        row, column = divmod(cell, size)
-        for down, right in steps:
-            if row + down < size and 0 <= column + right < size:
-                yield cell, cell + down * size + right
-
-
-def edges(size: int) -> Iterator[tuple[int, int]]:
-    return cells_apart(size, (0, 1), (1, 0))
-
-
-def _box_height(size: int, shape: str) -> int:
-    if shape == "none":
-        return 1
-    heights = {f"{rows}x{size // rows}": rows for rows in range(1, size + 1) if size % rows == 0}
-    if shape not in heights:
-        raise InputError(f"boxes of {shape} do not fit: a box must have {size} cells")
-    return heights[shape]
-
-
-def _boxes(size: int, height: int) -> Regions:
+def boxes(size: int, height: int) -> Regions:
     if height in (1, size):  # such boxes only repeat the rows or the columns
         return ()
-    return tuple(_cells_by_label(map(str, box_numbers(size, height))).values())
+    return tuple(cells_by_label(box_numbers(size, height)).values())
 
 
-def _jigsaw(size: int, labels: str) -> Regions:
-    if len(labels) != size * size:
-        raise InputError(f"regions needs {size * size} labels, one a cell, but has {len(labels)}")
-    found = _cells_by_label(labels)
-    found.pop(NO_REGION, None)
-    for label, cells in found.items():
-        if len(cells) != size:
-            raise InputError(f"region {label.upper()} has {len(cells)} cells, not {size}")
-    return tuple(found.values())
-
-
-def _cells_by_label(labels: Iterable[str]) -> dict[str, tuple[int, ...]]:
-    found: dict[str, tuple[int, ...]] = {}
+def cells_by_label(labels: Iterable[Kind]) -> dict[Kind, tuple[int, ...]]:
+    found: dict[Kind, tuple[int, ...]] = {}
     for cell, label in enumerate(labels):
         found[label] = (*found.get(label, ()), cell)
     return found
+
+
+def connected_parts(
+    cells: Iterable[int], neighbours: Callable[[int], Iterable[int]]
+) -> list[tuple[int, ...]]:
+    """Return the sets of these cells that hang together without a way through other cells."""
+    unseen, parts = dict.fromkeys(cells), []
+    while unseen:
+        part = [next(iter(unseen))]
+        del unseen[part[0]]
+        for cell in part:
+            for other in neighbours(cell):
+                if other in unseen:
+                    del unseen[other]
+                    part.append(other)
+        parts.append(tuple(part))
+    return parts

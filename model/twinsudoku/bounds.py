@@ -1,0 +1,14 @@
+"""The limit on a pair's distance that needs no search."""
+
+from twinsudoku.constraints import Constraints, Group
+
+_FEWEST_CLUES_OF_A_CLASSIC_PUZZLE = 17
+"""McGuire, Tugemann and Civario, "There is no 16-clue Sudoku" (2012)."""
+
+
+def bound_by_theorem(constraints: Constraints) -> int:
+    cells = constraints.size**2
+    if constraints.is_classic_layout and all(isinstance(i, Group) for i in constraints.items):
+        # One more clue, in any differing cell, would make the puzzle unique.
+        return cells - (_FEWEST_CLUES_OF_A_CLASSIC_PUZZLE - 1)
+    return cells

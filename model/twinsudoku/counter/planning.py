@@ -1,0 +1,186 @@
+"""Chooses how the counter enforces each constraint, and adds implied ones that speed it up."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import starmap
+from math import comb
+from typing import NamedTuple, assert_never
+
+from twinsudoku.constraints import (
+    Automaton,
+    Constraints,
+    Domain,
+    Group,
+    Layers,
+    Link,
+    Sum,
+    Table,
+    members,
+)
+from twinsudoku.counter import families
+from twinsudoku.counter.implied import implied_sums
+from twinsudoku.kernels.memory import POSITIONS, SUBSET_DIGITS
+from twinsudoku.rules.builders import unroll
+
+Peers = Sequence[int]
+"""As `Constraints.peers`."""
+
+_MOST_IMPLIED_PARTS, _MOST_IMPLIED_OPEN = 4, 5
+"""An implied sum that is looser than this seldom strikes a digit, and costs as much as any."""
+_MOST_CAGE_STATES = 800
+
+
+class Bundle(NamedTuple):
+    """Cells that all differ, and the family of sets that their digits may make."""
+
+    cells: tuple[int, ...]
+    family: int
+
+
+class PartedSum(NamedTuple):
+    """A sum in parts. Each is a weight, and cells that all differ."""
+
+    parts: tuple[tuple[int, tuple[int, ...]], ...]
+    total: int
+    most_open: int = POSITIONS
+    """It rests while more of its cells are undecided."""
+
+    @property
+    def cells(self) -> tuple[int, ...]:
+        return tuple(cell for _, cells in self.parts for cell in cells)
+
+    @property
+    def is_cage(self) -> bool:
+        return len(self.parts) == 1 and self.parts[0][0] == 1 and len(self.cells) <= SUBSET_DIGITS
+
+
+@dataclass
+class Plan:
+    size: int
+    groups: list[Group] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    wide: list[Bundle | PartedSum | Automaton] = field(default_factory=list)
+    """The cheapest first, which is the order in which they run."""
+
+
+def plan_for(constraints: Constraints) -> Plan:
+    plan = Plan(constraints.size)
+    sums: list[Sum] = []
+    automata: list[Automaton] = []
+    for item in constraints.items:
+        match item:
+            case Group():
+                plan.groups.append(item)
+            case Link():
+                plan.links.append(item)
+            case Sum():
+                sums.append(item)
+            case Automaton():
+                automata.append(item)
+            case Domain():
+                pass  # `constraints.candidates` has it
+            case _:
+                assert_never(item)
+    size, peers = constraints.size, constraints.peers
+    houses = [group.cells for group in plan.groups if len(group.cells) == size]
+    parted = [_parted(each, peers) for each in sums]
+    implied = (_parted(each, peers) for each in implied_sums(size, houses, sums))
+    parted += [
+        each._replace(most_open=_MOST_IMPLIED_OPEN)
+        for each in implied
+        if len(each.parts) <= _MOST_IMPLIED_PARTS
+    ]
+    if size <= SUBSET_DIGITS:
+        plan.wide += _bundles(parted, plan.links, automata, constraints)
+        parted = [each for each in parted if not each.is_cage]
+    else:
+        automata += _cage_automata(parted, size)
+        parted = list(map(_cell_by_cell, parted))
+    plan.wide += sorted(parted, key=lambda each: len(each.cells))
+    plan.wide += sorted(automata, key=lambda each: sum(map(len, each.layers)))
+    return plan
+
+
+def _parted(equation: Sum, peers: Peers) -> PartedSum:
+    sign = 1 if equation.weights[0] > 0 else -1
+    by_weight = defaultdict(list)
+    for cell, weight in zip(equation.cells, equation.weights, strict=True):
+        by_weight[sign * weight].append(cell)
+    parts = ((w, part) for w, cells in by_weight.items() for part in _cliques(cells, peers))
+    return PartedSum(tuple(parts), sign * equation.total)
+
+
+def _cliques(cells: Iterable[int], peers: Peers) -> list[tuple[int, ...]]:
+    """Part different cells greedily into few sets whose members are all peers."""
+    left, found = list(cells), []
+    while left:
+        options, able, part = left, sum(1 << cell for cell in left), []
+        while options:
+            _, cell = max([((peers[each] & able).bit_count(), each) for each in options])
+            part.append(cell)
+            able &= peers[cell]
+            options = [each for each in options if able >> each & 1]
+        left = [cell for cell in left if cell not in part]
+        found.append(tuple(sorted(part)))
+    return found
+
+
+def _bundles(
+    sums: list[PartedSum], links: list[Link], automata: list[Automaton], constraints: Constraints
+) -> list[Bundle]:
+    """Gather all that is known of the digits of each set of different cells."""
+    known = [(each.cells, families.with_sum(each.total)) for each in sums if each.is_cage]
+    known += _linked_cliques(links, constraints.peers)
+    for each in automata:
+        cells = tuple(sorted(set(each.cells)))
+        if len(each.cells) < constraints.size and _cliques(cells, constraints.peers) == [cells]:
+            known += [(cells, families.spelt_by(each))] if len(cells) == len(each.cells) else []
+    merged: dict[tuple[int, ...], int] = {}
+    for cells, family in known:
+        merged[cells] = merged.get(cells, families.WITH_COUNT[len(cells)]) & family
+    return sorted(starmap(Bundle, merged.items()), key=lambda each: len(each.cells))
+
+
+def _linked_cliques(links: list[Link], peers: Peers) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Find three or more different cells of which every two have one table, as on a renban."""
+    alike: defaultdict[Table, list[int]] = defaultdict(lambda: [0] * len(peers))
+    for link in links:
+        if peers[link.a] >> link.b & 1:
+            alike[link.table][link.a] |= 1 << link.b
+            alike[link.table][link.b] |= 1 << link.a
+    for table, joined in alike.items():
+        in_triangles = (
+            cell
+            for cell, others in enumerate(joined)
+            if others and any(joined[other] & others for other in members(others))
+        )
+        for cells in _cliques(in_triangles, joined):
+            if 2 < len(cells) <= len(table):
+                yield cells, families.pairwise_allowed(table)
+
+
+def _cell_by_cell(equation: PartedSum) -> PartedSum:
+    """Above nine digits there are no families, so a part cannot know that its cells differ."""
+    parts = tuple((weight, (cell,)) for weight, cells in equation.parts for cell in cells)
+    return equation._replace(parts=parts)
+
+
+def _cage_automata(sums: list[PartedSum], size: int) -> Iterator[Automaton]:
+    """For a small cage, an automaton can know it instead."""
+    for each in sums:
+        count = len(each.cells)
+        if each.is_cage and 1 < count <= size // 2 and comb(size, count - 1) <= _MOST_CAGE_STATES:
+            layers = _cage_layers(size, count, each.total)
+            yield from [Automaton(each.cells, layers)] if all(layers) else []
+
+
+@lru_cache(maxsize=256)
+def _cage_layers(size: int, count: int, total: int) -> Layers:
+    def step(state: tuple[int, int], place: int, digit: int) -> tuple[int, int] | None:
+        used, owed = state
+        fits = not used >> digit & 1 and 0 <= owed - digit <= size * (count - 1 - place)
+        return (used | 1 << digit, owed - digit) if fits else None
+
+    return unroll(size, count, (0, total), step, lambda _: True)

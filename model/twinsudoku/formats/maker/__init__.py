@@ -1,0 +1,112 @@
+"""Reads Sudoku Maker's JSON. A constraint is understood, known to be harmless, or refused."""
+
+from collections.abc import Callable, Iterator
+
+from twinsudoku.board import Board
+from twinsudoku.errors import InputError
+from twinsudoku.formats.leftovers import DRAWINGS, ENTRIES, MARKS, PROSE, heading, says_more
+from twinsudoku.formats.maker.catalogue import READERS
+from twinsudoku.formats.maker.edges import negative_rules
+from twinsudoku.formats.maker.parts import Part, Puzzle
+from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
+from twinsudoku.rules import Rule
+from twinsudoku.rules.fpuzzles import Document
+from twinsudoku.values import as_number, as_objects, brief
+
+Notify = Callable[[str], None]
+
+_VERSIONS = [f"1.{minor}.0" for minor in range(6)]
+_CUSTOM, _ROWS_AND_COLUMNS = 1000, 2003
+_DRAWN = (2000, 2001, 2002)
+_NO_RULES = (0, _ROWS_AND_COLUMNS, 4000, 4001, *_DRAWN)
+
+
+def board_from_maker(document: Document, notify: Notify) -> Board:
+    version, fields = document.get("formatVersion"), document.get("puzzle", document.get("sudoku"))
+    if not isinstance(fields, dict):
+        raise InputError('this JSON is no Sudoku Maker board: it has no "puzzle"')
+    if not str(version).startswith("1."):
+        raise InputError(f"Sudoku Maker's format {brief(version)} is not known; 1.x is")
+    if version not in _VERSIONS:
+        notify(f"Sudoku Maker's format {brief(version)} was read as {_VERSIONS[-1]}")
+    constraints = list(_active(as_objects(fields.get("constraints"), "constraints"), notify))
+    size = _size(fields, constraints)
+    puzzle = Puzzle(size, constraints, zero_is_blank=version == _VERSIONS[0])
+    _refuse_unknown(puzzle)
+    rules = [*puzzle.partition(), *_rules(puzzle)]
+    rules += negative_rules(puzzle, tuple(rules))
+    if says_more(fields.get("comment")):
+        notify(PROSE)
+    if puzzle.parts_of(*_DRAWN):
+        notify(DRAWINGS)
+    title, author = heading(fields.get("name")), heading(fields.get("author"))
+    return Board(size, _givens(fields, size, notify), tuple(rules), title=title, author=author)
+
+
+def _active(constraints: list[Document], notify: Notify) -> Iterator[Document]:
+    for constraint in constraints:
+        if constraint.get("disabled") or constraint.get("solverIgnored"):
+            notify("a constraint that is switched off in Sudoku Maker was left out")
+        else:
+            yield constraint
+
+
+def _size(fields: Document, constraints: list[Document]) -> int:
+    kind = fields.get("type", "sudoku")
+    if kind == "sudoku":
+        return as_number(fields.get("size", 9), "size", SIZES)
+    if kind != "custom":
+        raise InputError(f"a Sudoku Maker board of the type {brief(kind)} is not known")
+    width, height, least, most = (
+        as_number(fields.get(key, default), key, range(-999, 1000))
+        for key, default in (("width", 9), ("height", 9), ("minDigit", 1), ("maxDigit", 9))
+    )
+    if (height, least, most) != (width, 1, width):
+        raise InputError(
+            f"this board is {width}x{height} with the digits {least} to {most}; "
+            "ours are square, with the digits 1 to their size"
+        )
+    if all(each.get("type") != _ROWS_AND_COLUMNS for each in constraints):
+        raise InputError("this board lets a digit repeat in a row or column; ours do not")
+    return as_number(width, "size", SIZES)
+
+
+def _refuse_unknown(puzzle: Puzzle) -> None:
+    refused = [_name(part) for part in puzzle.parts if part.kind not in (*READERS, *_NO_RULES)]
+    if refused:
+        names = ", ".join(list(dict.fromkeys(refused))[:20])
+        raise InputError(f"unsupported Sudoku Maker constraint: {names}")
+
+
+def _name(part: Part) -> str:
+    definition = part.fields.get("definition")
+    name = part.fields.get("name") or (isinstance(definition, dict) and definition.get("name"))
+    kind = "custom JavaScript" if part.kind == _CUSTOM else f"type {part.kind}"
+    return f"{brief(name)} ({kind})" if name else kind
+
+
+def _rules(puzzle: Puzzle) -> Iterator[Rule]:
+    for part in puzzle.parts_of(*READERS):
+        with part.blamed():
+            yield from READERS[part.kind](part)
+
+
+def _givens(fields: Document, size: int, notify: Notify) -> str:
+    cells = as_objects(fields.get("cells"), "cells")
+    if len(cells) != size * size:
+        raise InputError(f"size {size} needs {size * size} cells, not {len(cells)}")
+    givens = []
+    for cell, entry in enumerate(cells):
+        value, is_given = entry.get("value"), entry.get("given")
+        what = f"{cell_name(cell, size)}: the value"
+        givens.append(
+            SYMBOLS[as_number(value, what, range(1, size + 1))] if value and is_given else BLANK
+        )
+        for notice, is_due in (
+            (ENTRIES, value and not is_given),
+            (MARKS, not value and (entry.get("candidates") or entry.get("cornerPencilMarks"))),
+            (DRAWINGS, entry.get("colors")),
+        ):
+            if is_due:
+                notify(notice)
+    return "".join(givens)

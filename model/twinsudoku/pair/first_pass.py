@@ -1,0 +1,78 @@
+"""The first pass from end to end: settle what is asked, and set the workers on it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal
+
+from twinsudoku.board import Board
+from twinsudoku.budget import Budget
+from twinsudoku.counter import Counter
+from twinsudoku.counter.clash import explain_clash
+from twinsudoku.counter.triage import first_solutions
+from twinsudoku.errors import OutOfTimeError
+from twinsudoku.grid import common_clues
+from twinsudoku.pair.problem import Pair, Problem
+from twinsudoku.pair.standing import Standing
+from twinsudoku.pair.workers import run_all_parts, run_model_alone
+from twinsudoku.result import Progress
+from twinsudoku.rules import Judge
+from twinsudoku.settings import Settings
+
+_WORK_FOR_A_START = 1.0
+
+
+def find_twin_pair(
+    board: Board,
+    counter: Counter,
+    settings: Settings,
+    budget: Budget,
+    on_progress: Callable[[Progress], None] | None = None,
+    start: Pair | None = None,
+) -> Standing:
+    """Return the best pair and the bound, or the reason why there is no pair."""
+    try:
+        grids = first_solutions(counter, board.givens, 2, budget)
+    except OutOfTimeError:
+        grids = None
+    problem = Problem(counter.constraints, board.givens, _mode(settings, grids))
+    standing = Standing(problem, budget, settings.target, on_progress)
+    if grids == []:
+        standing.tighten(0, "scan")
+        standing.reason = explain_clash(board, counter, budget)
+        return standing
+    if start and grids and _are_twins(board, counter, start):
+        standing.offer(*start)
+    workers, seed = settings.workers or 1, settings.seed or 0
+    if grids and settings.method == "cpsat":
+        run_model_alone(standing, settings.cpsat, workers, seed, budget)
+    elif grids:
+        run_all_parts(standing, grids[0], settings.cpsat, workers, seed, budget)
+    if standing.pair is None:
+        standing.reason = _why_no_pair(standing, len(grids or ()), budget)
+    return standing
+
+
+def _mode(settings: Settings, grids: list[str] | None) -> Literal["both", "first"]:
+    if settings.givens != "auto":
+        return settings.givens
+    # Undecided, the wider reading stands, so that the bound holds for either.
+    return "first" if grids is None or len(grids) == 1 else "both"
+
+
+def _are_twins(board: Board, counter: Counter, pair: Pair) -> bool:
+    """It has a budget of its own, so that no limit is too short to keep a stored pair."""
+    if all(map(Judge(board.size, board.rules).obeys, pair)):
+        with suppress(OutOfTimeError):
+            found = first_solutions(counter, common_clues(*pair), 3, Budget(work=_WORK_FOR_A_START))
+            return sorted(found) == sorted(pair)
+    return False
+
+
+def _why_no_pair(standing: Standing, solutions: int, budget: Budget) -> str:
+    if standing.bound:
+        return "the run was stopped first" if budget.stopped else "the limit was reached first"
+    if solutions == 1 and standing.problem.mode == "both":
+        return "the board has exactly one solution, so two grids cannot both hold its givens"
+    if standing.problem.constraints.crossings:
+        return "no twin pair meets the across rules"
+    return "no puzzle under these rules has exactly two solutions that fit the givens"

@@ -1,0 +1,319 @@
+"""Rules that compare the digits along a line. Those that add them up are in `sums`."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations, pairwise
+from typing import Annotated, ClassVar
+
+from twinsudoku.constraints import Automaton, Constraint, Group, Layers
+from twinsudoku.rules.base import Rule
+from twinsudoku.rules.builders import links, meeting, unroll
+from twinsudoku.rules.fpuzzles import Export, Import
+from twinsudoku.rules.layout import Filled, Layout
+from twinsudoku.rules.looks import EdgeMark, Line, Look, Pen, Unseen
+from twinsudoku.rules.syntax import DigitSets, Path, SeveralCells, SimplePath, digit_slot
+
+
+class LineRule(Rule):
+    cells: Path
+
+    pen: ClassVar[Pen]
+    preposition = "along the line"
+
+    def look(self, layout: Layout) -> Look:
+        return Line(self.cells, self.pen)
+
+    @classmethod
+    def of(cls, cells: tuple[int, ...]) -> Iterator[Rule]:
+        """Yield the rule for a line as an editor drew it, unless it is too short to be one."""
+        if len(cells) > 1:
+            yield cls(cells)
+
+    @classmethod
+    def imported(cls, source: Import) -> Iterator[Rule]:
+        for entry in source.entries(cls.fpuzzles) if cls.fpuzzles else ():
+            for cells in entry.lines():
+                yield from cls.of(cells)
+
+    def export(self, out: Export) -> None:
+        if not self.fpuzzles:
+            super().export(out)
+        out.add(self.fpuzzles, lines=[out.names(self.cells)])
+
+
+class Thermo(LineRule, name="thermo"):
+    cells: SimplePath
+
+    says = "Digits rise {where}."
+    fpuzzles = "thermometer"
+    pen = Pen("from the bulb of a grey thermometer", "#c4c4c4", 0.26, "bulb")
+
+    def holds(self, grid: Filled) -> bool:
+        return grid.at(self.cells) == sorted(set(grid.at(self.cells)))
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        if len(self.cells) > layout.size:
+            yield Group(self.cells)
+        yield from links(layout, pairwise(self.cells), lambda a, b: a < b)
+
+    def look(self, layout: Layout) -> Look:
+        if len(self.cells) == 2 and self.cells[1] in layout.neighbours(self.cells[0]):
+            return EdgeMark(self.cells, "sign", "from the point of a sign to its open end")
+        return super().look(layout)
+
+
+class SlowThermo(LineRule, name="slowthermo"):
+    says = "Digits rise or stay level {where}."
+    fpuzzles = "slowthermometer"
+    pen = Pen(
+        "from the bulb of a blue thermometer",
+        "#6495ed",
+        0.28,
+        "hollow bulb",
+        tag="Slow Thermometer",
+    )
+
+    def holds(self, grid: Filled) -> bool:
+        return grid.at(self.cells) == sorted(grid.at(self.cells))
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        return links(layout, pairwise(self.cells), lambda a, b: a <= b)
+
+
+class Whisper(LineRule, name="whisper"):
+    gap: Annotated[int | None, digit_slot("GAP")] = None
+
+    says = "Successive digits {where} differ by at least {number}."
+    fpuzzles = "whispers"
+    pen = Pen("on a green line", "#4cbb63", 0.11, tag="Whispers", binds_neighbours_only=True)
+
+    def number(self, layout: Layout) -> int:
+        return self.gap or (layout.size + 1) // 2
+
+    def holds(self, grid: Filled) -> bool:
+        gaps = (max(two) - min(two) for two in pairwise(grid.at(self.cells)))
+        return min(gaps) >= self.number(grid.layout)
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        gap = self.number(layout)
+        return links(layout, pairwise(self.cells), lambda a, b: abs(a - b) >= gap)
+
+    def look(self, layout: Layout) -> Look:
+        """Where the gaps are mixed, every line shows its own."""
+        gaps = {line.number(layout) for line in layout.rules_of(Whisper)}
+        return Line(self.cells, self.pen, str(self.number(layout)) if len(gaps) > 1 else "")
+
+    @classmethod
+    def with_gap(cls, cells: tuple[int, ...], gap: int | None, size: int) -> Iterator[Rule]:
+        if len(cells) > 1:
+            yield cls(cells, None if gap == cls(cells).number(Layout(size)) else gap)
+
+    @classmethod
+    def imported(cls, source: Import) -> Iterator[Rule]:
+        for entry in source.entries(cls.fpuzzles):
+            for cells in entry.lines():
+                yield from cls.with_gap(cells, entry.digit(), source.size)
+
+    def export(self, out: Export) -> None:
+        out.add(self.fpuzzles, lines=[out.names(self.cells)], value=self.gap and str(self.gap))
+
+
+class Palindrome(LineRule, name="palindrome"):
+    cells: SeveralCells
+
+    says = "Digits {where} read the same from either end."
+    fpuzzles = "palindrome"
+    pen = Pen("on a grey line", "#a9a9a9", 0.17, dashes=(0.13, 0.07))
+
+    def holds(self, grid: Filled) -> bool:
+        return grid.at(self.cells) == grid.at(reversed(self.cells))
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        return links(layout, zip(self.cells, self.cells[::-1], strict=True), lambda a, b: a == b)
+
+
+class UnorderedLine(LineRule):
+    """Its digits differ, and their order is free."""
+
+    cells: SimplePath
+
+    @abstractmethod
+    def _may_differ_by(self, gap: int) -> bool: ...
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        yield Group(self.cells)
+        if len(self.cells) <= layout.size:
+            pairs = combinations(self.cells, 2)
+            yield from links(layout, pairs, lambda a, b: self._may_differ_by(abs(a - b)))
+
+    @classmethod
+    def of(cls, cells: tuple[int, ...]) -> Iterator[Rule]:
+        return super().of(tuple(dict.fromkeys(cells)))  # a loop names a cell again
+
+
+class Renban(UnorderedLine, name="renban"):
+    says = "Digits {where} form a run, in any order and with no repeats."
+    fpuzzles = "renban"
+    pen = Pen("on a pink line", "#eeb3ea", 0.42, tag="Renban")
+
+    def holds(self, grid: Filled) -> bool:
+        digits = sorted(grid.at(self.cells))
+        return digits == list(range(digits[0], digits[0] + len(digits)))
+
+    def _may_differ_by(self, gap: int) -> bool:
+        return 0 < gap < len(self.cells)
+
+
+class Nabner(UnorderedLine, name="nabner"):
+    says = "No two digits {where} are equal or consecutive, wherever they stand."
+    fpuzzles = "nabner"
+    pen = Pen("on a gold line", "#dcd27a", 0.33, tag="Nabner")
+
+    def holds(self, grid: Filled) -> bool:
+        return all(low + 1 < high for low, high in pairwise(sorted(grid.at(self.cells))))
+
+    def _may_differ_by(self, gap: int) -> bool:
+        return gap > 1
+
+
+class Between(LineRule, name="between"):
+    says = "Digits {where} lie strictly between those at its two ends."
+    fpuzzles = "betweenline"
+    pen = Pen("on a thin grey line with circles", "#8c8c8c", 0.05, "circles")
+
+    def holds(self, grid: Filled) -> bool:
+        start, *inner, end = grid.at(self.cells)
+        return all(start < digit < end or start > digit > end for digit in inner)
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        start, *inner, end = self.cells
+        if inner:
+            yield Automaton((start, end, *inner), _ends_first(layout.size, len(inner), inside=True))
+
+
+class Lockout(LineRule, name="lockout"):
+    says = (
+        "The two ends {where} differ by at least {number}, "
+        "and its other digits are below both or above both."
+    )
+    fpuzzles = "lockout"
+    pen = Pen("on a line with diamonds", "#006cba", 0.07, "diamonds", tag="Lockout")
+
+    def number(self, layout: Layout) -> int:
+        return layout.size // 2
+
+    def holds(self, grid: Filled) -> bool:
+        start, *inner, end = grid.at(self.cells)
+        locked = range(min(start, end), max(start, end) + 1)
+        return len(locked) > self.number(grid.layout) and not set(inner) & set(locked)
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        start, *inner, end = self.cells
+        yield Automaton((start, end, *inner), _ends_first(layout.size, len(inner), inside=False))
+
+
+@lru_cache(maxsize=64)
+def _ends_first(size: int, inner: int, *, inside: bool) -> Layers:
+    """Read a line's two ends, and then its other digits, which lie inside them or outside."""
+
+    def step(ends: tuple[int, ...], place: int, digit: int) -> tuple[int, ...] | None:
+        if place < 2:
+            is_too_close = ends and not inside and abs(ends[0] - digit) < size // 2
+            return None if is_too_close else tuple(sorted((*ends, digit)))
+        low, high = ends
+        return ends if (low < digit < high if inside else digit < low or digit > high) else None
+
+    unread: tuple[int, ...] = ()
+    return unroll(size, 2 + inner, unread, step, lambda _: True)
+
+
+class CyclingLine(LineRule):
+    """Its digits take turns among sets that have no digit in common."""
+
+    @abstractmethod
+    def digit_sets(self, layout: Layout) -> Sequence[Sequence[int]]: ...
+
+    def number(self, layout: Layout) -> object:
+        return " ".join("/".join(map(str, each)) for each in self.digit_sets(layout))
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        sets = self.digit_sets(layout)
+        home = {digit: index for index, each in enumerate(sets) for digit in each}
+
+        def same(a: int, b: int) -> bool:
+            return a in home and home[a] == home.get(b)
+
+        def apart(a: int, b: int) -> bool:
+            return a in home and b in home and home[a] != home[b]
+
+        for distance in range(1, len(sets) + 1):
+            pairs = zip(self.cells, self.cells[distance:], strict=False)
+            yield from links(layout, pairs, same if distance == len(sets) else apart)
+
+
+def _windows(digits: list[int], width: int) -> list[list[int]]:
+    """A line shorter than the width is one window."""
+    return [digits[start : start + width] for start in range(max(len(digits) - width, 0) + 1)]
+
+
+class Entropic(CyclingLine, name="entropic"):
+    says = "Any three successive digits {where} come from different sets: {number}."
+    fpuzzles = "entropicline"
+    pen = Pen("on a peach line", "#ffbf94", 0.24, tag="Entropic Line")
+
+    def digit_sets(self, layout: Layout) -> Sequence[Sequence[int]]:
+        digits, outer = layout.digits, (layout.size + 1) // 3
+        return digits[:outer], digits[outer:-outer], digits[-outer:]
+
+    def holds(self, grid: Filled) -> bool:
+        size = grid.layout.size
+        outer = size // 3 + (size % 3 == 2)
+        levels = [(digit > outer) + (digit > size - outer) for digit in grid.at(self.cells)]
+        return all(len(set(window)) == len(window) for window in _windows(levels, 3))
+
+
+class Modular(CyclingLine, name="modular"):
+    says = Entropic.says
+    fpuzzles = "modularline"
+    pen = Pen("on a teal line", "#33bbbb", 0.14, tag="Modular Line")
+
+    def digit_sets(self, layout: Layout) -> Sequence[Sequence[int]]:
+        return [layout.digits[start::3] for start in range(3)]
+
+    def holds(self, grid: Filled) -> bool:
+        remainders = [digit % 3 for digit in grid.at(self.cells)]
+        return all(len(set(window)) == len(window) for window in _windows(remainders, 3))
+
+
+class SetLine(CyclingLine, name="setline"):
+    sets: DigitSets
+
+    says = "As many successive digits {where} as there are sets include one of each: {number}."
+    fpuzzles = None
+    pen = Pen("on a dashed red line", "#f08a8a", 0.2, dashes=(0.2, 0.08))
+
+    def digit_sets(self, layout: Layout) -> Sequence[Sequence[int]]:
+        return self.sets
+
+    @property
+    def _sets_overlap(self) -> bool:
+        return any(set(a) & set(b) for a, b in combinations(self.sets, 2))
+
+    def holds(self, grid: Filled) -> bool:
+        """A line too short to meet every set meets as many as it has cells."""
+        windows = _windows(grid.at(self.cells), len(self.sets))
+        return all(
+            sum(bool(set(each) & set(window)) for each in self.sets) >= len(window)
+            for window in windows
+        )
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        if not self._sets_overlap:
+            return super().constraints(layout)
+        windows = _windows(list(self.cells), len(self.sets))
+        return (meeting(layout, cells, self.sets, len(cells)) for cells in windows)
+
+    def look(self, layout: Layout) -> Look:
+        is_alone = all(line.sets == self.sets for line in layout.rules_of(SetLine))
+        return super().look(layout) if is_alone else Unseen()

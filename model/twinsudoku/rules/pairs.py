@@ -1,0 +1,379 @@
+"""Rules on two cells: marks on edges, the edges that lack them, clones and fortresses."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Annotated, ClassVar, Literal
+
+from twinsudoku.constraints import Constraint
+from twinsudoku.errors import InputError
+from twinsudoku.rules.base import Rule
+from twinsudoku.rules.builders import links
+from twinsudoku.rules.fpuzzles import Export, Import, Item
+from twinsudoku.rules.groups import Switch
+from twinsudoku.rules.layout import Filled, Layout
+from twinsudoku.rules.looks import CellMark, EdgeMark, Look, Unseen
+from twinsudoku.rules.syntax import (
+    Cells,
+    CellSlot,
+    DigitPairs,
+    SimplePath,
+    TwoCells,
+    choice,
+    digit_slot,
+)
+from twinsudoku.values import brief
+
+
+def _two_cells(entry: Item) -> tuple[int, ...]:
+    if len(cells := entry.cells()) != 2:
+        raise InputError(f"a mark joins 2 cells, not {len(cells)}")
+    return cells
+
+
+class Dot(Rule):
+    """A Kropki dot. Its number is shown only if it is not the usual one."""
+
+    cells: TwoCells
+    value: Annotated[int, digit_slot("")]
+
+    usual: ClassVar[int]
+    colour: ClassVar[Literal["white", "black"]]
+
+    @property
+    def _label(self) -> str:
+        return "" if self.value == self.usual else str(self.value)
+
+    def look(self, layout: Layout) -> Look:
+        where = f"at a {'numbered ' * bool(self._label)}{self.colour} dot"
+        return EdgeMark(self.cells, self.colour, where, self._label)
+
+    def number(self, layout: Layout) -> object:
+        return self.value
+
+    @classmethod
+    def imported(cls, source: Import) -> Iterator[Rule]:
+        for entry in source.entries(cls.fpuzzles):
+            yield cls(_two_cells(entry), entry.digit() or cls.usual)
+
+    def export(self, out: Export) -> None:
+        out.add(self.fpuzzles, cells=out.names(self.cells), value=self._label or None)
+
+
+class White(Dot, name="white"):
+    value: Annotated[int, digit_slot("DIFFERENCE")] = 1
+
+    usual, colour = 1, "white"
+    says = "Digits {where} differ by {number}."
+    fpuzzles = "difference"
+
+    def holds(self, grid: Filled) -> bool:
+        low, high = sorted(grid.at(self.cells))
+        return low + self.value == high
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        return links(layout, [self.cells], lambda a, b: abs(a - b) == self.value)
+
+
+class Black(Dot, name="black"):
+    value: Annotated[int, digit_slot("RATIO")] = 2
+
+    usual, colour = 2, "black"
+    says = "Of the digits {where}, one is {number} times the other."
+    fpuzzles = "ratio"
+
+    def holds(self, grid: Filled) -> bool:
+        low, high = sorted(grid.at(self.cells))
+        return low * self.value == high
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        ratio = self.value
+        return links(layout, [self.cells], lambda a, b: a == ratio * b or b == ratio * a)
+
+
+class Numeral(Rule):
+    """An X or a V."""
+
+    cells: TwoCells
+
+    fpuzzles = "xv"
+
+    def export(self, out: Export) -> None:
+        out.add(self.fpuzzles, cells=out.names(self.cells), value=self.name.upper())
+
+
+class X(Numeral, name="x"):
+    says = "Digits {where} sum to 10."
+
+    def holds(self, grid: Filled) -> bool:
+        return sum(grid.at(self.cells)) == 10
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        return links(layout, [self.cells], lambda a, b: a + b == 10)
+
+    def look(self, layout: Layout) -> Look:
+        return EdgeMark(self.cells, "x", "at an X")
+
+    @classmethod
+    def imported(cls, source: Import) -> Iterator[Rule]:
+        """Read the Vs too, since they share the key."""
+        for entry in source.entries(cls.fpuzzles):
+            cells, letter = _two_cells(entry), entry.value.upper()
+            if letter in ("X", "V"):
+                yield X(cells) if letter == "X" else V(cells)
+            elif letter:
+                raise InputError(f"the value must be X or V, not {brief(entry.value)}")
+            else:
+                source.notify("an xv mark that is neither X nor V was left out")
+
+
+class V(Numeral, name="v"):
+    says = "Digits {where} sum to 5."
+
+    def holds(self, grid: Filled) -> bool:
+        return sum(grid.at(self.cells)) == 5
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        return links(layout, [self.cells], lambda a, b: a + b == 5)
+
+    def look(self, layout: Layout) -> Look:
+        return EdgeMark(self.cells, "v", "at a V")
+
+
+class ListedPairs(Rule):
+    cells: TwoCells
+    pairs: DigitPairs
+
+    fpuzzles = None
+
+    def look(self, layout: Layout) -> Look:
+        return Unseen()
+
+
+class Allow(ListedPairs, name="allow"):
+    says = "The digits {where} are one of the pairs {number}."
+
+    def holds(self, grid: Filled) -> bool:
+        return tuple(grid.at(self.cells)) in self.pairs
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        listed = set(self.pairs)
+        return links(layout, [self.cells], lambda a, b: (a, b) in listed)
+
+
+class Forbid(ListedPairs, name="forbid"):
+    says = "The digits {where} are none of the pairs {number}."
+
+    def holds(self, grid: Filled) -> bool:
+        return tuple(grid.at(self.cells)) not in self.pairs
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        listed = set(self.pairs)
+        return links(layout, [self.cells], lambda a, b: (a, b) not in listed)
+
+
+def _edges_without(layout: Layout, mark: Callable[..., Rule]) -> list[tuple[int, int]]:
+    marked = {frozenset(rule.cells) for rule in layout.rules_of(mark)}
+    return [edge for edge in layout.edges() if frozenset(edge) not in marked]
+
+
+class Nonconsecutive(Switch, name="nonconsecutive"):
+    says = "Neighbours with no dot between them are not consecutive."
+    fpuzzles = "nonconsecutive"
+
+    def holds(self, grid: Filled) -> bool:
+        bare = map(grid.at, _edges_without(grid.layout, Dot))
+        return all(min(digits) + 1 != max(digits) for digits in bare)
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        return links(layout, _edges_without(layout, Dot), lambda a, b: abs(a - b) != 1)
+
+    @classmethod
+    def imported(cls, source: Import) -> Iterator[Rule]:
+        if source.switch(cls.fpuzzles) and not source.negative("ratio"):
+            yield cls()
+
+
+class Negative(Rule, name="negative"):
+    marks: Annotated[str, choice("kropki", "black", "xv", "x", "v")]
+
+    says = "Neighbours with no {mark} between them {claim}."
+    fpuzzles = "negative"
+    _CLAIMS: ClassVar[dict[str, tuple[str, str]]] = {
+        "kropki": ("dot", "fit neither a white nor a black dot"),
+        "black": ("dot", "do not fit a black dot"),
+        "xv": ("X or V", "sum to neither 10 nor 5"),
+        "x": ("X or V", "do not sum to 10"),
+        "v": ("X or V", "do not sum to 5"),
+    }
+
+    @property
+    def _is_about_dots(self) -> bool:
+        return self.marks in ("kropki", "black")
+
+    @staticmethod
+    def _ratios(layout: Layout) -> set[int]:
+        return {dot.value for dot in layout.rules_of(Black)} or {Black.usual}
+
+    def holds(self, grid: Filled) -> bool:
+        layout = grid.layout
+        if not self._is_about_dots:
+            absent = [kind for kind in (X, V) if kind.name in self.marks]
+            edges = _edges_without(layout, Numeral)
+            return not any(kind(edge).holds(grid) for edge in edges for kind in absent)
+        edges, ratios = _edges_without(layout, Dot), self._ratios(layout)
+        if any(Black(edge, ratio).holds(grid) for edge in edges for ratio in ratios):
+            return False
+        return self.marks == "black" or Nonconsecutive().holds(grid)
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        if not self._is_about_dots:
+            sums = {"xv": (5, 10), "x": (10,), "v": (5,)}[self.marks]
+            yield from links(
+                layout, _edges_without(layout, Numeral), lambda a, b: a + b not in sums
+            )
+            return
+        ratios, bare = self._ratios(layout), _edges_without(layout, Dot)
+        yield from links(layout, bare, lambda a, b: max(a, b) / min(a, b) not in ratios)
+        if self.marks == "kropki":
+            yield from Nonconsecutive().constraints(layout)
+
+    def look(self, layout: Layout) -> Look:
+        return Unseen()
+
+    def sentence(self, layout: Layout, look: Look | None) -> str:
+        mark, claim = self._CLAIMS[self.marks]
+        return self.says.format(mark=mark, claim=claim)
+
+    @classmethod
+    def imported(cls, source: Import) -> Iterator[Rule]:
+        if source.negative("ratio"):
+            yield cls("kropki" if source.switch(Nonconsecutive.fpuzzles) else "black")
+        if source.negative("xv"):
+            yield cls("xv")
+
+    def export(self, out: Export) -> None:
+        if self.marks in ("x", "v"):
+            raise InputError(f"f-puzzles and SudokuPad cannot hold the rule negative {self.marks}")
+        out.negative("ratio" if self._is_about_dots else "xv")
+        if self.marks == "kropki":
+            Nonconsecutive().export(out)
+
+
+class Clone(Rule, name="clone"):
+    cells: Annotated[tuple[int, ...], CellSlot("CELLS COPIES", 2)]
+
+    says = "Cloned cells hold the same digit: {pairs}."
+    fpuzzles = "clone"
+
+    @property
+    def _halves(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        half = len(self.cells) // 2
+        return self.cells[:half], self.cells[half:]
+
+    def check(self, layout: Layout) -> None:
+        super().check(layout)
+        if len(self.cells) % 2:
+            raise InputError(
+                f"clone needs a copy for each cell, but names {len(self.cells)} in all"
+            )
+
+    def holds(self, grid: Filled) -> bool:
+        cells, copies = self._halves
+        return grid.at(cells) == grid.at(copies)
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        return links(layout, zip(*self._halves, strict=True), lambda a, b: a == b)
+
+    def look(self, layout: Layout) -> Look:
+        return CellMark(self.cells, "hatched", "")
+
+    def sentence(self, layout: Layout, look: Look | None) -> str:
+        """Name the cells in any case: no drawing says which copies which."""
+        pairs = (layout.names(pair).replace(" ", " = ") for pair in zip(*self._halves, strict=True))
+        return self.says.format(pairs=", ".join(pairs))
+
+    @classmethod
+    def imported(cls, source: Import) -> Iterator[Rule]:
+        for entry in source.entries(cls.fpuzzles):
+            cells, copies = entry.cells(), entry.cells("cloneCells")
+            if len(cells) != len(copies):
+                raise InputError(f"{len(cells)} cells have {len(copies)} cloneCells")
+            if cells:
+                yield cls(cells + copies)
+
+    def export(self, out: Export) -> None:
+        cells, copies = map(out.names, self._halves)
+        out.add(self.fpuzzles, cells=cells, cloneCells=copies)
+
+
+class Equal(Rule, name="equal"):
+    cells: SimplePath
+
+    says = "The cells {where} hold one and the same digit."
+    fpuzzles = Clone.fpuzzles
+
+    def holds(self, grid: Filled) -> bool:
+        return len(set(grid.at(self.cells))) == 1
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        return links(layout, pairwise(self.cells), lambda a, b: a == b)
+
+    def look(self, layout: Layout) -> Look:
+        return CellMark(self.cells, "hatched", layout.names(self.cells))
+
+    def export(self, out: Export) -> None:
+        Clone(self.cells[:-1] + self.cells[1:]).export(out)
+
+
+class EachCell(Rule):
+    """A mark in single cells, which f-puzzles lists one by one."""
+
+    cells: Cells
+
+    @classmethod
+    def imported(cls, source: Import) -> Iterator[Rule]:
+        return (cls((entry.cell(),)) for entry in source.entries(cls.fpuzzles))
+
+    def export(self, out: Export) -> None:
+        for name in out.names(self.cells):
+            out.add(self.fpuzzles, cell=name)
+
+
+class Fortress(EachCell):
+    def _outward(self, layout: Layout) -> list[tuple[int, int]]:
+        """Return each cell with each neighbour that lacks the same mark."""
+        walls = {cell for rule in layout.rules_of(type(self)) for cell in rule.cells}
+        return [
+            (cell, other)
+            for cell in dict.fromkeys(self.cells)
+            for other in layout.neighbours(cell)
+            if other not in walls
+        ]
+
+
+class Maximum(Fortress, name="maximum"):
+    says = "A digit {where} is greater than each neighbour that has no such arrows."
+    fpuzzles = "maximum"
+
+    def holds(self, grid: Filled) -> bool:
+        return all(grid[inner] > grid[outer] for inner, outer in self._outward(grid.layout))
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        return links(layout, self._outward(layout), lambda a, b: a > b)
+
+    def look(self, layout: Layout) -> Look:
+        return CellMark(self.cells, "outward", "in a cell with outward arrows")
+
+
+class Minimum(Fortress, name="minimum"):
+    says = "A digit {where} is less than each neighbour that has no such arrows."
+    fpuzzles = "minimum"
+
+    def holds(self, grid: Filled) -> bool:
+        return all(grid[inner] < grid[outer] for inner, outer in self._outward(grid.layout))
+
+    def constraints(self, layout: Layout) -> Iterator[Constraint]:
+        return links(layout, self._outward(layout), lambda a, b: a < b)
+
+    def look(self, layout: Layout) -> Look:
+        return CellMark(self.cells, "inward", "in a cell with inward arrows")
