@@ -5,13 +5,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import counting, distance, processes
+from benchmarks import counting, distance, processes, variants
 from twinsudoku.batch.machine import describe_machine
 from twinsudoku.errors import InputError
 from twinsudoku.settings import Settings, check_limit, check_whole
 from twinsudoku.solving import prepare
 
-_PARTS = ("counter", "list", "distance", "process", "batch")
+_PARTS = ("counter", "variants", "list", "distance", "process", "batch")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,6 +34,8 @@ def _run(args: argparse.Namespace) -> None:
         print("The counter and list parts are left out: no list file was given.", file=sys.stderr)
     if "counter" in args.parts and args.lists:
         counting.compare_counters(args.lists, args.tdoku, args.repeats)
+    if "variants" in args.parts and args.variants:
+        variants.compare(args.variants, args.iss, args.repeats)
     if "list" in args.parts and args.lists:
         counting.compare_commands(args.lists[0], args.boards, args.repeats)
     if "distance" in args.parts:
@@ -50,6 +52,8 @@ def _parser() -> argparse.ArgumentParser:
     add("lists", nargs="*", type=Path, metavar="LIST", help="files of plain 9x9 boards to count")
     add("--parts", nargs="+", choices=_PARTS, default=_PARTS, help="default: all")
     add("--tdoku", type=Path, metavar="PATH", help="a shared library of tdoku")
+    add("--variants", type=Path, metavar="PATH", help="variant puzzles to count, as JSON Lines")
+    add("--iss", type=Path, metavar="DIR", help="a checkout of Interactive-Sudoku-Solver")
     add("--repeats", type=int, default=5, metavar="N")
     add("--boards", type=int, default=100_000, metavar="N", help="the length of the long list")
     add("--seeds", type=int, default=10, metavar="N")

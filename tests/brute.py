@@ -4,11 +4,12 @@ It knows a rule only by `holds`, and nothing of what rules compile to.
 """
 
 import math
+from functools import cache
 from itertools import count, islice
 
 from twinsudoku.grid import BLANK, SYMBOLS
 from twinsudoku.rules import Judge, layout_of
-from twinsudoku.rules.layout import Filled
+from twinsudoku.rules.layout import Filled, Layout
 
 
 class TooSlowError(Exception):
@@ -32,6 +33,23 @@ class _PartlyFilled(list):
         return map(self.__getitem__, range(len(self)))
 
 
+@cache
+def _peers(layout):
+    """Some rules look at every cell, and so judge late. These are spelt out again, for speed."""
+    names = {rule.name for rule in layout.rules}
+
+    def differ(a, b):
+        step = sorted(map(abs, layout.step(a, b)))
+        return (
+            any(a in house and b in house for house in houses)
+            or (step == [1, 2] and "antiknight" in names)
+            or (step == [1, 1] and "antiking" in names)
+        )
+
+    cells, houses = range(layout.size**2), list(map(set, layout.houses))
+    return [[b for b in cells if b != a and differ(a, b)] for a in cells]
+
+
 def each_solution(board, puzzle=None, rng=None, most_steps=math.inf):
     """Backtrack row by row. Solutions come in lexicographic order, unless `rng` shuffles them."""
     layout = layout_of(board.size, board.rules)
@@ -41,7 +59,8 @@ def each_solution(board, puzzle=None, rng=None, most_steps=math.inf):
     for rule in board.rules:
         if rule.name == "only" and len(rule.digits) == 1 and not digits[rule.cells[0]]:
             grid[rule.cells[0]] = digits[rule.cells[0]] = rule.digits[0]  # as good as a given
-    peers = [{p for h in layout.houses if c in h for p in h} - {c} for c in range(len(grid))]
+    moves = tuple(rule for rule in board.rules if rule.name in ("antiknight", "antiking"))
+    peers = _peers(Layout(layout.size, layout.regions, moves))
     steps = count()
 
     def still_waiting(rules):

@@ -1,9 +1,10 @@
 """Seeded random boards with random rules, small enough for the brute force."""
 
 import random
+import re
 from contextlib import suppress
-from dataclasses import replace
-from itertools import product
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
 from math import isqrt
 from pathlib import Path
 
@@ -11,32 +12,70 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
 import brute
-from twinsudoku.board import Board, Rule
+from twinsudoku.board import Board
 from twinsudoku.grid import BLANK, SYMBOLS, with_cell
 from twinsudoku.pair.problem import Problem
-from twinsudoku.rules import compile_rules
+from twinsudoku.rules import KINDS, compile_rules, layout_of
+from twinsudoku.rules.layout import Filled
 
 DATA = Path(__file__).parents[1] / "data"
 SMALL = (4, 5, 6)
 
+
+def make_rule(name, cells=(), words=()):
+    return KINDS[name].parse([tuple(cells)] if KINDS[name].names_cells() else [], words)
+
+
+@dataclass(frozen=True)
+class ProblemOfBoard(Problem):
+    board: Board = None
+
+
 _MOST_STEPS = 5000
-_LATIN = Rule("boxes", words=("none",))
+_LATIN = make_rule("boxes", words=("none",))
 _LAYOUTS = {
     4: [
         (_LATIN,),
-        (Rule("diagonals"),),
-        (Rule("disjoint"),),
-        (_LATIN, Rule("antiknight")),
-        (Rule("regions", words=("AAAB", "CABB", "CCDB", "CDDD")),),
+        (make_rule("diagonals"),),
+        (make_rule("disjoint"),),
+        (_LATIN, make_rule("antiknight")),
+        (make_rule("regions", words=("AAAB", "CABB", "CCDB", "CDDD")),),
     ],
-    5: [(Rule("diagonal", words=("up",)),), (Rule("antiking"),), (Rule("diagonals"),)],
-    6: [(_LATIN,), (Rule("boxes", words=("3x2",)),), (Rule("antiking"),), (Rule("diagonals"),)],
+    5: [
+        (make_rule("diagonal", words=("up",)),),
+        (make_rule("antiking"),),
+        (make_rule("diagonals"),),
+    ],
+    6: [
+        (_LATIN,),
+        (make_rule("boxes", words=("3x2",)),),
+        (make_rule("antiking"),),
+        (make_rule("diagonals"),),
+    ],
 }
-_CELLS_OF_A_RULE = {
-    **dict.fromkeys(["odd", "even", "maximum"], 1),
-    **dict.fromkeys(["white", "black", "v", "x", "whisper", "palindrome", "allow", "forbid"], 2),
-    **dict.fromkeys(["thermo", "slowthermo", "renban", "distinct"], 3),
+_LINES = {
+    **dict.fromkeys(("odd", "even", "maximum", "minimum"), "{1}"),
+    **dict.fromkeys(("white", "black", "v", "x", "whisper", "palindrome", "equal"), "{2}"),
+    **dict.fromkeys(("thermo", "slowthermo", "renban", "distinct", "sequence"), "{3}"),
+    **dict.fromkeys(("allow", "forbid"), "{2} {pairs}"),
+    **dict.fromkeys(("rowindex", "columnindex", "boxindex"), "{1}"),
+    **dict.fromkeys(("nabner", "entropic", "modular"), "{some}"),
+    "room": "{digit} {side}",
 }
+WIDE_LINES = {
+    **dict.fromkeys(("cage", "sum", "diagonalxsum"), "{total} {some}"),
+    **dict.fromkeys(("sandwich", "xsum", "skyscraper"), "{total} {side}"),
+    **dict.fromkeys(("between", "lockout", "doublearrow", "zipper", "regionsum"), "{3} {any}"),
+    "arrow": "{pill} {some} {any}",
+    "equalsums": "{some} = {some}",
+    "quadruple": "{corner} {digit} {digit2}",
+    "contains": "{some} {digit}",
+    "rootcage": "{root} {some}",
+    "looksay": "{count}{root} {some}",
+    "circles": "{3}",
+    "setline": "{3} 1/2 2/3/4",
+}
+"""How to draw each rule at random. The second lot compile to sums and automata."""
 
 seeds = st.integers(0, 2**32)
 
@@ -79,20 +118,25 @@ def constraints_of(board):
 
 
 def problem_of(board, mode="both"):
-    return Problem(constraints_of(board), board.givens, mode)
+    return ProblemOfBoard(constraints_of(board), board.givens, mode, board=board)
 
 
 def empty_board(size, *rules):
     return Board(size, BLANK * size**2, rules)
 
 
-def random_board(rng, size, most, *, plain=False):
+def random_board(rng, size, most, *, plain=False, names=None):
     """Draw a grid and rules that it obeys, and blank its cells while few solutions remain."""
     rules = () if plain else rng.choice([(), (), *_LAYOUTS.get(size, [(_LATIN,)])])
     grid = random_grid(rng, size, rules)
-    for _ in range(0 if plain else rng.choice([0, 1, 2, 3, size, size + 2])):
-        rules += (_fitting_rule(rng, size, grid),)
-    constraints = compile_rules(size, rules)
+    bare = empty_board(size, *rules)
+    for _ in range(
+        0 if plain else rng.choice([1, 2, 3] if names else [0, 1, 2, 3, size, size + 2])
+    ):
+        rule = fitting_rule(rng, bare, grid, names)
+        if brute.obeys(empty_board(size, *rules, rule), grid):
+            rules += (rule,)
+    board = empty_board(size, *rules)
     order = rng.sample(range(size**2), size**2)
     if size > max(SMALL):  # digit by digit, which gives many solutions for few blanks
         order.sort(key=lambda cell: grid[cell] if rng.random() < 0.9 else BLANK)
@@ -102,7 +146,7 @@ def random_board(rng, size, most, *, plain=False):
         for cell in order[start : start + step]:
             fewer = with_cell(fewer, cell, BLANK)
         try:
-            if len(brute.solutions(constraints, fewer, most + 1, _MOST_STEPS)) > most:
+            if len(brute.solutions(board, fewer, most + 1, _MOST_STEPS)) > most:
                 break
         except brute.TooSlowError:
             break
@@ -113,7 +157,7 @@ def random_board(rng, size, most, *, plain=False):
 def random_task(rng, size, most):
     board, mode = random_board(rng, size, most), rng.choice(["both", "first"])
     if mode == "first":
-        grid = next(brute.each_solution(constraints_of(board), board.givens, rng))
+        grid = next(brute.each_solution(board, board.givens, rng))
         share = rng.choice([0.1, 0.3, 1])
         givens = "".join(symbol if rng.random() < share else BLANK for symbol in grid)
         board = Board(size, givens, board.rules + givens_as_rules(board.givens))
@@ -123,7 +167,7 @@ def random_task(rng, size, most):
 
 def givens_as_rules(givens):
     return tuple(
-        Rule("only", (cell,), (str(SYMBOLS.index(symbol)),))
+        make_rule("only", (cell,), (str(SYMBOLS.index(symbol)),))
         for cell, symbol in enumerate(givens)
         if symbol != BLANK
     )
@@ -144,7 +188,7 @@ def with_wild_givens(rng, board):
 def random_grid(rng, size, rules=()):
     while size in SMALL:
         with suppress(brute.TooSlowError):
-            return next(brute.each_solution(compile_rules(size, rules), BLANK * size**2, rng, 500))
+            return next(brute.each_solution(empty_board(size, *rules), None, rng, 500))
     height = max(each for each in range(1, isqrt(size) + 1) if size % each == 0)
     width = size // height
     symbols = rng.sample(SYMBOLS[1 : size + 1], size)
@@ -160,21 +204,58 @@ def _shuffled_lines(rng, size, band):
     return [start + line for start in starts for line in rng.sample(range(band), band)]
 
 
-def _fitting_rule(rng, size, grid):
+def fitting_rule(rng, board, grid, names=None):
+    """Draw a rule that the grid obeys. A kind that it seldom obeys may give way to another."""
+    layout = layout_of(board.size, board.rules)
+    filled = Filled(layout, list(map(SYMBOLS.index, grid)))
     while True:
-        name = rng.choice(list(_CELLS_OF_A_RULE))
-        cells = tuple(rng.sample(range(size**2), _CELLS_OF_A_RULE[name]))
-        rule = Rule(name, cells, _digit_pairs(rng, size) if name in ("allow", "forbid") else ())
-        if brute.solutions(compile_rules(size, (_LATIN, rule)), grid):
-            return rule
+        name = rng.choice(names or [*rng.choice([_LINES, WIDE_LINES])])
+        for _ in range(300):
+            (rule,) = Board(board.size, grid, [_random_line(rng, layout, name)]).rules
+            if rule.holds(filled):
+                return rule
+
+
+def _random_line(rng, layout, name):
+    size = layout.size
+
+    def cells(count):
+        """Often within a house, so that they differ, or near each other."""
+        anywhere = range(size**2)
+        start = rng.randrange(size**2 - 2 * size)
+        pool = rng.choice([anywhere, rng.choice(layout.houses), anywhere[start : start + 2 * size]])
+        return layout.names(rng.sample(pool, count))
+
+    parts = {
+        "1": lambda: cells(1),
+        "2": lambda: cells(2),
+        "3": lambda: cells(3),
+        "some": lambda: cells(rng.randint(2, 4)),
+        "any": lambda: rng.choice(["", "", "r1c1", "r1c1 r4c4"]),
+        "pill": lambda: rng.choice([cells(1), cells(1), f"{cells(2)} = {cells(2)}"]),
+        "corner": lambda: f"r{rng.randint(1, size - 1)}c{rng.randint(1, size - 1)}",
+        "side": lambda: f"{rng.choice(['left', 'right', 'top', 'bottom'])} {rng.randint(1, size)}",
+        "total": lambda: rng.randint(0, 3 * size),
+        "digit": lambda: rng.randint(1, size),
+        "digit2": lambda: rng.randint(1, size),
+        "root": lambda: rng.randint(1, 9),
+        "count": lambda: rng.randint(0, 2),
+        "pairs": lambda: " ".join(_digit_pairs(rng, size)),
+    }
+    words = re.sub(r"\{(\w+)\}", lambda part: str(parts[part[1]]()), (_LINES | WIDE_LINES)[name])
+    return " ".join([name, *_without_stutter(words.split())])
+
+
+def _without_stutter(words):
+    return [b for a, b in pairwise(["", *words]) if a != b or not b.startswith("r")]
 
 
 def _across_rule(rng, size):
     kind = rng.choice(["differ", "same", "allow", "forbid"])
     if kind in ("differ", "same"):
-        return Rule("across", tuple(rng.sample(range(size**2), rng.randint(1, 2))), (kind,))
+        return make_rule("across", tuple(rng.sample(range(size**2), rng.randint(1, 2))), (kind,))
     cells = tuple(rng.sample(range(size**2), rng.choice([2, size, size**2])))
-    return Rule("across", cells, (kind, *_digit_pairs(rng, size)))
+    return make_rule("across", cells, (kind, *_digit_pairs(rng, size)))
 
 
 def _digit_pairs(rng, size):

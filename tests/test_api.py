@@ -6,7 +6,6 @@ import pytest
 
 import brute
 import twinsudoku
-from strategies import constraints_of
 
 
 def test_every_public_name_exists_and_no_other():
@@ -23,7 +22,7 @@ def test_reading_a_board_loads_no_solver():
 
 def test_from_a_typed_board_to_a_puzzle():
     (board,) = twinsudoku.read_boards("12" + "." * 14)
-    grids = brute.solutions(constraints_of(board), board.givens)
+    grids = brute.solutions(board, board.givens)
     assert str(twinsudoku.count(board)) == str(len(grids))
     assert str(twinsudoku.count(board, limit=2)) == "2+"
     assert twinsudoku.complete(board) == grids[0]

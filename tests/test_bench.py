@@ -4,6 +4,8 @@ import pytest
 
 from benchmarks import main
 from benchmarks.measuring import spread
+from twinsudoku import Board
+from twinsudoku.formats.fpuzzles_out import fpuzzles_json
 
 BOARDS = ["." * 81, "1" + "." * 80]
 
@@ -33,3 +35,15 @@ def test_a_list_with_rules_is_refused(tmp_path, capsys):
     path.write_text(f"{BOARDS[0]}\n[rules]\nantiknight\n")
     assert main([str(path), "--parts", "counter"]) == 2
     assert "only plain 9x9" in capsys.readouterr().err
+
+
+def test_the_variants_part_times_each_board(tmp_path, capsys):
+    board = Board(4, "." * 16, ["cage 3 r1c1 r1c2"])
+    path = tmp_path / "variants.jsonl"
+    path.write_text(f'{{"name": "cage", "fpuzzles": {fpuzzles_json(board)}}}\n' * 2)
+    assert main(["--parts", "variants", "--variants", str(path), "--repeats", "1"]) == 0
+    *_, heading, _, row = capsys.readouterr().out.splitlines()
+    name, search, in_all, _ = row.strip("| ").split(" | ")
+    assert "2 boards" in heading
+    assert name == "twinsudoku"
+    assert float(search) <= float(in_all) > 0

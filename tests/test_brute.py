@@ -12,7 +12,7 @@ from strategies import boards, constraints_of, examples
 @given(boards(most=15))
 def test_the_listed_twins_are_the_pairs_whose_common_cells_have_two_solutions(board):
     constraints = constraints_of(board)
-    grids = brute.solutions(constraints, board.givens)
-    by_definition = {pair for pair in permutations(grids, 2) if brute.are_twins(constraints, *pair)}
-    assert all(map(constraints.obeyed_by, grids))
+    grids = brute.solutions(board, board.givens)
+    by_definition = {pair for pair in permutations(grids, 2) if brute.are_twins(board, *pair)}
+    assert all(brute.obeys(board, each) for each in grids)
     assert set(brute.twins_among(grids, grids)) == by_definition

@@ -6,13 +6,23 @@ import pytest
 from hypothesis import given
 
 import brute
-from strategies import DATA, constraints_of, empty_board, examples, problem_of, random_grid, tasks
-from twinsudoku import Board, Settings, read_boards, solve
-from twinsudoku.board import Rule
+from strategies import (
+    DATA,
+    constraints_of,
+    empty_board,
+    examples,
+    make_rule,
+    problem_of,
+    random_grid,
+    tasks,
+)
+from twinsudoku import Board, Settings, read_boards, solve, solving, thinning
 from twinsudoku.budget import Budget
+from twinsudoku.errors import InputError, OutOfTimeError
 from twinsudoku.formats import parse_board
 from twinsudoku.grid import BLANK
 from twinsudoku.sat.grid import other_solution
+from twinsudoku.thinning import Thinned
 
 AMPLE = Settings(work_limit=60, workers=1, seed=0)
 FULL = Board(4, random_grid(random.Random(0), 4))
@@ -21,7 +31,7 @@ PART_FILLED = Board(4, FULL.givens[:5] + BLANK * 11)
 
 def assert_is_the_optimum(board, result):
     problem = problem_of(board, result.givens)
-    twins = brute.admissible_twins(problem)
+    twins = brute.admissible_twins(problem.board, problem.mode)
     best = max((brute.distance(*pair) for pair in twins), default=0)
     assert (result.status, result.bound) == ("optimal" if twins else "infeasible", best)
     assert parse_board(result.board).givens == board.givens
@@ -37,7 +47,7 @@ def assert_is_the_optimum(board, result):
     assert other_solution(problem.constraints, result.puzzle, pair, Budget()) is None
     assert all(brute.fits(grid, result.puzzle) for grid in pair)
     if board.size == 4:
-        spare = brute.spare_clues(problem.constraints, result.puzzle)
+        spare = brute.spare_clues(problem.board, result.puzzle)
         assert all(result.keep_givens and board.givens[cell] != BLANK for cell in spare)
 
 
@@ -67,9 +77,9 @@ def test_the_model_and_its_cuts_alone_prove_the_optimum(task):
         (FULL, {}, "first"),
         (FULL, {"givens": "both"}, "both"),
         (FULL, {"keep_givens": True}, "both"),
-        (empty_board(4, Rule("across", (), ("all", "same"))), {}, "both"),
-        (empty_board(4, Rule("across", (), ("all", "differ"))), {}, "both"),
-        (empty_board(4, Rule("nonconsecutive")), {}, "both"),
+        (empty_board(4, make_rule("across", (), ("all", "same"))), {}, "both"),
+        (empty_board(4, make_rule("across", (), ("all", "differ"))), {}, "both"),
+        (empty_board(4, make_rule("nonconsecutive")), {}, "both"),
     ],
 )
 def test_the_givens_modes(board, changes, applied):
@@ -81,7 +91,7 @@ def test_the_givens_modes(board, changes, applied):
 def test_kept_givens_stay_even_if_they_could_go():
     result = solve(PART_FILLED, replace(AMPLE, keep_givens=True))
     assert brute.fits(result.puzzle, PART_FILLED.givens)
-    assert brute.spare_clues(constraints_of(PART_FILLED), result.puzzle)
+    assert brute.spare_clues(PART_FILLED, result.puzzle)
 
 
 @pytest.mark.parametrize("path", sorted(DATA.glob("*.txt")), ids=lambda path: path.stem)
@@ -91,7 +101,7 @@ def test_every_sample_board_gets_a_pair(path):
         constraints, pair = constraints_of(board), (result.first, result.second)
         assert result.differing == brute.distance(*pair) <= result.bound
         assert brute.fits(result.first, board.givens)
-        assert brute.meets_across(constraints, *pair)
+        assert brute.meets_across(board, *pair)
         assert other_solution(constraints, brute.agreement(*pair), pair, Budget()) is None
 
 
@@ -107,7 +117,7 @@ def test_a_seed_and_a_work_limit_repeat_exactly(size, method):
 @pytest.mark.parametrize("method", ["auto", "cpsat"])
 @pytest.mark.parametrize("work", [1e-9, 1e-4, 3e-3, 0.03])
 def test_a_tiny_limit_makes_no_false_claim(method, work):
-    best = brute.optimum(problem_of(PART_FILLED, "first"))
+    best = brute.optimum(PART_FILLED, "first")
     result = solve(PART_FILLED, replace(AMPLE, work_limit=work, method=method, givens="first"))
     assert result.status != "infeasible"
     assert (result.differing or 0) <= best <= result.bound
@@ -149,3 +159,47 @@ def test_a_failure_in_one_worker_ends_them_all():
 
     with pytest.raises(ZeroDivisionError):
         solve(empty_board(9), replace(AMPLE, workers=3), on_progress=fail)
+
+
+def test_a_puzzle_with_a_third_solution_is_never_printed(monkeypatch):
+    monkeypatch.setattr(solving, "thin_pair", lambda *_: Thinned(BLANK * 16, minimal=True))
+    with pytest.raises(RuntimeError, match="recount"):
+        solve(PART_FILLED, AMPLE)
+
+
+@pytest.mark.parametrize(("is_thinned", "status"), [(True, "optimal"), (False, "unknown")])
+def test_a_recount_that_runs_out_of_time_claims_only_what_was_counted(
+    is_thinned, status, monkeypatch
+):
+    def stall(counter, puzzle, wanted, budget):
+        assert budget.work_left <= AMPLE.work_limit
+        raise OutOfTimeError
+
+    monkeypatch.setattr(solving, "first_solutions", stall)
+    if not is_thinned:
+        monkeypatch.setattr(thinning, "thin", lambda _, puzzle, *rest: Thinned(puzzle, False))
+    result = solve(PART_FILLED, AMPLE)
+    assert (result.status, result.puzzle is not None) == (status, is_thinned)
+
+
+def test_a_start_is_kept_under_any_limit_unless_it_is_no_twin_pair():
+    best = solve(empty_board(4), AMPLE)
+    brief = replace(AMPLE, work_limit=1e-9)
+    assert solve(empty_board(4), brief, start=(best.first, best.second)).differing == best.differing
+    apart = best.first.translate(str.maketrans("1234", "2341"))
+    assert (solve(empty_board(4), brief, start=(best.first, apart)).differing or 0) < 16
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"board": "." * 16},
+        {"settings": {"seed": 1}},
+        {"on_progress": []},
+        {"stop": True},
+        {"start": "12"},
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(arguments):
+    with pytest.raises(InputError, match=next(iter(arguments))):
+        solve(**{"board": FULL} | arguments)

@@ -12,7 +12,7 @@ from twinsudoku.grid import BLANK, filled_cells
 from twinsudoku.thinning import thin
 
 PLAIN = constraints_of(empty_board(4))
-GRIDS = brute.solutions(PLAIN, BLANK * 16)
+GRIDS = brute.solutions(empty_board(4), BLANK * 16)
 PAIR = next(brute.twins_among(GRIDS, GRIDS))
 COMMON = brute.agreement(*PAIR)
 
@@ -25,19 +25,21 @@ def thinned(counter, puzzle, tiers, budget, seed=0, spare_work=0.01):
 @given(boards(sizes=(4, 5), most=20))
 def test_the_same_two_solutions_remain_and_no_clue_can_go(board):
     constraints = constraints_of(board)
-    grids = brute.solutions(constraints, board.givens)
+    grids = brute.solutions(board, board.givens)
     for pair in list(brute.twins_among(grids, grids[:1]))[:2]:
         common = brute.agreement(*pair)
         result = thinned(Counter(constraints), common, [filled_cells(common)], Budget())
         assert result.minimal
-        assert brute.solutions(constraints, result.puzzle, 3) == sorted(pair)
-        assert not brute.spare_clues(constraints, result.puzzle)
+        assert brute.solutions(board, result.puzzle, 3) == sorted(pair)
+        assert not brute.spare_clues(board, result.puzzle)
 
 
 def test_clues_in_no_tier_stay():
     pinned, free = filled_cells(COMMON)[:6], filled_cells(COMMON)[6:]
     puzzle = thinned(Counter(PLAIN), COMMON, [free], Budget()).puzzle
-    assert set(brute.spare_clues(PLAIN, puzzle)) <= set(pinned) <= set(filled_cells(puzzle))
+    assert (
+        set(brute.spare_clues(empty_board(4), puzzle)) <= set(pinned) <= set(filled_cells(puzzle))
+    )
 
 
 def test_more_orders_never_leave_more_clues():
@@ -54,7 +56,7 @@ def test_more_orders_never_leave_more_clues():
 def test_a_sweep_that_is_cut_short_keeps_two_solutions_and_says_so(work):
     result = thinned(Counter(PLAIN), COMMON, [filled_cells(COMMON)], Budget(work=work))
     assert not result.minimal
-    assert brute.solutions(PLAIN, result.puzzle) == sorted(PAIR)
+    assert brute.solutions(empty_board(4), result.puzzle) == sorted(PAIR)
 
 
 def test_a_clue_whose_count_never_ends_stays_and_the_others_go():
@@ -70,4 +72,4 @@ def test_a_clue_whose_count_never_ends_stays_and_the_others_go():
     result = thinned(Stalling(PLAIN), COMMON, [filled_cells(COMMON)], Budget(work=1))
     assert not result.minimal
     assert result.puzzle[stubborn] != BLANK
-    assert set(brute.spare_clues(PLAIN, result.puzzle)) <= {stubborn}
+    assert set(brute.spare_clues(empty_board(4), result.puzzle)) <= {stubborn}

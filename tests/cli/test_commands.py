@@ -4,12 +4,12 @@ from xml.etree import ElementTree
 import pytest
 
 import brute
-from strategies import constraints_of, empty_board, problem_of
+from strategies import constraints_of, empty_board
 from twinsudoku import Board, read_boards
 
 PLAIN = constraints_of(empty_board(4))
 OPEN, CLASHING = "12" + "." * 14, "1..1" + "." * 12
-GRIDS = brute.solutions(PLAIN, OPEN)
+GRIDS = brute.solutions(empty_board(4), OPEN)
 SOLVE = ("solve", "--work-limit", 10, "--workers", 1, "--seed", 5)
 
 
@@ -18,7 +18,7 @@ def test_solve_answers_a_list_in_order(run, write):
     best, clash, full = ran.results
     assert ran.status == 1
     assert (best["format"], best["status"], best["seed"]) == (1, "optimal", 5)
-    assert best["differing"] == best["bound"] == brute.optimum(problem_of(Board(4, OPEN)))
+    assert best["differing"] == best["bound"] == brute.optimum(Board(4, OPEN))
     assert (clash["status"], clash["puzzle"]) == ("infeasible", None)
     assert all(cell in clash["reason"] for cell in ("r1c1", "r1c4"))
     assert (full["givens"], full["first"]) == ("first", GRIDS[0])
@@ -44,7 +44,7 @@ def test_the_link_holds_the_puzzle_and_its_rules_but_no_across_rule(run, write):
     path = write(OPEN, "[rules]", "white r2c1 r2c2", "across r1c1 same")
     (result,) = run(*SOLVE, "--json", "--link", path).results
     (linked,) = read_boards(result["link"])
-    solutions = brute.solutions(constraints_of(linked), linked.givens)
+    solutions = brute.solutions(linked, linked.givens)
     assert linked.givens == result["puzzle"]
     assert [rule.name for rule in linked.rules] == ["white"]
     assert solutions == sorted([result["first"], result["second"]])

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import brute
-from strategies import constraints_of, empty_board, problem_of
+from strategies import constraints_of, empty_board
 from twinsudoku import Board
 from twinsudoku.budget import Budget
 from twinsudoku.sat.grid import other_solution
@@ -69,7 +69,7 @@ def test_a_reader_that_leaves_early_causes_no_traceback():
 def test_complete_speaks_the_judges_format():
     with started("-m", "twinsudoku", "complete") as process:
         out, _ = process.communicate("000000000\n" * 9)
-    grid = brute.solutions(CLASSIC, "." * 81, 1)[0]
+    grid = brute.solutions(empty_board(9), "." * 81, 1)[0]
     assert process.returncode == 0
     assert out.splitlines() == [grid[start : start + 9] for start in range(0, 81, 9)]
 
@@ -79,7 +79,7 @@ def test_the_script_solves_and_verify_rechecks_it_without_the_counter():
     with started(script, "-", "--json", "--work-limit", 10) as solving:
         saved, _ = solving.communicate(OPEN)
     assert solving.returncode == 0
-    assert json.loads(saved)["differing"] == brute.optimum(problem_of(Board(4, OPEN)))
+    assert json.loads(saved)["differing"] == brute.optimum(Board(4, OPEN))
     code = "import sys, twinsudoku.cli as cli; cli.main(['verify', '-']); print(*sys.modules)"
     with started("-c", code) as verifying:
         finding, modules = verifying.communicate(saved)[0].splitlines()

@@ -11,11 +11,11 @@ from strategies import (
     doubtful_boards,
     empty_board,
     examples,
+    make_rule,
     random_board,
     with_wild_givens,
 )
 from twinsudoku import Board, Count, complete, count
-from twinsudoku.board import Rule
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.counter.clash import explain_clash
@@ -26,13 +26,13 @@ from twinsudoku.grid import BLANK, with_cell
 
 
 def first_by_backtracking(board):
-    return next(brute.each_solution(constraints_of(board), board.givens), None)
+    return next(brute.each_solution(board, board.givens), None)
 
 
 @examples(25)
 @given(doubtful_boards(sizes=(4, 5, 6, 7, 9), most=50))
 def test_complete_and_count_agree_with_backtracking(board):
-    grids = brute.solutions(constraints_of(board), board.givens)
+    grids = brute.solutions(board, board.givens)
     assert complete(board) == min(grids, default=None)
     assert count(board) == Count(len(grids), exact=True)
     assert count(board, limit=3) == Count(min(len(grids), 3), exact=len(grids) < 3)
@@ -63,7 +63,7 @@ class StalledCounter(Counter):
 @examples(10)
 @given(doubtful_boards(most=4))
 def test_the_model_answers_when_the_counter_stalls(board):
-    grids = brute.solutions(constraints_of(board), board.givens)
+    grids = brute.solutions(board, board.givens)
     found = first_solutions(StalledCounter(constraints_of(board)), board.givens, 2, Budget())
     assert len(set(found)) == len(found) == min(len(grids), 2)
     assert set(found) <= set(grids)
@@ -88,21 +88,27 @@ def test_the_givens_that_are_named_do_clash(seed):
     named = named_givens(board, explain_clash(board, Counter(constraints), Budget()))
     assert brute.fits(board.givens, named)
     assert named.strip(BLANK)
-    assert not brute.solutions(constraints, named, 1)
+    assert not brute.solutions(board, named, 1)
     cells = [cell for cell, symbol in enumerate(named) if symbol != BLANK]
     if len(cells) > 2:
-        assert all(brute.solutions(constraints, with_cell(named, each, BLANK), 1) for each in cells)
+        assert all(brute.solutions(board, with_cell(named, each, BLANK), 1) for each in cells)
 
 
 def test_a_clash_that_there_was_no_time_to_narrow_is_still_a_clash():
     board = Board(4, "12.." + "..3." + "...." + "4...")
     constraints = constraints_of(board)
     named = named_givens(board, explain_clash(board, Counter(constraints), Budget(work=0)))
-    assert not brute.solutions(constraints, named, 1)
+    assert not brute.solutions(board, named, 1)
 
 
 def test_contradictory_rules_blame_no_given():
-    rules = tuple(Rule("thermo", cells) for cells in permutations((5, 10)))
+    rules = tuple(make_rule("thermo", cells) for cells in permutations((5, 10)))
     board = Board(4, "1" + BLANK * 15, rules)
     reason = explain_clash(board, Counter(constraints_of(board)), Budget())
     assert "the rules contradict each other" in reason
+
+
+def test_a_given_is_not_blamed_for_a_link_that_no_grid_could_obey():
+    board = Board(4, "12" + BLANK * 14, ["palindrome r1c1 r1c2"])
+    reason = explain_clash(board, Counter(constraints_of(board)), Budget())
+    assert "the rules contradict each other, whatever" in reason

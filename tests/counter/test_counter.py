@@ -11,11 +11,12 @@ from strategies import (
     empty_board,
     examples,
     givens_as_rules,
+    make_rule,
     random_board,
     seeds,
     with_wild_givens,
 )
-from twinsudoku.board import Board, Rule
+from twinsudoku.board import Board
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
@@ -28,7 +29,7 @@ CLASSIC = constraints_of(empty_board(9))
 def assert_lists_every_solution(board):
     constraints = constraints_of(board)
     listed = Counter(constraints).solutions(board.givens, 10**6, Budget())
-    assert sorted(listed) == brute.solutions(constraints, board.givens)
+    assert sorted(listed) == brute.solutions(board, board.givens)
 
 
 @examples(40)
@@ -51,25 +52,27 @@ def test_every_size(size, plain):
 def test_the_band_solver_lists_what_backtracking_does(seed):
     rng = random.Random(seed)
     board = random_board(rng, 9, 100, plain=True)
-    parities = tuple(Rule(name, (rng.randrange(81),)) for name in ("odd", "even"))
+    parities = tuple(make_rule(name, (rng.randrange(81),)) for name in ("odd", "even"))
     pencilled = empty_board(9, *givens_as_rules(board.givens))
     assert Counter(constraints_of(pencilled)).encoding.has_bands
     assert_lists_every_solution(board)
     assert_lists_every_solution(with_wild_givens(rng, board))
     assert_lists_every_solution(Board(9, board.givens, parities))
     listed = Counter(constraints_of(pencilled)).solutions(pencilled.givens, 10**6, Budget())
-    assert sorted(listed) == brute.solutions(CLASSIC, board.givens)
+    assert sorted(listed) == brute.solutions(empty_board(9), board.givens)
 
 
 def test_more_full_groups_than_the_solver_seeks_hidden_singles_in():
     rng = random.Random(0)
     board = random_board(rng, 6, 200, plain=True)
-    grid = brute.solutions(constraints_of(board), board.givens, 1)[0]
+    grid = brute.solutions(board, board.givens, 1)[0]
     places = [[cell for cell in range(36) if grid[cell] == symbol] for symbol in "123456"]
     fixed = [[cell for cell in cells if board.givens[cell] != BLANK] or cells for cells in places]
     groups = {tuple(map(rng.choice, [*fixed[:-1], places[-1]])) for _ in range(400)}
-    crowded = Board(6, board.givens, tuple(Rule("distinct", cells) for cells in sorted(groups)))
-    assert len(constraints_of(crowded).groups) > 64
+    crowded = Board(
+        6, board.givens, tuple(make_rule("distinct", cells) for cells in sorted(groups))
+    )
+    assert len(constraints_of(crowded).items) > 64
     assert_lists_every_solution(crowded)
 
 
@@ -96,7 +99,7 @@ def test_sparse_boards_with_no_solution_are_refuted_with_little_work():
 @pytest.mark.parametrize("seed", range(4))
 def test_the_hand_over_loses_and_repeats_no_solution(seed):
     board = random_board(random.Random(seed), 9, 100, plain=True)
-    expected, counter = brute.solutions(CLASSIC, board.givens), Counter(CLASSIC)
+    expected, counter = brute.solutions(empty_board(9), board.givens), Counter(CLASSIC)
     for before in (1, len(expected) // 2):
         counter.begin(board.givens)
         listed = counter.encoding.unpack(counter.advance(before, Budget()))
@@ -116,7 +119,7 @@ def test_a_search_resumes_where_its_budget_ended(size, plain):
         listed += counter.encoding.unpack(counter.advance(100, Budget(work=1e-9)))
         slices += 1
     assert slices >= len(listed) > 1
-    assert sorted(listed) == brute.solutions(counter.constraints, board.givens)
+    assert sorted(listed) == brute.solutions(board, board.givens)
 
 
 @pytest.mark.parametrize("size", [6, 9])
@@ -127,7 +130,7 @@ def test_a_spent_budget_is_an_error_and_leaves_the_counter_usable(size):
     for budget in (Budget(work=0.001), Budget(stop=stop)):
         with pytest.raises(OutOfTimeError):
             counter.count(BLANK * size**2, 10**9, budget)
-    expected = brute.solutions(counter.constraints, board.givens)
+    expected = brute.solutions(board, board.givens)
     assert sorted(counter.solutions(board.givens, 100, Budget())) == expected
 
 
@@ -137,14 +140,15 @@ def test_a_limit_is_met_exactly_across_blocks(size):
     counter = Counter(constraints_of(board))
     listed = counter.solutions(board.givens, 9001, Budget())
     assert len(set(listed)) == len(listed) == 9001
-    assert all(map(counter.constraints.obeyed_by, listed[::500]))
+    assert all(brute.obeys(board, each) for each in listed[::500])
 
 
 @pytest.mark.parametrize("limit", [1, 2, 5000])
 def test_quick_counts_are_right_or_left_open(limit):
     rng = random.Random(3)
     puzzles = [with_wild_givens(rng, random_board(rng, 6, 20, plain=True)).givens for _ in range(8)]
-    counter = Counter(constraints_of(empty_board(6)))
+    board = empty_board(6)
+    counter = Counter(constraints_of(board))
     *counts, endless = counter.quick_counts([*puzzles, BLANK * 36], limit)
-    assert counts == [len(brute.solutions(counter.constraints, each, limit)) for each in puzzles]
+    assert counts == [len(brute.solutions(board, each, limit)) for each in puzzles]
     assert endless in (limit, None)

@@ -9,14 +9,26 @@ import pytest
 from hypothesis import given
 
 import brute
-from strategies import constraints_of, empty_board, examples, problem_of, problems, seeds
-from twinsudoku.board import Board, Rule
+from strategies import (
+    WIDE_LINES,
+    constraints_of,
+    empty_board,
+    examples,
+    fitting_rule,
+    make_rule,
+    problem_of,
+    problems,
+    random_grid,
+    seeds,
+)
+from twinsudoku.board import Board
 from twinsudoku.budget import Budget
+from twinsudoku.constraints import Constraints, Domain, Link
 from twinsudoku.grid import SYMBOLS
 from twinsudoku.pair.cuts import Cut, CutFinder
 from twinsudoku.pair.model import PairModel
 
-LATIN = Rule("boxes", words=("none",))
+LATIN = make_rule("boxes", words=("none",))
 
 
 def applies(cut, grid):
@@ -34,17 +46,17 @@ def violates(cut, pair):
     return any(applies(cut, grid) for grid in pair)
 
 
-def examine(constraints, grids, seed, pairs):
+def examine(board, grids, seed, pairs):
     """Return some random pairs of the grids, each with its cuts and the twins met on the way."""
     rng = random.Random(seed)
-    finder = CutFinder(constraints, rng)
+    finder = CutFinder(constraints_of(board), rng)
     drawn = [tuple(rng.sample(grids, 2)) for _ in range(pairs if len(grids) > 1 else 0)]
     return [(pair, *finder.examine(pair, Budget())) for pair in drawn]
 
 
-def assert_cuts_are_exact(constraints, grids, seed, pairs):
+def assert_cuts_are_exact(board, grids, seed, pairs):
     twins = set(brute.twins_among(grids, grids))
-    examined = examine(constraints, grids, seed, pairs)
+    examined = examine(board, grids, seed, pairs)
     for pair, cuts, met in examined:
         assert any(violates(cut, pair) for cut in cuts) == (pair not in twins)
         assert set(met) <= twins
@@ -72,7 +84,9 @@ def assert_refills_exist(grids, cut):
 @examples(25)
 @given(problems(most=80), seeds)
 def test_cuts_exclude_their_own_pair_and_no_twin_pair(problem, seed):
-    assert_cuts_are_exact(problem.constraints, brute.second_grids(problem), seed, pairs=12)
+    assert_cuts_are_exact(
+        problem.board, brute.second_grids(problem.board, problem.mode), seed, pairs=12
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,24 +94,48 @@ def test_cuts_exclude_their_own_pair_and_no_twin_pair(problem, seed):
     [
         (),
         (LATIN,),
-        (LATIN, Rule("distinct", (0, 5, 10)), Rule("distinct", (3, 6)), Rule("distinct", (7, 13))),
-        (LATIN, Rule("thermo", (9, 0)), Rule("slowthermo", (2, 7, 13)), Rule("odd", (4,))),
-        (LATIN, Rule("forbid", (1, 14), ("1-2", "2-4", "3-3")), Rule("slowthermo", (12, 6))),
+        (
+            LATIN,
+            make_rule("distinct", (0, 5, 10)),
+            make_rule("distinct", (3, 6)),
+            make_rule("distinct", (7, 13)),
+        ),
+        (
+            LATIN,
+            make_rule("thermo", (9, 0)),
+            make_rule("slowthermo", (2, 7, 13)),
+            make_rule("odd", (4,)),
+        ),
+        (
+            LATIN,
+            make_rule("forbid", (1, 14), ("1-2", "2-4", "3-3")),
+            make_rule("slowthermo", (12, 6)),
+        ),
     ],
 )
 def test_cuts_on_boards_without_givens(rules):
     """Here a refill depends most on its surroundings, and the solutions are too many to list."""
     board = empty_board(4, *rules)
-    constraints = constraints_of(board)
-    assert_cuts_are_exact(constraints, brute.solutions(constraints, board.givens), 0, pairs=15)
+    assert_cuts_are_exact(board, brute.solutions(board, board.givens), 0, pairs=15)
 
 
 def test_cuts_with_short_groups():
     """A 4x4 is too tight for this: there, a refill's own digits decide whether it is blocked."""
-    rules = tuple(Rule("distinct", cells) for cells in ((6, 12, 18), (9, 13, 21), (5, 17), (8, 24)))
+    rules = tuple(
+        make_rule("distinct", cells) for cells in ((6, 12, 18), (9, 13, 21), (5, 17), (8, 24))
+    )
     board = Board(5, "12345" + "." * 20, rules)
-    constraints = constraints_of(board)
-    assert_cuts_are_exact(constraints, brute.solutions(constraints, board.givens), 0, pairs=6)
+    assert_cuts_are_exact(board, brute.solutions(board, board.givens), 0, pairs=6)
+
+
+@pytest.mark.parametrize("name", WIDE_LINES)
+def test_cuts_under_each_rule_over_many_cells(name):
+    """On an open 4x4 Latin square, so that a refill meets many different surroundings."""
+    rng = random.Random(name)
+    bare = empty_board(4) if name == "regionsum" else empty_board(4, LATIN)
+    grid = random_grid(rng, 4, bare.rules)
+    board = empty_board(4, *bare.rules, fitting_rule(rng, bare, grid, [name, name, name, "cage"]))
+    assert_cuts_are_exact(board, brute.solutions(board), 0, pairs=4)
 
 
 def pairs_of_the_model(problem, cuts):
@@ -110,15 +148,15 @@ def pairs_of_the_model(problem, cuts):
 
 
 def assert_clauses_match_cuts(problem, seed):
-    constraints, grids = problem.constraints, brute.second_grids(problem)
-    cuts = {cut for _, cuts, _ in examine(constraints, grids, seed, pairs=6) for cut in cuts}
+    board, grids = problem.board, brute.second_grids(problem.board, problem.mode)
+    cuts = {cut for _, cuts, _ in examine(board, grids, seed, pairs=6) for cut in cuts}
     admitted = pairs_of_the_model(problem, sorted(cuts, key=repr))
-    assert admitted >= set(brute.admissible_twins(problem))
+    assert admitted >= set(brute.admissible_twins(problem.board, problem.mode))
     assert admitted == {
         pair
         for pair in product([grid for grid in grids if brute.fits(grid, problem.givens)], grids)
         if pair[0] != pair[1]
-        and brute.meets_across(constraints, *pair)
+        and brute.meets_across(board, *pair)
         and not any(violates(cut, pair) for cut in cuts)
     }
 
@@ -133,7 +171,7 @@ def test_the_model_admits_exactly_the_pairs_that_violate_no_cut(problem, seed):
 def test_the_clause_of_a_cut_with_blockers(seed):
     """Real blockers seldom decide anything on a board this small, so these cuts are made up."""
     rng, problem = random.Random(seed), problem_of(Board(4, "12" + "." * 14))
-    grids = brute.second_grids(problem)
+    grids = brute.second_grids(problem.board, problem.mode)
     placed = [(cell, int(symbol)) for cell, symbol in enumerate(rng.choice(grids))]
     cut = Cut((placed[rng.randrange(8, 16)],), tuple(placed[4:6]), may_stand_alone=False)
     expected = {pair for pair in permutations(grids, 2) if not violates(cut, pair)}
@@ -145,14 +183,15 @@ def test_the_clause_of_a_cut_with_blockers(seed):
 def test_a_cut_with_two_refills_needs_the_blockers_of_both(digits):
     """Three cells that turn only as one, and a fourth that can block either turn."""
     turns = ("1-2", "2-3", "3-1")
-    rules = [Rule("allow", pair, turns) for pair in ((0, 1), (1, 2))]
-    rules += [Rule("forbid", (0, 9), ("1-1", "2-2", "3-3"))]
-    loose = replace(
-        constraints_of(empty_board(4, *rules)),
-        groups=(),
-        candidates=tuple(0b1111 if cell in (0, 1, 2, 9) else 1 for cell in range(16)),
-    )
-    grids = brute.solutions(loose, "." * 16)
+    rules = [make_rule("allow", pair, turns) for pair in ((0, 1), (1, 2))]
+    rules += [make_rule("forbid", (0, 9), ("1-1", "2-2", "3-3"))]
+    links = [
+        item for item in constraints_of(empty_board(4, *rules)).items if isinstance(item, Link)
+    ]
+    fixed = [Domain(cell, 1) for cell in range(16) if cell not in (0, 1, 2, 9)]
+    loose = Constraints(4, (*fixed, *links))
+    fillings = product(("123", "231", "312"), "1234")
+    grids = [f"{turn}111111{other}111111" for turn, other in fillings if turn[0] != other]
     ours, theirs = (next(g for g in grids if g[0] + g[9] == d + "4") for d in digits)
     cuts, twins = CutFinder(loose, random.Random(0)).examine((ours, theirs), Budget())
     assert not twins

@@ -8,15 +8,15 @@ from hypothesis import given
 
 import brute
 from strategies import (
-    constraints_of,
     empty_board,
     examples,
     givens_as_rules,
+    make_rule,
     problem_of,
     problems,
     random_board,
 )
-from twinsudoku.board import Board, Rule
+from twinsudoku.board import Board
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.pair import scan as scan_module
@@ -54,19 +54,19 @@ def assert_proves(standing, twins):
 
 @cache
 def solutions_of(board):
-    return brute.solutions(constraints_of(board), board.givens)
+    return brute.solutions(board, board.givens)
 
 
 @examples(30)
 @given(problems(most=150))
 def test_the_scan_proves_the_optimum(problem):
-    assert_proves(scanned(problem), brute.admissible_twins(problem))
+    assert_proves(scanned(problem), brute.admissible_twins(problem.board, problem.mode))
 
 
 @pytest.mark.parametrize("size", [9, 12, 16])
 def test_large_boards(size):
     problem = problem_of(random_board(random.Random(size), size, 100, plain=True))
-    assert_proves(scanned(problem), brute.admissible_twins(problem))
+    assert_proves(scanned(problem), brute.admissible_twins(problem.board, problem.mode))
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -79,7 +79,7 @@ def test_single_rows_of_a_long_list(seed):
     assert_proves(scanned(problem_of(replace(LONG_LIST, givens=first), "first")), twins)
     for pair in rng.sample(twins, 5):  # `across` rules that leave just this twin
         rules = tuple(
-            Rule("across", (cell,), ("allow", f"{a}-{b}") if a != b else ("same",))
+            make_rule("across", (cell,), ("allow", f"{a}-{b}") if a != b else ("same",))
             for cell, (a, b) in enumerate(zip(*pair, strict=True))
         )
         only_one = problem_of(Board(5, first, LONG_LIST.rules + rules), "first")
@@ -87,11 +87,13 @@ def test_single_rows_of_a_long_list(seed):
 
 
 @pytest.mark.parametrize(
-    "across", [(), (Rule("across", (), ("all", "forbid", "1-2", "2-3", "4-1")),)]
+    "across", [(), (make_rule("across", (), ("all", "forbid", "1-2", "2-3", "4-1")),)]
 )
 def test_workers_that_share_rows_in_tiny_slices(across):
-    problem = problem_of(empty_board(4, Rule("boxes", words=("none",)), *across))
-    assert_proves(scanned(problem, workers=3, work=1e-5), brute.admissible_twins(problem))
+    problem = problem_of(empty_board(4, make_rule("boxes", words=("none",)), *across))
+    assert_proves(
+        scanned(problem, workers=3, work=1e-5), brute.admissible_twins(problem.board, problem.mode)
+    )
 
 
 def test_nothing_is_proved_while_a_worker_still_holds_rows():

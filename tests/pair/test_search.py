@@ -3,24 +3,26 @@ import random
 import pytest
 
 import brute
-from strategies import constraints_of, empty_board, problem_of, random_grid
+from strategies import constraints_of, empty_board, make_rule, problem_of, random_grid
 from twinsudoku import Board, Settings, solving
-from twinsudoku.board import Rule
 from twinsudoku.budget import Budget
 from twinsudoku.grid import BLANK, SYMBOLS
+from twinsudoku.pair import first_pass, search
 from twinsudoku.pair.standing import Standing
 from twinsudoku.pair.symmetry import symmetries
 from twinsudoku.sat.grid import other_solution
 
-LATIN = Rule("boxes", words=("none",))
+LATIN = make_rule("boxes", words=("none",))
 FULL = random_grid(random.Random(0), 9)
 TOO_LARGE_TO_SCAN = {
     "plain": empty_board(6),
     "classic": empty_board(9),
     "latin": empty_board(7),
-    "links": empty_board(6, Rule("thermo", (0, 7, 14)), Rule("white", (20, 21))),
-    "short groups": empty_board(8, Rule("antiking")),
-    "across": empty_board(6, Rule("across", (), ("all", "forbid", "1-2", "3-4"))),
+    "links": empty_board(6, make_rule("thermo", (0, 7, 14)), make_rule("white", (20, 21))),
+    "short groups": empty_board(8, make_rule("antiking")),
+    "across": empty_board(6, make_rule("across", (), ("all", "forbid", "1-2", "3-4"))),
+    "sums": Board(6, BLANK * 36, ["cage 9 r1c1 r2c1 r3c1", "arrow r4c4 r5c5 r6c6"]),
+    "automata": Board(6, BLANK * 36, ["sandwich 5 row 2", "between r4c1 r5c2 r6c3"]),
     "givens": Board(9, FULL[:12] + BLANK * 69),
     "first grid fixed": Board(9, FULL),
 }
@@ -36,14 +38,14 @@ def test_every_pair_that_is_offered_is_a_twin_pair(board, monkeypatch):
             super().offer(first, second)
 
     solving.prepare(Settings())
-    monkeypatch.setattr(solving, "Standing", Listening)
+    monkeypatch.setattr(first_pass, "Standing", Listening)
     result = solving.solve(board, Settings(work_limit=0.4, workers=2, seed=1))
     constraints = constraints_of(board)
     assert {result.first, result.second} in map(set, offers)
     farthest = sorted(set(offers), key=lambda pair: brute.distance(*pair))[-12:]
     for pair in farthest + offers[:: len(offers) // 8 + 1]:
         assert pair[0] != pair[1]
-        assert all(map(constraints.obeyed_by, pair))
+        assert all(brute.obeys(board, each) for each in pair)
         assert other_solution(constraints, brute.agreement(*pair), pair, Budget()) is None
 
 
@@ -58,17 +60,23 @@ def image(symmetry, grid):
     [
         (),
         (LATIN,),
-        (Rule("diagonal", words=("up",)),),
-        (LATIN, Rule("antiknight")),
-        (Rule("odd", (0,)), Rule("even", (15,))),
-        (Rule("thermo", (0, 15)),),
-        (Rule("thermo", (1, 4)), Rule("white", (10, 15))),
-        (LATIN, Rule("v", (5, 10))),
+        (make_rule("diagonal", words=("up",)),),
+        (LATIN, make_rule("antiknight")),
+        (make_rule("odd", (0,)), make_rule("even", (15,))),
+        (make_rule("thermo", (0, 15)),),
+        (make_rule("thermo", (1, 4)), make_rule("white", (10, 15))),
+        (LATIN, make_rule("v", (5, 10))),
+        (make_rule("cage", (0, 1, 4), ("7",)),),
+        (LATIN, make_rule("sum", (0, 5), ("4",)), make_rule("sum", (10, 15), ("6",))),
+        (
+            make_rule("sandwich", (), ("2", "row", "1")),
+            make_rule("sandwich", (), ("2", "col", "1")),
+        ),
     ],
 )
 def test_a_symmetry_maps_the_solutions_onto_themselves(rules):
     board = empty_board(4, *rules)
-    grids = set(brute.solutions(constraints_of(board), board.givens))
+    grids = set(brute.solutions(board, board.givens))
     found = symmetries(problem_of(board))
     assert found
     for symmetry in found:
@@ -81,13 +89,19 @@ def test_symmetries_of_larger_boards(size):
     found = symmetries(problem_of(board))
     assert found
     for symmetry in found:
-        assert constraints_of(board).obeyed_by(image(symmetry, grid))
+        assert brute.obeys(board, image(symmetry, grid))
         assert image(symmetry, image(symmetry, grid)) == grid
 
 
-def test_a_symmetry_keeps_the_givens():
-    board = Board(4, "12" + BLANK * 14)
-    grids = set(brute.solutions(constraints_of(board), board.givens))
-    assert all(
-        {image(each, grid) for grid in grids} == grids for each in symmetries(problem_of(board))
-    )
+def test_givens_that_no_symmetry_keeps_leave_none():
+    assert symmetries(problem_of(Board(4, BLANK * 16)))
+    assert symmetries(problem_of(Board(4, "12.." + "..1." + ".3.." + "4..."))) == []
+
+
+def test_symmetric_runs_are_what_reaches_far_on_a_large_board(monkeypatch):
+    def reached():
+        return solving.solve(empty_board(16), Settings(work_limit=2, workers=1, seed=1)).differing
+
+    with_them = reached()
+    monkeypatch.setattr(search, "symmetries", lambda _: [])
+    assert with_them >= reached() + 10

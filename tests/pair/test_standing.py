@@ -1,11 +1,11 @@
 import brute
-from strategies import constraints_of, empty_board, problem_of
-from twinsudoku.board import Board, Rule
+from strategies import empty_board, make_rule, problem_of
+from twinsudoku.board import Board
 from twinsudoku.budget import Budget
 from twinsudoku.pair.standing import Standing
 
 EMPTY = empty_board(4)
-GRIDS = brute.solutions(constraints_of(EMPTY), EMPTY.givens)
+GRIDS = brute.solutions(EMPTY, EMPTY.givens)
 TWINS = sorted(brute.twins_among(GRIDS, GRIDS[:1]), key=lambda pair: brute.distance(*pair))
 NEAR, FAR = TWINS[0], TWINS[-1]
 
@@ -41,7 +41,7 @@ def test_a_pair_is_turned_round_if_only_that_order_is_admissible():
 
 
 def test_a_pair_that_is_admissible_in_no_order_is_refused():
-    for board in (Board(4, FAR[0]), empty_board(4, Rule("across", (), ("all", "differ")))):
+    for board in (Board(4, FAR[0]), empty_board(4, make_rule("across", (), ("all", "differ")))):
         standing = Standing(problem_of(board), Budget())
         standing.offer(*FAR)
         assert standing.pair is None
@@ -49,5 +49,10 @@ def test_a_pair_that_is_admissible_in_no_order_is_refused():
 
 def test_the_seventeen_clue_theorem_applies_to_plain_rules_only():
     assert problem_of(empty_board(9)).theoretical_bound == 81 - 16
-    for rule in (Rule("antiknight"), Rule("odd", (0,)), Rule("white", (0, 1)), Rule("diagonals")):
+    for rule in (
+        make_rule("antiknight"),
+        make_rule("odd", (0,)),
+        make_rule("white", (0, 1)),
+        make_rule("diagonals"),
+    ):
         assert problem_of(empty_board(9, rule)).theoretical_bound == 81

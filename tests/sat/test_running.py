@@ -5,8 +5,7 @@ from hypothesis import given
 from ortools.sat.python import cp_model
 
 import brute
-from strategies import constraints_of, doubtful_boards, empty_board, examples
-from twinsudoku.board import Rule
+from strategies import constraints_of, doubtful_boards, empty_board, examples, make_rule
 from twinsudoku.budget import Budget
 from twinsudoku.errors import InputError, OutOfTimeError
 from twinsudoku.sat.grid import other_solution
@@ -21,11 +20,11 @@ def test_excluding_each_answer_in_turn_lists_every_solution(board):
     while grid := other_solution(constraints, board.givens, known, Budget()):
         assert grid not in known
         known.append(grid)
-    assert sorted(known) == brute.solutions(constraints, board.givens)
+    assert sorted(known) == brute.solutions(board, board.givens)
 
 
 def test_a_cell_without_candidates_is_no_solution_rather_than_an_invalid_model():
-    board = empty_board(4, Rule("odd", (0,)), Rule("even", (0,)))
+    board = empty_board(4, make_rule("odd", (0,)), make_rule("even", (0,)))
     assert other_solution(constraints_of(board), board.givens, [], Budget()) is None
 
 

@@ -40,7 +40,7 @@ def find_twin_pair(
         standing.tighten(0, "scan")
         standing.reason = explain_clash(board, counter, budget)
         return standing
-    if start and grids and _are_twins(board, counter, start):
+    if start and _are_twins(board, counter, start):
         standing.offer(*start)
     workers, seed = settings.workers or 1, settings.seed or 0
     if grids and settings.method == "cpsat":

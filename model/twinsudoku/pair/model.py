@@ -42,7 +42,7 @@ class PairModel:
 
     def solve(self, known: int, bound: int, budget: Budget, parameters: Parameters) -> Round:
         """Look for pairs that are more distant than a known one, up to a bound already proved."""
-        self.load(budget)
+        self.load(Budget())
         self._distance.domain = cp_model.Domain(known + 1, max(bound, known + 1))
         report = run(self._model, budget, parameters)
         pairs = [(self._first.read(each), self._second.read(each)) for each in report.solutions]

@@ -1,0 +1,134 @@
+"""Sums and automata in the counter and in the model, against brute force over `holds`."""
+
+import random
+from itertools import permutations
+
+import pytest
+
+import brute
+from strategies import DATA, WIDE_LINES, constraints_of, random_board, random_grid, with_wild_givens
+from twinsudoku import Board, read_boards
+from twinsudoku.budget import Budget
+from twinsudoku.constraints import Group, Sum
+from twinsudoku.counter import Counter, planning
+from twinsudoku.counter.encoding import encoding_for
+from twinsudoku.counter.implied import implied_sums
+from twinsudoku.grid import BLANK, SYMBOLS
+from twinsudoku.rules.layout import Layout
+from twinsudoku.sat.grid import other_solution
+
+
+def listed(board, puzzle=None):
+    counter = Counter(constraints_of(board))
+    return sorted(counter.solutions(puzzle or board.givens, 10**6, Budget()))
+
+
+def listed_by_the_model(board):
+    found = []
+    while grid := other_solution(constraints_of(board), board.givens, found, Budget()):
+        found.append(grid)
+    return sorted(found)
+
+
+@pytest.mark.parametrize("name", WIDE_LINES)
+def test_the_counter_lists_what_obeys_the_rule(name):
+    rng = random.Random(name)
+    for size in (4, 6, 9, rng.choice([10, 12, 16])):
+        board = random_board(rng, size, 40, names=[name, name, name, "cage"])
+        assert listed(board) == brute.solutions(board) != []
+        doubtful = with_wild_givens(rng, board)
+        assert listed(doubtful) == brute.solutions(doubtful)
+
+
+@pytest.mark.parametrize("name", WIDE_LINES)
+def test_the_model_lists_what_obeys_the_rule(name):
+    rng = random.Random(name)
+    board = random_board(rng, rng.choice([4, 5]), 8, names=[name, name, name, "cage"])
+    assert listed_by_the_model(board) == brute.solutions(board) != []
+
+
+def caged(rng, size, grid, longest):
+    """Cover a grid with cages of neighbours."""
+    layout, free, lines = Layout(size), set(range(size**2)), []
+    while free:
+        cage = [min(free)]
+        for _ in range(longest - 1):
+            near = {other for cell in cage for other in layout.neighbours(cell)} & free
+            options = sorted(c for c in near if grid[c] not in {grid[cell] for cell in cage})
+            cage += rng.sample(options, min(len(options), 1))
+        free -= set(cage)
+        lines.append(f"cage {sum(SYMBOLS.index(grid[c]) for c in cage)} {layout.names(cage)}")
+    return Board(size, BLANK * size**2, lines)
+
+
+@pytest.mark.parametrize("size", [4, 6, 9, 12])
+def test_implied_sums_hold_in_the_grid_that_the_cages_came_from(size):
+    rng = random.Random(size)
+    grid = random_grid(rng, size)
+    board = caged(rng, size, grid, 3)
+    arrows = random_board(rng, size, 1, names=["arrow", "zipper", "sum"])
+    for each, solution in ((board, grid), (arrows, brute.solutions(arrows)[0])):
+        items = constraints_of(each).items
+        houses = [i.cells for i in items if isinstance(i, Group) and len(i.cells) == size]
+        implied = implied_sums(size, houses, [i for i in items if isinstance(i, Sum)])
+        assert implied or each is arrows
+        for equation in implied:
+            digits = [SYMBOLS.index(solution[cell]) for cell in equation.cells]
+            assert sum(map(int.__mul__, digits, equation.weights)) == equation.total
+
+
+def work_to_count(board, puzzle=None):
+    encoding_for.cache_clear()
+    counter = Counter(constraints_of(board))
+    assert counter.count(puzzle or board.givens, 2, Budget(work=5))
+    encoding_for.cache_clear()
+    return int(counter.solver["ticks"])
+
+
+def test_implied_sums_shorten_the_search_of_killers(monkeypatch):
+    boards = [caged(rng, 9, random_grid(rng, 9), 4) for rng in map(random.Random, range(6))]
+    with_them = sum(map(work_to_count, boards))
+    monkeypatch.setattr(planning, "implied_sums", lambda *_: [])
+    assert 2 * with_them < sum(map(work_to_count, boards))
+
+
+def test_a_killer_above_nine_digits_knows_that_its_digits_differ(monkeypatch):
+    rng = random.Random(1)
+    grid = random_grid(rng, 12)
+    board, puzzle = caged(rng, 12, grid, 3), grid[:12] + BLANK * 132
+    with_them = work_to_count(board, puzzle)
+    monkeypatch.setattr(planning, "_cage_automata", lambda *_: [])
+    assert 2 * with_them < work_to_count(board, puzzle)
+
+
+def test_more_wide_constraints_than_there_are_bits_to_wake_them_by():
+    rng = random.Random(0)
+    grid, layout = random_grid(rng, 6), Layout(6)
+    kept = [cell for cell in range(36) if grid[cell] not in "12"]
+    triples = rng.sample(list(permutations(kept, 3)), 400)
+    ones = [cell for cell in range(36) if grid[cell] == "1"]
+    triples.append((*kept[-2:], ones[-1]))
+    lines = [f"sum {sum(int(grid[c]) for c in cells)} {layout.names(cells)}" for cells in triples]
+    board = Board(6, BLANK * 36, lines)
+    assert len(planning.plan_for(constraints_of(board)).wide) > 256
+    puzzle = "".join(BLANK if symbol in "12" else symbol for symbol in grid)
+    assert listed(board) == brute.solutions(board, puzzle)
+
+
+def test_a_sum_too_loose_to_follow_one_by_one():
+    layout, grid = Layout(9), random_grid(random.Random(0), 9)
+    cells = range(0, 81, 2)
+    line = f"sum {sum(int(grid[cell]) for cell in cells)} {layout.names(cells)}"
+    board = Board(9, BLANK * 27 + grid[27:], [line])
+    assert listed(board) == brute.solutions(board)
+    loose = Counter(constraints_of(board)).solutions(BLANK * 81, 50, Budget())
+    assert len(loose) == 50
+    assert all(brute.obeys(board, each) for each in loose)
+
+
+@pytest.mark.parametrize("name", ["killer", "arrow"])
+def test_the_sample_boards_have_many_solutions_that_obey_them(name):
+    (board,) = read_boards(DATA / f"{name}.txt")
+    grids = listed(board)
+    assert len(set(grids)) == len(grids) > 100
+    assert all(brute.obeys(board, grid) for grid in grids[:: len(grids) // 50])
