@@ -103,7 +103,9 @@ def _solvers(iss: Path | None) -> Iterator[dict[str, Solver]]:
         yield {"twinsudoku": _ours}
         return
     command = ["node", str(Path(__file__).with_name("iss.mjs")), str(iss)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as node:
 
         def theirs(row: Row) -> Timing:
             assert node.stdin and node.stdout

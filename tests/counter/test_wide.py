@@ -92,13 +92,16 @@ def test_implied_sums_shorten_the_search_of_killers(monkeypatch):
     assert 2 * with_them < sum(map(work_to_count, boards))
 
 
-def test_a_killer_above_nine_digits_knows_that_its_digits_differ(monkeypatch):
-    rng = random.Random(1)
-    grid = random_grid(rng, 12)
-    board, puzzle = caged(rng, 12, grid, 3), grid[:12] + BLANK * 132
-    with_them = work_to_count(board, puzzle)
-    monkeypatch.setattr(planning, "_cage_automata", lambda *_: [])
-    assert 2 * with_them < work_to_count(board, puzzle)
+@pytest.mark.parametrize("renban", [True, False])
+def test_the_digits_of_a_line_or_a_quadruple_are_reasoned_on_as_a_set(renban):
+    """Each of these needs a 5 in the top left box, so none can stand in r3c3."""
+    line = "renban r1c1 r1c2 r1c3 r2c1 r2c2" if renban else "quadruple r1c1 5"
+    board = Board(9, BLANK * 81, [line, "only r3c3 1 5 9"])
+    counter = Counter(constraints_of(board))
+    counter.begin(board.givens)
+    counter.advance(1, Budget())
+    first_frame = counter.solver["stack"][0]
+    assert not first_frame[4, 0] >> 20 & 1
 
 
 def test_more_wide_constraints_than_there_are_bits_to_wake_them_by():

@@ -15,11 +15,15 @@ def _by_measure(measures: list[int]) -> list[int]:
     return families
 
 
-WITH_COUNT = _by_measure([digits.bit_count() for digits in _SETS])
+_WITH_COUNT = _by_measure([digits.bit_count() for digits in _SETS])
 WITH_SUM = _by_measure([sum(members(digits << 1)) for digits in _SETS])
 WITH_VALUE = [
     _by_measure([digits >> value & 1 for digits in _SETS])[1] for value in range(SUBSET_DIGITS)
 ]
+
+
+def with_count(count: int) -> int:
+    return _WITH_COUNT[count] if count <= SUBSET_DIGITS else 0
 
 
 def with_sum(total: int) -> int:

@@ -4,7 +4,9 @@ They only speed the counter up.
 """
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import accumulate, combinations
+from operator import or_
 from typing import NamedTuple
 
 from twinsudoku.constraints import Sum, members
@@ -29,7 +31,10 @@ class _Equation(NamedTuple):
 def implied_sums(size: int, houses: list[tuple[int, ...]], sums: list[Sum]) -> list[Sum]:
     known = [each for equation in sums[:_MOST_SUMS] for each in _both_ways(equation)]
     found: dict[_Equation, None] = {}
+    covered = reduce(or_, (each.plus for each in known), 0)
     for area in _areas(size, houses) if known else ():
+        if (area & ~covered).bit_count() > _MOST_CELLS or not area & covered:
+            continue
         whole = _Equation(area, 0, area.bit_count() * (size + 1) // 2)
         near = [each for each in known if each.plus & area]
         near.sort(key=lambda each: each.length - 2 * (each.plus & area).bit_count())
@@ -46,7 +51,8 @@ def _both_ways(equation: Sum) -> Iterator[_Equation]:
         for cell, weight in zip(equation.cells, equation.weights, strict=True):
             masks[weight] |= 1 << cell
         yield _Equation(masks[1], masks[-1], equation.total)
-        yield _Equation(masks[-1], masks[1], -equation.total)
+        if masks[-1]:
+            yield _Equation(masks[-1], masks[1], -equation.total)
 
 
 def _areas(size: int, houses: list[tuple[int, ...]]) -> list[int]:

@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import starmap
-from math import comb
 from typing import NamedTuple, assert_never
 
 from twinsudoku.constraints import (
@@ -13,7 +11,6 @@ from twinsudoku.constraints import (
     Constraints,
     Domain,
     Group,
-    Layers,
     Link,
     Sum,
     Table,
@@ -22,14 +19,12 @@ from twinsudoku.constraints import (
 from twinsudoku.counter import families
 from twinsudoku.counter.implied import implied_sums
 from twinsudoku.kernels.memory import POSITIONS, SUBSET_DIGITS
-from twinsudoku.rules.builders import unroll
 
 Peers = Sequence[int]
 """As `Constraints.peers`."""
 
 _MOST_IMPLIED_PARTS, _MOST_IMPLIED_OPEN = 4, 5
 """An implied sum that is looser than this seldom strikes a digit, and costs as much as any."""
-_MOST_CAGE_STATES = 800
 
 
 class Bundle(NamedTuple):
@@ -53,7 +48,7 @@ class PartedSum(NamedTuple):
 
     @property
     def is_cage(self) -> bool:
-        return len(self.parts) == 1 and self.parts[0][0] == 1 and len(self.cells) <= SUBSET_DIGITS
+        return len(self.parts) == 1 and self.parts[0][0] == 1
 
 
 @dataclass
@@ -96,7 +91,6 @@ def plan_for(constraints: Constraints) -> Plan:
         plan.wide += _bundles(parted, plan.links, automata, constraints)
         parted = [each for each in parted if not each.is_cage]
     else:
-        automata += _cage_automata(parted, size)
         parted = list(map(_cell_by_cell, parted))
     plan.wide += sorted(parted, key=lambda each: len(each.cells))
     plan.wide += sorted(automata, key=lambda each: sum(map(len, each.layers)))
@@ -139,7 +133,7 @@ def _bundles(
             known += [(cells, families.spelt_by(each))] if len(cells) == len(each.cells) else []
     merged: dict[tuple[int, ...], int] = {}
     for cells, family in known:
-        merged[cells] = merged.get(cells, families.WITH_COUNT[len(cells)]) & family
+        merged[cells] = merged.get(cells, families.with_count(len(cells))) & family
     return sorted(starmap(Bundle, merged.items()), key=lambda each: len(each.cells))
 
 
@@ -165,22 +159,3 @@ def _cell_by_cell(equation: PartedSum) -> PartedSum:
     """Above nine digits there are no families, so a part cannot know that its cells differ."""
     parts = tuple((weight, (cell,)) for weight, cells in equation.parts for cell in cells)
     return equation._replace(parts=parts)
-
-
-def _cage_automata(sums: list[PartedSum], size: int) -> Iterator[Automaton]:
-    """For a small cage, an automaton can know it instead."""
-    for each in sums:
-        count = len(each.cells)
-        if each.is_cage and 1 < count <= size // 2 and comb(size, count - 1) <= _MOST_CAGE_STATES:
-            layers = _cage_layers(size, count, each.total)
-            yield from [Automaton(each.cells, layers)] if all(layers) else []
-
-
-@lru_cache(maxsize=256)
-def _cage_layers(size: int, count: int, total: int) -> Layers:
-    def step(state: tuple[int, int], place: int, digit: int) -> tuple[int, int] | None:
-        used, owed = state
-        fits = not used >> digit & 1 and 0 <= owed - digit <= size * (count - 1 - place)
-        return (used | 1 << digit, owed - digit) if fits else None
-
-    return unroll(size, count, (0, total), step, lambda _: True)
