@@ -6,16 +6,17 @@ import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache
 from itertools import chain, count, islice, repeat
 
 from twinsudoku.board import Board, Rule
+from twinsudoku.errors import InputError
 from twinsudoku.formats.links import is_link
 from twinsudoku.formats.source import Source, from_text, on_line, open_file
-from twinsudoku.formats.text.cells import Entry, expand_alphabet
-from twinsudoku.formats.text.finder import Finder, Notify, Survey
-from twinsudoku.grid import BLANK
+from twinsudoku.formats.text.cells import Entry, Notify, expand_alphabet
+from twinsudoku.formats.text.finder import Finder, Survey
+from twinsudoku.formats.text.repeats import without_restatements
 
 _FEW_ENTRIES = 8
 """So many are kept from the checking pass, which spares a short file its second reading."""
@@ -35,6 +36,12 @@ def read_boards(
     then read again, and never held in memory. Each kind of notice goes to `notify` once, or else
     becomes a warning. `alphabet` names the symbols for 1 to n, such as `0-9A-F`.
     """
+    if not isinstance(source, str | os.PathLike) or not isinstance(os.fspath(source), str):
+        raise InputError(f"boards are read from a path or a string, not {type(source).__name__}")
+    if not isinstance(alphabet, str | None):
+        raise InputError(f"the alphabet must be a string, not {type(alphabet).__name__}")
+    if notify is not None and not callable(notify):
+        raise InputError(f"notify must be a function, not {type(notify).__name__}")
     symbols = None if alphabet is None else expand_alphabet(alphabet)
     with _open(source) as file, file.blamed():
         tell = _once_each(file, notify or warnings.warn)
@@ -42,15 +49,15 @@ def read_boards(
         shared_rules = cache(found.rules.for_size)
 
         def rules_of(entry: Entry) -> tuple[Rule, ...]:
-            if not entry.rules:
-                return shared_rules(entry.size)
+            if not entry.board.rules:
+                return shared_rules(entry.board.size)
             if entry.has_pencil_marks and found.rules_line is None:
-                return entry.rules  # they cannot be malformed, and checking is slow
+                return entry.board.rules  # they cannot be malformed, and checking is slow
             with on_line(entry.line):
-                return found.rules.for_size(entry.size, entry.rules)
+                return found.rules.for_size(entry.board.size, entry.board.rules)
 
         def entries() -> Iterator[Entry]:
-            return _puzzles(Finder(file, found, symbols, tell).entries(), tell)
+            return without_restatements(Finder(file, found, symbols, tell).entries(), tell)
 
         checked = entries()
         first = list(islice(checked, _FEW_ENTRIES))
@@ -58,12 +65,12 @@ def read_boards(
             rules_of(entry)
         names = map(f"{file.name}:".__add__, map(str, count(1)))
         for entry in first if len(first) < _FEW_ENTRIES else entries():
-            rules = rules_of(entry)
+            board, rules = entry.board, rules_of(entry)
             if entry.preceded_by:
-                yield from _alike(Board(entry.size, entry.givens, rules), entry.preceded_by, names)
+                yield from _alike(replace(board, rules=rules), entry.preceded_by, names)
             name = next(names) if len(first) > 1 else file.name
-            title = entry.title if entry.is_fpuzzles or len(first) == 1 else ""
-            yield Board(entry.size, entry.givens, rules, name, title, entry.alphabet)
+            title = board.title if entry.is_document or len(first) == 1 else ""
+            yield replace(board, rules=rules, name=name, title=title)
 
 
 def _alike(model: Board, givens: Sequence[str], names: Iterator[str]) -> list[Board]:
@@ -113,46 +120,3 @@ def _once_each(source: Source, notify: Notify) -> Notify:
             notify(source.place(notice))
 
     return tell
-
-
-def _puzzles(entries: Iterator[Entry], notify: Notify) -> Iterator[Entry]:
-    """Leave out the grids that only restate the puzzle before them."""
-    ahead = deque(islice(entries, 2))
-    while ahead:
-        puzzle = ahead.popleft()
-        if (entry := next(entries, None)) is not None:
-            ahead.append(entry)
-        if ahead and (BLANK not in ahead[0].givens or puzzle.is_drawn):
-            repeats, what = _restatements(puzzle, ahead)
-            if repeats:
-                notify(f"line {ahead[0].line}: {what}, not as another board")
-            for _ in range(repeats):
-                ahead.popleft()
-                ahead.extend(islice(entries, 1))
-        yield puzzle
-
-
-def _restatements(puzzle: Entry, ahead: deque[Entry]) -> tuple[int, str]:
-    """Return how many of the next two grids are the same puzzle again, and what they are."""
-    if puzzle.is_fpuzzles or BLANK not in puzzle.givens or not _extends(puzzle, ahead[0]):
-        return 0, ""
-    if _is_full(ahead[0]):
-        return 1, "a full grid that completes the puzzle before it was taken as its solution"
-    if puzzle.is_drawn and not puzzle.has_pencil_marks and puzzle.givens.strip(BLANK):
-        # Simple Sudoku copies the givens, then perhaps the player's grid, then the pencil marks.
-        for place, entry in enumerate(ahead, 1):
-            if entry.is_drawn and entry.has_pencil_marks and _extends(ahead[0], entry):
-                return place, "a grid with pencil marks was taken as a game of the puzzle before it"
-    return 0, ""
-
-
-def _extends(puzzle: Entry, other: Entry) -> bool:
-    if other.is_fpuzzles or other.preceded_by or other.size != puzzle.size:
-        return False
-    return all(a in (BLANK, b) for a, b in zip(puzzle.givens, other.givens, strict=True))
-
-
-def _is_full(entry: Entry) -> bool:
-    size, grid = entry.size, entry.givens
-    lines = ((grid[at * size : (at + 1) * size], grid[at::size]) for at in range(size))
-    return BLANK not in grid and all(len(set(line)) == size for line in chain.from_iterable(lines))

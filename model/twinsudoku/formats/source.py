@@ -54,6 +54,11 @@ class Lines:
         self._place += count
         self.number += count
 
+    def put_back(self, lines: list[str]) -> None:
+        """Have these come next, in place of as many of the last lines that were taken."""
+        self._block, self._place = lines + self.ahead(), 0
+        self.number -= len(lines)
+
 
 @dataclass(frozen=True)
 class Source:
@@ -65,21 +70,22 @@ class Source:
     """What messages call it."""
     text: IO[str]
 
-    def lines(self) -> "Lines":
-        return Lines(self._blocks())
+    def lines(self, before: int | None = None) -> "Lines":
+        """Return all the lines, or those before the line with this number."""
+        return Lines(self._blocks(before or sys.maxsize))
 
-    def _blocks(self) -> Iterator[list[str]]:
+    def _blocks(self, before: int) -> Iterator[list[str]]:
         number, rest = 1, ""
         self.text.seek(0)
-        while chunk := self.text.read(_CHUNK):
+        while number < before and (chunk := self.text.read(_CHUNK)):
             *lines, rest = (rest + chunk).split("\n")
             if len(lines[0] if lines else rest) > MAX_LINE_LENGTH:
                 raise InputError(f"line {number}: over the limit of {MAX_LINE_LENGTH:,} characters")
             if "\0" in chunk:
                 raise InputError("it holds NUL bytes, so it is not text in UTF-8 or UTF-16")
-            yield lines
+            yield lines[: before - number]
             number += len(lines)
-        if rest:
+        if rest and number < before:
             yield [rest]
 
     def place(self, message: str) -> str:
@@ -140,9 +146,9 @@ def open_file(path: str | os.PathLike[str]) -> Iterator[Source]:
 def load_json(text: str, first_line: int = 1) -> object:
     if len(text) > MAX_JSON_LENGTH:
         raise InputError(f"the JSON is over the limit of {MAX_JSON_LENGTH:,} characters")
-    depth_after(text, 0)
+    _check_depth(text)
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         line = f"line {first_line + error.lineno - 1}, " if "\n" in text.strip() else ""
         raise InputError(f"broken JSON at {line}column {error.colno}: {error.msg}") from None
@@ -152,13 +158,12 @@ def load_json(text: str, first_line: int = 1) -> object:
         raise InputError("the JSON holds a number with too many digits") from None
 
 
-def depth_after(json_text: str, depth: int) -> int:
-    """Return how many brackets are open after this much more JSON."""
+def _check_depth(json_text: str) -> None:
+    depth = 0
     for token in _JSON_STRING_OR_BRACKET.findall(json_text):
         depth += (token in "[{") - (token in "]}")
         if depth > MAX_JSON_DEPTH:
             raise InputError(f"the JSON is nested beyond the limit of {MAX_JSON_DEPTH} levels")
-    return depth
 
 
 def brief(value: object) -> str:
@@ -167,7 +172,7 @@ def brief(value: object) -> str:
     return text if len(text) <= 40 else f"{text[:37]}..."
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found: dict[str, object] = {}
     for key, value in pairs:
         if key in found and found[key] != value:  # the first value would be lost in silence

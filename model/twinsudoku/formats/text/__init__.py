@@ -1,1 +1,1 @@
-"""The plain-text reader: the boards in lines, grids, sheets and pencil marks."""
+"""The plain-text reader. `finder` turns any form into rows, and `grids` makes boards of them."""

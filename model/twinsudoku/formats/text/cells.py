@@ -1,11 +1,12 @@
 """What the symbols of a board mean: blanks, alphabets, numbers and pencil marks."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
-from twinsudoku.board import Rule
+from twinsudoku.board import Board
 from twinsudoku.errors import InputError
 from twinsudoku.formats.rule_text import only_rule
 from twinsudoku.formats.source import brief
@@ -17,8 +18,11 @@ DIGITS = SYMBOLS[1:]
 FROM_ZERO = "0123456789ABCDEF"
 LETTERS = ascii_uppercase[: SIZES[-1]]
 FIRST_SIZE_WITH_LETTERS = 10
+SHORTEST_BOARD = SIZES[0] ** 2
+SQUARES = {size * size: size for size in SIZES}
 
-_SQUARES = {size * size: size for size in SIZES}
+Notify = Callable[[str], None]
+
 _AS_SYMBOL = {f"{number:02}": symbol for number, symbol in enumerate("0" + DIGITS)}
 
 
@@ -27,15 +31,11 @@ class Entry:
     """A board as a file gives it, before the file's `[rules]` and its name are added."""
 
     line: int
-    size: int
-    givens: str
-    rules: tuple[Rule, ...] = ()
-    alphabet: str = SYMBOLS
-    title: str = ""
+    board: Board
     is_drawn: bool = False
     """Whether it was laid out in rows."""
     has_pencil_marks: bool = False
-    is_fpuzzles: bool = False
+    is_document: bool = False
     preceded_by: Sequence[str] = ()
     """The givens of a run of one-line 9x9 puzzles that ends with this one."""
 
@@ -59,7 +59,7 @@ def expand_alphabet(spelling: str) -> str:
 class Decoder:
     """Turns cells as they are written into an `Entry`, and says what it had to assume."""
 
-    def __init__(self, alphabet: str | None, notify: Callable[[str], None]) -> None:
+    def __init__(self, alphabet: str | None, notify: Notify) -> None:
         self._alphabet = alphabet
         self._notify = notify
 
@@ -68,38 +68,38 @@ class Decoder:
         if isinstance(cells, str):
             if entry := self._candidate_string(line, cells):
                 return entry
-            if _SQUARES.get(len(cells) // 2, 0) >= FIRST_SIZE_WITH_LETTERS and len(cells) % 2 == 0:
+            if SQUARES.get(len(cells) // 2, 0) >= FIRST_SIZE_WITH_LETTERS and len(cells) % 2 == 0:
                 cells = _in_twos(cells)
-        if len(cells) not in _SQUARES:
-            near = min(_SQUARES, key=lambda count: abs(count - len(cells)))
-            size = _SQUARES[near]
+        if len(cells) not in SQUARES:
+            near = min(SQUARES, key=lambda count: abs(count - len(cells)))
+            size = SQUARES[near]
             raise InputError(
                 f"line {line}: {len(cells)} cells make no board; {size}x{size} needs {near}"
             )
-        return self.board([line] * _SQUARES[len(cells)], cells)
+        return self.grid([line] * SQUARES[len(cells)], cells, is_drawn=False)
 
-    def board(self, lines: Sequence[int], cells: Sequence[str]) -> Entry:
+    def grid(self, lines: Sequence[int], cells: Sequence[str], is_drawn: bool = True) -> Entry:
         """Read a square number of cells, given the line that each row stands on."""
         size, line = len(lines), lines[0]
+        refuse_region_map(line, cells)
         if size >= FIRST_SIZE_WITH_LETTERS and not self._alphabet:
             cells = _numbers_as_symbols(lines, cells)
         written = "".join(cells)
         alphabet = self._choose_alphabet(line, size, written)
         meaning = dict.fromkeys(BLANKS + "0", BLANK) | dict(zip(alphabet, DIGITS, strict=False))
-        entry = Entry(line, size, "", is_drawn=line != lines[-1])
-        if not DIGITS.startswith(alphabet):
-            entry.alphabet = BLANK + alphabet
+        shown = SYMBOLS if DIGITS.startswith(alphabet) else BLANK + alphabet
         if len(written) == len(cells) and meaning.keys() >= set(written):
-            entry.givens = written.translate(str.maketrans(meaning))
-            return entry
+            givens = written.translate(str.maketrans(meaning))
+            return Entry(line, Board(size, givens, alphabet=shown), is_drawn)
         for cell, symbols in enumerate(cells):
             if symbols not in meaning and not set(symbols) <= set(alphabet):
                 raise InputError(
                     f"line {lines[cell // size]}: {cell_name(cell, size)} holds {brief(symbols)}, "
-                    f"but the digits of this {size}x{size} board are {alphabet}"
+                    f"but the digits of this {size}x{size} board are {alphabet}, and . is a blank"
                 )
         lists = [alphabet if meaning.get(symbols) == BLANK else symbols for symbols in cells]
-        return self._pencilled(entry, [{alphabet.index(s) + 1 for s in each} for each in lists])
+        board = self._pencilled(line, [{alphabet.index(s) + 1 for s in each} for each in lists])
+        return Entry(line, replace(board, alphabet=shown), is_drawn, has_pencil_marks=True)
 
     def _choose_alphabet(self, line: int, size: int, written: str) -> str:
         if self._alphabet:
@@ -160,23 +160,35 @@ class Decoder:
             digits: list[set[int]] = [set() for _ in range(size * size)]
             for place in filled:
                 digits[place // size].add(place % size + 1)
-            return self._pencilled(Entry(line, size, ""), digits)
+            return Entry(line, self._pencilled(line, digits), has_pencil_marks=True)
         return None
 
-    def _pencilled(self, entry: Entry, digits: list[set[int]]) -> Entry:
+    def _pencilled(self, line: int, digits: list[set[int]]) -> Board:
         self._notify(
-            f"line {entry.line}: in pencil marks, "
+            f"line {line}: in pencil marks, "
             "a single digit was read as a given and a longer list as an only rule"
         )
-        rules = []
+        size, rules = SQUARES[len(digits)], []
         for cell, allowed in enumerate(digits):
             if not allowed:  # `only` needs a digit, so two rules say that none is left
                 rules += [only_rule(cell, [digit]) for digit in (1, 2)]
-            elif 1 < len(allowed) < entry.size:
+            elif 1 < len(allowed) < size:
                 rules.append(only_rule(cell, allowed))
-        entry.givens = "".join(SYMBOLS[min(each)] if len(each) == 1 else BLANK for each in digits)
-        entry.rules, entry.has_pencil_marks = tuple(rules), True
-        return entry
+        givens = "".join(SYMBOLS[min(each)] if len(each) == 1 else BLANK for each in digits)
+        return Board(size, givens, tuple(rules))
+
+
+def refuse_region_map(line: int, cells: Sequence[str]) -> None:
+    """Tell a jigsaw's map from a wrong grid: its equal labels lie side by side."""
+    size = SQUARES.get(len(cells), 0)
+    if size and cells.count(cells[0]) == size and set(Counter(cells).values()) == {size}:
+        pairs = (zip(cells, cells[step:], strict=False) for step in (1, size))
+        touching = sum(a == b for each in pairs for a, b in each)
+        if touching >= size * (size - 1):
+            raise InputError(
+                f"line {line}: this is a map of regions, not a board; "
+                "put its labels on one line, after the word regions, under [rules]"
+            )
 
 
 def _in_twos(text: str) -> list[str]:
