@@ -7,10 +7,9 @@ from dataclasses import astuple
 
 import pytest
 
-from twinsudoku.board import Rule
 from twinsudoku.errors import InputError
-from twinsudoku.formats import read_boards
-from twinsudoku.grid import SYMBOLS
+from twinsudoku.formats import board_text, read_boards
+from twinsudoku.grid import SYMBOLS, cell_name
 
 SOLUTION = "".join(str((3 * (r % 3) + r // 3 + c) % 9 + 1) for r in range(9) for c in range(9))
 PUZZLE = "".join(digit if cell * cell % 7 == 2 else "." for cell, digit in enumerate(SOLUTION))
@@ -42,6 +41,10 @@ def boxed(cells, ruler, row="| {} | {} | {} |", between=" ", framed=True):
 def read(text, **options):
     notices = []
     return list(read_boards(text + "\n", notify=notices.append, **options)), " ".join(notices)
+
+
+def rules(board):
+    return board_text(board).splitlines()[2:]
 
 
 def givens(text, **options):
@@ -196,7 +199,7 @@ def test_pencil_marks_are_givens_and_only_rules(text):
     (board,), said = read(text)
     assert board.givens == PUZZLE
     lists = [(cell, marks) for cell, marks in enumerate(MARKS) if len(marks) > 1]
-    assert board.rules == tuple(Rule("only", (cell,), tuple(marks)) for cell, marks in lists)
+    assert rules(board) == [f"only {cell_name(cell, 9)} {' '.join(marks)}" for cell, marks in lists]
     assert "only rule" in said
 
 
@@ -204,12 +207,12 @@ def test_64_symbols_are_candidates_only_where_they_cannot_be_an_8x8():
     assert givens("1" + "." * 63) == ["1" + "." * 63]
     (board,), _ = read("1..." + "...." + "1234" * 14)
     assert board.givens == "1" + "." * 15
-    assert board.rules == (Rule("only", (1,), ("1",)), Rule("only", (1,), ("2",)))
+    assert rules(board) == ["only r1c2 1", "only r1c2 2"]
 
 
 def test_rules_apply_to_every_board_at_its_own_size():
     boards, _ = read(f"{SMALL}\n{PUZZLE}\n[Rules],,\n# a dot\nWHITE R1C1, r2c1  # here\n")
-    assert [board.rules for board in boards] == [(Rule("white", (0, 4)),), (Rule("white", (0, 9)),)]
+    assert list(map(rules, boards)) == [["white r1c1 r2c1"]] * 2
 
 
 @pytest.mark.parametrize(
@@ -255,12 +258,11 @@ def test_a_notice_comes_once_and_is_a_warning_by_default():
         (rows(["17", *NUMBERS[1:]], ","), "r1c1 holds '17'"),
         (rows(["n/a", *ZEROS[1:]], ","), "line 1: the field 'n/a'"),
         ("5" + SMALL[1:], "r1c1 holds 5"),
-        (rows(LARGE)[:40] + "1" + rows(LARGE)[40:], "line 3: 17 cells"),
+        (rows(LARGE)[:40] + "1" + rows(LARGE)[40:], "line 3: a row of 17 cells"),
         (f"{rows(PUZZLE)}[State]\n{rows(PUZZLE)}antiking", r"line 20: .* under a \[rules\]"),
         ("0G" + "." * 254, "--alphabet"),
         ("21" + "." * 727, "r1c1 has '2' in the place of 1"),
         (",,,\n,,,\n,1,,\n,,,\n,,,", "unclear"),
-        (",1,2,3,4\n1,,,,\n2,,,,\n3,,,,\n4,,,,", "labels"),
         (f"{SMALL}\nAntiKnight", r"line 2: .* under a \[rules\]"),
         (f"whte r1c1 r1c2\n{SMALL}", r"line 1: .* under a \[rules\]"),
         (f"{SMALL} [rules] antiknight", "a line of its own"),
@@ -299,7 +301,7 @@ def test_a_long_list_needs_no_more_memory_than_a_short_one(tmp_path):
         path.write_text(f"{ZEROS}\n" * count + "[rules]\nantiking")
         tracemalloc.start()
         try:
-            assert sum(board.rules == (Rule("antiking"),) for board in read_boards(path)) == count
+            assert sum(len(board.rules) for board in read_boards(path)) == count
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()

@@ -46,6 +46,7 @@ def read_boards(
     with _open(source) as file, file.blamed():
         tell = _once_each(file, notify or warnings.warn)
         found = Survey(file, symbols, tell)
+        finder = Finder(file, found, symbols, tell)
         shared_rules = cache(found.rules.for_size)
 
         def rules_of(entry: Entry) -> tuple[Rule, ...]:
@@ -56,15 +57,13 @@ def read_boards(
             with on_line(entry.line):
                 return found.rules.for_size(entry.board.size, entry.board.rules)
 
-        def entries() -> Iterator[Entry]:
-            return without_restatements(Finder(file, found, symbols, tell).entries(), tell)
-
-        checked = entries()
+        checked = without_restatements(finder.entries(), tell)
         first = list(islice(checked, _FEW_ENTRIES))
         for entry in chain(first, checked):
             rules_of(entry)
         names = map(f"{file.name}:".__add__, map(str, count(1)))
-        for entry in first if len(first) < _FEW_ENTRIES else entries():
+        again = without_restatements(finder.entries(), tell)
+        for entry in first if len(first) < _FEW_ENTRIES else again:
             board, rules = entry.board, rules_of(entry)
             if entry.preceded_by:
                 yield from _alike(replace(board, rules=rules), entry.preceded_by, names)

@@ -47,6 +47,8 @@ class Lines:
 
     def ahead(self) -> list[str]:
         """Return some of the lines that come next, perhaps none, without taking them."""
+        if self._place == len(self._block):
+            self._block, self._place = next(self._blocks, []), 0
         return self._block[self._place :]
 
     def skip(self, count: int) -> None:
@@ -56,7 +58,7 @@ class Lines:
 
     def put_back(self, lines: list[str]) -> None:
         """Have these come next, in place of as many of the last lines that were taken."""
-        self._block, self._place = lines + self.ahead(), 0
+        self._block, self._place = lines + self._block[self._place :], 0
         self.number -= len(lines)
 
 

@@ -183,8 +183,8 @@ def refuse_region_map(line: int, cells: Sequence[str]) -> None:
     size = SQUARES.get(len(cells), 0)
     if size and cells.count(cells[0]) == size and set(Counter(cells).values()) == {size}:
         pairs = (zip(cells, cells[step:], strict=False) for step in (1, size))
-        touching = sum(a == b for each in pairs for a, b in each)
-        if touching >= size * (size - 1):
+        touching = [sum(a == b for a, b in each) for each in pairs]
+        if all(touching) and sum(touching) >= size * (size - 1):
             raise InputError(
                 f"line {line}: this is a map of regions, not a board; "
                 "put its labels on one line, after the word regions, under [rules]"

@@ -13,10 +13,11 @@ from twinsudoku.formats.source import Lines, Source, load_json, on_line
 from twinsudoku.formats.text import games
 from twinsudoku.formats.text.cells import Entry, Notify
 from twinsudoku.formats.text.grids import Grids
-from twinsudoku.formats.text.lines import RULER_BLANKS, Tokeniser
-from twinsudoku.formats.text.lists import listed_puzzles
+from twinsudoku.formats.text.lines import Tokeniser
+from twinsudoku.formats.text.lists import Lists, leading_puzzles
 from twinsudoku.formats.text.literals import XML_START, Literal, take_literal, xml_values
 from twinsudoku.formats.text.prose import Prose
+from twinsudoku.formats.text.rows import RULER_BLANKS
 from twinsudoku.formats.text.tokens import Row, Text, Token
 from twinsudoku.formats.text.values import Values
 
@@ -33,9 +34,8 @@ class Survey:
         self.rules = RuleSection((), notify)
         self.rules_line: int | None = None
         self.blank_rows: set[tuple[str, int]] | None = None
-        """See `Tokeniser`. `None` if the file has nothing else, as an empty board of dashes."""
-        mute = Prose(lambda _: None, has_rules=True)
-        tokenise = Tokeniser(alphabet, mute, None)
+        """See `Cutter`. `None` if the file has nothing else, as an empty board of dashes."""
+        tokenise = Tokeniser(alphabet, Prose(lambda _: None, has_rules=True), None)
         lines = source.lines()
         for number, line in lines:
             if header := _RULES_HEADER.match(line):
@@ -47,10 +47,8 @@ class Survey:
                         self._note_blanks(token)
             if self.blank_rows is not None and len(line) >= 81:
                 ahead = lines.ahead()
-                if any(map("".join(ahead).__contains__, "[" + RULER_BLANKS)):
-                    listed_puzzles(lines, mute)
-                else:
-                    lines.skip(len(ahead))
+                is_dull = not any(map("".join(ahead).__contains__, "[" + RULER_BLANKS))
+                lines.skip(len(ahead if is_dull else leading_puzzles(ahead)))
 
     def _note_blanks(self, token: Token) -> None:
         if isinstance(token, Row) and not (used := set(token.cells)) <= set(RULER_BLANKS):
@@ -59,19 +57,20 @@ class Survey:
 
 
 class Finder:
-    """One reading of a file, up to its `[rules]`."""
+    """Reads a file up to its `[rules]`, any number of times, one reading at a time."""
 
     def __init__(self, source: Source, found: Survey, alphabet: str | None, notify: Notify) -> None:
-        self._lines = source.lines(before=found.rules_line)
+        self._source = source
         self._rules_line = found.rules_line
         self._alphabet = alphabet
         self._prose = Prose(notify, has_rules=found.rules_line is not None)
         self._tokenise = Tokeniser(alphabet, self._prose, found.blank_rows)
+        self._lists = Lists(self._prose)
         self._values = Values(self._prose, self._line)
 
     def entries(self) -> Iterator[Entry]:
         grids = Grids(self._alphabet, self._prose)
-        yield from grids.entries(self._tokens(self._lines))
+        yield from grids.entries(self._tokens(self._source.lines(before=self._rules_line)))
         if not grids.has_boards and self._rules_line:
             raise InputError(
                 f"line {self._rules_line}: no board comes before [rules]; rules come last"
@@ -92,13 +91,13 @@ class Finder:
             elif XML_START.match(line):
                 for at, values in xml_values(number, line, lines):
                     yield from self._values.tokens(at, values)
-            elif (found := self._literal(number, line)) is not None:
+            elif (found := self._literal(number, line, lines)) is not None:
                 yield from found
             else:
                 found = self._line(number, line)
                 yield from found
                 if isinstance(last := found[-1], Row) and len(last.cells) == 81:
-                    yield from self._rest_of_list()
+                    yield from self._rest_of_list(lines)
 
     def _line(self, number: int, line: str) -> list[Token]:
         if is_link(line.strip()) and not _REMARK.match(line):
@@ -109,28 +108,28 @@ class Finder:
             self._prose.tell(number, games.PLAYER_NOTICE)
         return self._tokenise(number, givens)
 
-    def _rest_of_list(self) -> Iterator[Entry]:
-        if not self._alphabet and (puzzles := listed_puzzles(self._lines, self._prose)):
-            yield Entry(self._lines.number, Board(9, puzzles[-1]), preceded_by=puzzles[:-1])
+    def _rest_of_list(self, lines: Lines) -> Iterator[Entry]:
+        while not self._alphabet and (puzzles := self._lists.take(lines)):
+            yield Entry(lines.number, Board(9, puzzles[-1]), preceded_by=puzzles[:-1])
 
-    def _literal(self, number: int, line: str) -> list[Token] | None:
+    def _literal(self, number: int, line: str, lines: Lines) -> list[Token] | None:
         """Return what a value in brackets holds, if one with boards starts on this line."""
         with on_line(number):
-            literal = take_literal(number, line, self._lines)
+            literal = take_literal(number, line, lines)
         if not literal:
             return None
         found = self._values.tokens(number, literal.value)
         if not any(isinstance(token, Row | Entry) for token in found) and literal.value != []:
             if not isinstance(literal.value, dict) or literal.before.strip():
-                literal.give_back(self._lines)
+                literal.give_back(lines)
                 return None
             self._prose.tell(number, "this object holds no board, and was skipped")
             found = [Text(number, "".join(map(str.strip, literal.lines)))]
         self._prose.remark(number, literal.before)
         if re.search(r"[\[{(]|[\d.]{4}", literal.after.partition("#")[0]):
-            self._lines.put_back([literal.after])
+            lines.put_back([literal.after])
         else:
-            self._prose.remark(self._lines.number, literal.after)
+            self._prose.remark(lines.number, literal.after)
         _place_rows(found, number, literal)
         return found
 

@@ -71,7 +71,8 @@ class Grids:
                 row.is_whole = are_small
                 large_rows += not are_small
                 yield row
-            large_rows *= not are_labels(head[0].cells) or len(head) <= _LARGEST
+            if len(head) > _LARGEST and are_labels(head[0].cells):
+                large_rows = 0
 
     def _gathered(self, tokens: Iterator[Token]) -> Iterator[Entry]:
         """Gather the rows that can have one width, and settle them when something else comes."""
@@ -121,7 +122,10 @@ class Grids:
             return
         faults = []
         for width in widths or [len(rows)]:
-            cut = (replace(row, cells=row.readings().get(width, ())) for row in rows)
+            cut = (
+                Row(r.line, r.readings().get(width, ()), is_underlined=r.is_underlined)
+                for r in rows
+            )
             try:
                 kept, notice = grid_rows([row for row in cut if row.cells])
                 break

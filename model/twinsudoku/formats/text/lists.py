@@ -1,54 +1,86 @@
 """The fast path: lists of one-line 9x9 puzzles, which run to millions, many lines at once."""
 
 import re
-from collections.abc import Iterator
-from itertools import takewhile
+from itertools import repeat
+from operator import contains
 
 from twinsudoku.formats.source import Lines
+from twinsudoku.formats.text.cells import LETTERS, SHORTEST_BOARD, refuse_region_map
 from twinsudoku.formats.text.prose import SOLUTION_NOTICE, Prose, names_a_variant
 from twinsudoku.grid import BLANK
 
-_CELL = "0-9A-P._*xX-"
-_REMARK = rf"(?:.{{0,15}}|(?:[^{_CELL}]*+[{_CELL}]{{0,15}}+(?![{_CELL}]))*+)"
-"""Text with no run of cells as long as a board."""
 _LINE = re.compile(
-    r"(?:[0-9a-f]{1,12}+[ ,;\t])?"  # an id
+    r"(?:(?:[0-9a-f]{1,12}+[ ,;\t])?+"  # an id
     r"(?![1-9]{81}|[_*]{81})"  # a solution and a ruler need more care
     r"([0-9._*xX]{81})"
-    r"(?:(?::1)?([ ,;:\t])[1-9]{81})?"  # its solution
-    rf"([ ,;:#\t]{_REMARK})?"
-    rf"|(#{_REMARK})| *"  # or else a comment or an empty line
+    r"(?:[ ,;:#\t].*+)?"  # a remark
+    r"|#.*+| *+)\n"  # or else a comment or an empty line
+    r"|(?s:.*)\0"  # Any other line ends the list: all the rest is one last match.
 )
 _BLANKS_AS_DOTS = str.maketrans(dict.fromkeys("0_*xX", BLANK))
+_SOLUTION = b"1" * 81
+_DIGITS_AS_ONES = bytes.maketrans(b"123456789", b"1" * 9)
+_CELLS_AS_ONES = bytes.maketrans(f"023456789{LETTERS}._*xX-".encode(), b"1" * 31)
 
 
-def listed_puzzles(lines: Lines, prose: Prose) -> list[str]:
-    """Take some of the next lines, as far as they are such a list, and return their givens."""
-    ahead = lines.ahead()
-    if not ahead or not _LINE.fullmatch(ahead[0]):
+def leading_puzzles(lines: list[str]) -> list[str]:
+    """Return the givens of each line, or "" for a comment, as far as they are such a list."""
+    if not lines or not _LINE.match(lines[0] + "\n"):
         return []
-    if set(map(len, ahead)) == {81} and not _without_figures("".join(ahead)):  # no need to match
-        puzzles = _with_dots(iter(ahead))
-        if all(BLANK in puzzle for puzzle in puzzles):
-            lines.skip(len(ahead))
-            return puzzles
-    matches = [match.groups() for match in takewhile(bool, map(_LINE.fullmatch, ahead)) if match]
-    givens, solutions, remarks, comments = zip(*matches, strict=True)
-    if any(solutions):
-        first = list(map(bool, solutions)).index(True)
-        prose.tell(lines.number + 1 + first, SOLUTION_NOTICE)
-    words = _without_figures("\n".join(filter(None, {*remarks, *comments})))
-    if names_a_variant(words):
-        for number, (_, _, remark, comment) in enumerate(matches, lines.number + 1):
-            prose.refuse_rule(number, remark or "")
-            prose.remark(number, remark or comment or "", is_comment=not remark)
-    lines.skip(len(matches))
-    return _with_dots(filter(None, givens))
+    return _LINE.findall("\n".join(lines) + "\n\0")[:-1]
 
 
-def _without_figures(text: str) -> str:
-    return text.encode(errors="replace").translate(None, b"0123456789.").decode()
+class Lists:
+    """The lists of one file. It is read twice, but its remarks are looked through only once."""
+
+    def __init__(self, prose: Prose) -> None:
+        self._prose = prose
+        self._checked = 0
+        """The number of the last line whose remark was looked through."""
+        self._has_more_boards = False
+        """Whether some remark may be a board, and needs the tokeniser in each reading."""
+
+    def take(self, lines: Lines) -> list[str]:
+        """Take some of the next lines, and return their givens."""
+        ahead, first = lines.ahead(), lines.number + 1
+        for number, line in enumerate(ahead[:2], first):
+            refuse_region_map(number, line)  # a jigsaw's map follows its givens
+        is_bare = set(map(len, ahead[:2])) == {81} == set(map(len, ahead))
+        if is_bare and not _without_figures(ahead):  # no need to match each
+            puzzles = _with_dots(ahead)
+            if all(map(contains, puzzles, repeat(BLANK))):
+                lines.skip(len(ahead))
+                return puzzles
+        if first <= self._checked and not self._has_more_boards:
+            found = leading_puzzles(ahead)
+        else:  # one line first, since a file may have several boards on every line
+            found = self._checked_list(first, ahead[:1]) and self._checked_list(first, ahead)
+        lines.skip(len(found))
+        return _with_dots(list(filter(None, found)))
+
+    def _checked_list(self, first: int, lines: list[str]) -> list[str]:
+        found = leading_puzzles(lines)
+        lines = lines[: len(found)]
+        text = "\n".join(lines).encode(errors="replace")
+        runs = text.translate(_CELLS_AS_ONES).count(b"1" * SHORTEST_BOARD)
+        if others := runs / (81 // SHORTEST_BOARD) - len(found) + found.count(""):
+            text = text.translate(_DIGITS_AS_ONES)
+            if others != text.count(_SOLUTION):
+                self._has_more_boards = True
+                return self._checked_list(first, lines[: len(lines) // 2])
+            self._prose.tell(first + text.count(b"\n", 0, text.find(_SOLUTION)), SOLUTION_NOTICE)
+        if names_a_variant(" ".join(set(_without_figures(lines).split("\n")))):
+            for number, (line, puzzle) in enumerate(zip(lines, found, strict=True), first):
+                self._prose.refuse_rule(number, line)
+                self._prose.remark(number, line.replace(puzzle, ""), is_comment=not puzzle)
+        self._checked = max(self._checked, first + len(found) - 1)
+        return found
 
 
-def _with_dots(puzzles: Iterator[str]) -> list[str]:
+def _without_figures(lines: list[str]) -> str:
+    text = "\n".join(lines).encode(errors="replace")
+    return text.translate(None, b"0123456789.").decode().strip()
+
+
+def _with_dots(puzzles: list[str]) -> list[str]:
     return "\n".join(puzzles).translate(_BLANKS_AS_DOTS).splitlines()

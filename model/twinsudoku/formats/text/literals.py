@@ -9,14 +9,20 @@ from itertools import chain
 from xml.parsers import expat
 
 from twinsudoku.errors import InputError
-from twinsudoku.formats.source import MAX_JSON_LENGTH, Lines, load_json, without_repeats
+from twinsudoku.formats.source import (
+    MAX_JSON_DEPTH,
+    MAX_JSON_LENGTH,
+    Lines,
+    load_json,
+    without_repeats,
+)
 
 XML_START = re.compile(r"\s*<(\?xml|opensudoku)")
 
 _START = re.compile(r"(?:^|[=:(,]|<-)[\s\"]*+([\[{]|\((?=\s*(?:$|\(|\w+,)))")
 _OBJECT = re.compile(r'\[?[ \t]*\{\s*["}]')
 _BOARD = re.compile(r"[\d.*_xX-]{16}")
-_STRING_OR_BRACKET = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^']*+'|([\[{(])|([\]})])""")
+_STRING_OR_BRACKET = re.compile(r""""(?:[^"\\]|\\.)*+"?|'[^']*+'|([\[{(])|([\]})])""")
 _ITEM = re.compile(r"('[^']*'|[\w.]+|\])(\s+(?=[\w.\['-]))?")
 _NAMES = {"true": True, "false": False, "null": None}
 
@@ -64,7 +70,8 @@ def _until_closed(first: str, following: Lines) -> tuple[list[str], str]:
             if not depth:
                 return [*taken, line[: token.end()]], line[token.end() :]
         taken.append(line)
-        if (length := length + len(line) + 1) > MAX_JSON_LENGTH + 1:
+        length += len(line) + 1
+        if length > MAX_JSON_LENGTH + 1 or depth > MAX_JSON_DEPTH:
             break
     return taken, ""
 

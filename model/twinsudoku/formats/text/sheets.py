@@ -104,8 +104,9 @@ def _without_margins(rows: list[Row]) -> tuple[list[Row], str]:
         if starts and max(numbers, default=0) <= size:
             narrow = _without_spacers(rows, size)
             # A 9x9 that starts in a sheet's second row and column has the shape of a 10x10.
-            is_odd = not _are_whole(kept, width) or width in (10, 11, 17)
-            if is_odd and len(starts) == 1 and _are_whole(narrow, size):
+            is_odd = width in (10, 11, 17) or len(narrow) == len(rows) != len(kept)
+            fits_better = is_odd or not _are_whole(kept, width)
+            if fits_better and len(starts) == 1 and _are_whole(narrow, size):
                 kept = _cut(narrow, starts[0], size)
             notice = f"the empty columns at the edge were read as part of a {width}x{width} grid"
     if kept and (len(kept), size := len(kept[0].cells)) != (len(rows), width):
