@@ -31,7 +31,8 @@ _DRAWING = str.maketrans(
     | dict.fromkeys("\ufeff\u200b", "")
 )
 _BARE_ROW = re.compile(r"[0-9.]{9}")
-_COMMENT = re.compile(r"(?<![,;])#(?!N/A)|#(?!\w)|(?<!:)//")  # as in `#N/A`, it may start a field
+_COMMENT = re.compile(r"(?<![,;])#(?!N/A|[A-Z/0]+[!?])|#(?!\w)|(?<!:)//")
+"""A `#` may also start a field, such as a spreadsheet's `#N/A` or `#REF!`."""
 _HASH_AS_BLANK = re.compile(r"(?=[#1-9]{4,256}$)(?=.*\d#+\d).*#.*#.*")
 """Such a line is no comment, so that the message can name its blank."""
 _NUMBERED = re.compile(r"\s*\"?#\w[^,;\t]{0,30}[,;\t](?<![\d.]{16}.)")
@@ -143,7 +144,7 @@ class Tokeniser:
         share = sum(map(upper.count, known)) / len(upper)
         # One stray symbol among digits is a blank that is not known, and must be named.
         has_own_blank = len(upper) >= SIZES[0] and len(set(upper) - known) == 1
-        return 1 if has_own_blank and set(upper) & set(DIGITS[:9]) else share
+        return 1 if has_own_blank and len(set(upper) & set(DIGITS[:9])) > 1 else share
 
 
 def _has_blanks(board: str) -> bool:

@@ -10,7 +10,7 @@ from twinsudoku.grid import BLANK, SIZES
 WIDEST_ROW = (SIZES[0] + 1) ** 2 - 1
 """Labels and margins make a row wider than its grid. With one cell more it would be a 5x5."""
 
-_WHOLE_FLOAT = re.compile(r"([0-9]+)[.,]0+|[0-9]\.[0-9]+E\+0[01]")
+_WHOLE_FLOAT = re.compile(r"([0-9]+)[.,]0+|[0-9](?:\.[0-9]+)?E\+0[01]")
 _MISSING = ("NAN", "NULL", "NONE", "NA", "<NA>")
 
 
