@@ -217,7 +217,8 @@ def test_the_fast_path_gives_the_same_notices(remark, said):
         ("1,2,3,4\n,,1,\n,1,,\n,,,1\n,,,", "1234..1..1.....1", "read as givens"),
         ("1,2,3,4\n1,,,\n,,1,\n,1,,\n,,,", "1.....1..1......", "labels"),
         ("|1|2|3|4|\n|-|-|-|-|\n||1|||\n|||1||\n||||1|\n|||||", ".1....1....1....", "labels"),
-        (",,,,\n,1,,,\n,,2,,\n,,,3,\n,,,,4", "......1.....2.....3.....4", "part of a 5x5"),
+        (",,,,\n,1,,,\n,,2,,\n,,,3,\n,,,,4", "......1.....2.....3.....4", "part of this 5x5"),
+        (",,,,,,,\n" * 7 + ",1,,,,,,8", "." * 57 + "1.....8", "part of this 8x8"),
         ("1,,,\n2,,,\n3,,,\n4,,,", "1...2...3...4...", ""),
         ("1234" * 4, "1234" * 4, ""),
     ],
@@ -226,6 +227,12 @@ def test_labels_margins_and_maps_are_told_from_givens(text, givens, said):
     found, notices = read(text)
     assert found == [givens]
     assert said in notices if said else not notices
+
+
+def test_empty_rows_that_may_be_spacers_get_a_notice():
+    givens, notices = read("1,,,\n,,,\n,,2,\n,,,\n,,,\n3,,,\n,,,\n,,,\n,,,\n,,,\n,4,,\n,,,")
+    assert givens == ["1.........2.....", "....3...........", ".........4......"]
+    assert "read as rows of blanks" in notices
 
 
 @pytest.mark.parametrize("marker", ["-{}", "{}*", "[{}]", "{}a"])
@@ -259,6 +266,8 @@ def test_a_marked_candidate_stays(marker):
         (json.dumps({"grid": GRID}, indent=1)[:-2], "broken JSON"),
         (f"{{'a': '{PUZZLE}', 'a': '{OTHER}'}}", "'a' twice"),
         ('<?xml version="1.0"?>\n<a>\n</b>', "line 3: broken XML"),
+        (joined([["9" * 5000, *[""] * 5, "1", "2", "3", "4"]] * 9), "line 1"),
+        ("<opensudoku>\ud800", "broken XML"),
         (opensudoku("{}|0|{}|", np.ravel(GRID)[1:], 0), "line 2: this OpenSudoku game"),
         ("https://example.org/penpa-edit/#m=solve&p=7VRN", "format of Penpa"),
         ("sigh.github.io/Interactive-Sudoku-Solver/?q=.~R1C1_5", r"\(ISS\)"),

@@ -122,17 +122,17 @@ def xml_values(number: int, line: str, following: Lines) -> Iterator[tuple[int, 
     def add(text: str) -> None:
         texts[-1] = (texts[-1] + text).lstrip()
 
-    parser = expat.ParserCreate()
+    parser = expat.ParserCreate("utf-8")  # whatever it declares, the text is decoded already
     parser.StartElementHandler, parser.CharacterDataHandler = start, add
     parser.EndElementHandler = lambda tag: found.append({tag: texts.pop().rstrip()})
     try:
         for at, text in chain([(number, line.lstrip())], following):
-            parser.Parse(text + "\n")
+            parser.Parse(text.encode(errors="replace") + b"\n")
             yield from ((at, values) for values in found)
             if found and not texts:
                 return
             found.clear()
-        parser.Parse("", True)
+        parser.Parse(b"", True)
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
         raise InputError(f"line {number + error.lineno - 1}: broken XML: {cause}") from None

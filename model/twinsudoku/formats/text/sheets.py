@@ -97,10 +97,13 @@ def _without_margins(rows: list[Row]) -> tuple[list[Row], str]:
     """Drop the empty rows and columns that a spreadsheet has around or between its grids."""
     width = len(rows[0].cells)
     kept, notice = _without_spacers(rows, width), ""
+    ends = (row for at, row in enumerate(rows) if at % width in (0, width - 1))
+    if len(rows) > width and not all(any(row.cells) for row in ends):
+        notice = "empty rows between grids were read as rows of blanks"
     if width not in _COMMON_SIZES and (used := _used_columns(rows)):
         size = max((size for size in _COMMON_SIZES if size < width), default=width)
         starts = [at for at in range(width - size + 1) if at <= used[0] <= used[-1] < at + size]
-        numbers = (int(cell) for row in rows for cell in row.cells if cell.isdecimal())
+        numbers = (float(cell) for row in rows for cell in row.cells if cell.isdecimal())
         if starts and max(numbers, default=0) <= size:
             narrow = _without_spacers(rows, size)
             # A 9x9 that starts in a sheet's second row and column has the shape of a 10x10.
@@ -108,7 +111,8 @@ def _without_margins(rows: list[Row]) -> tuple[list[Row], str]:
             fits_better = is_odd or not _are_whole(kept, width)
             if fits_better and len(starts) == 1 and _are_whole(narrow, size):
                 kept = _cut(narrow, starts[0], size)
-            notice = f"the empty columns at the edge were read as part of a {width}x{width} grid"
+        if starts or (used[0] and not any(rows[0].cells)):
+            notice = f"the empty columns at the edge were read as part of this {width}x{width} grid"
     if kept and (len(kept), size := len(kept[0].cells)) != (len(rows), width):
         notice = f"the empty rows or columns that do not fit a {size}x{size} grid were left out"
     return kept, notice
