@@ -11,6 +11,8 @@ import pytest
 
 from twinsudoku.errors import InputError
 from twinsudoku.formats import board_text, read_boards
+from twinsudoku.formats.source import Lines
+from twinsudoku.formats.text.literals import take_literal
 from twinsudoku.grid import SYMBOLS
 
 BOX_WIDTHS = {4: 2, 6: 3, 9: 3, 16: 4}
@@ -159,8 +161,26 @@ def test_every_board_on_a_line_or_in_a_value_is_read(form, size):
 
 
 def test_the_fast_path_leaves_a_line_of_two_boards_to_the_tokeniser():
-    text = f"{PUZZLE}\n" * 9 + f"{PUZZLE} {OTHER}\n#7,{OTHER}\n{PUZZLE}"
-    assert read(text)[0] == [PUZZLE] * 10 + [OTHER, OTHER, PUZZLE]
+    text = f"{PUZZLE}\n{PUZZLE}\n{PUZZLE} {OTHER}\n#7,{OTHER}\n" * 4
+    assert read(text)[0] == [PUZZLE, PUZZLE, PUZZLE, OTHER, OTHER] * 4
+
+
+def test_an_empty_band_of_a_16x16_is_not_four_small_boards():
+    grid = [*made(16, 1)[:12], *[[0] * 16] * 4]
+    bands = [joined([line([row]) for row in grid[at : at + 4]], "") for at in (0, 4, 8, 12)]
+    assert read("\n".join(bands))[0] == [line(grid)]
+
+
+def test_a_sheet_with_empty_rows_has_a_limit(monkeypatch):
+    monkeypatch.setattr("twinsudoku.formats.text.grids.MAX_SHEET_ROWS", 20)
+    with pytest.raises(InputError, match="line 21: a sheet with empty rows is over the limit"):
+        read(joined(SHEET) * 3)
+
+
+def test_brackets_that_only_open_are_not_followed_to_the_end_of_the_file():
+    blocks = iter([["["]] * 1000)
+    assert take_literal(1, "[", Lines(blocks)) is None
+    assert len(list(blocks)) > 900
 
 
 @pytest.mark.parametrize(
@@ -191,6 +211,8 @@ def test_the_fast_path_leaves_a_line_of_two_boards_to_the_tokeniser():
         (f"https://sudoku.coach/en/play/{PUZZLE}", ""),
         (f"Sum of all fears (1, 2)\n{square(PUZZLE)}", ""),
         (f"{PUZZLE}\nzzz 1", ""),
+        (f"{PUZZLE}, [1, 2, 3, 4]", ""),
+        (f"# old = {made(4, 1)}\n{PUZZLE}", "line 1: text that may hold a board"),
         (f"Room 101: [hard\n{square(PUZZLE)}", ""),
         (f"# Anti-king\n{PUZZLE}\n[rules]\nantiking", ""),
         (markdown([list("ABCDEFGHI"), *cells(GRID, " ")], " | ", "| {} |"), ""),
@@ -219,6 +241,11 @@ def test_the_fast_path_gives_the_same_notices(remark, said):
         ("|1|2|3|4|\n|-|-|-|-|\n||1|||\n|||1||\n||||1|\n|||||", ".1....1....1....", "labels"),
         (",,,,\n,1,,,\n,,2,,\n,,,3,\n,,,,4", "......1.....2.....3.....4", "part of this 5x5"),
         (",,,,,,,\n" * 7 + ",1,,,,,,8", "." * 57 + "1.....8", "part of this 8x8"),
+        (
+            "1,,,,,\n2,,,,,\n3,,,,,\n4,,,,,\n5,,,,,\n,,,,,",
+            "1.....2.....3.....4.....5" + "." * 11,
+            "",
+        ),
         ("1,,,\n2,,,\n3,,,\n4,,,", "1...2...3...4...", ""),
         ("1234" * 4, "1234" * 4, ""),
     ],
