@@ -31,7 +31,7 @@ _SITES = {
     "pzv.jp": "PUZ-PRE",
 }
 _ADDRESS = re.compile(r"\w://\S|\w\.[a-z]{2,6}/\S*[?#]\S")
-_LIKE_A_BOARD = re.compile(r"(?:[0-9.*_][ ,;|\"'\[\]]{0,3}){16}|[A-Za-z0-9.]{36}")
+_LIKE_A_BOARD = re.compile(r"(?:[0-9.*_][ ,;|\"'\[\]]{0,8}){16}|[A-Za-z0-9.]{36}")
 _AS_SPACES = str.maketrans("-_/", "   ")
 
 
