@@ -30,6 +30,8 @@ class Board:
     alphabet: str = field(default=SYMBOLS, compare=False)
     """The symbols to draw with, indexed like `SYMBOLS`."""
     author: str = field(default="", compare=False)
+    lettered: tuple[int, ...] = field(default=(), compare=False)
+    """The cells, in order, in which each solution spells a code."""
 
     def __post_init__(self) -> None:
         if type(self.size) is not int or self.size not in SIZES:

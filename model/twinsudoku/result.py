@@ -40,6 +40,11 @@ class Result:
     work: float = 0.0
     """The work counted on all workers together, in the units of `work_limit`."""
     seed: int | None = None
+    puzzle_rules: tuple[str, ...] | None = None
+    """The finished puzzle's rules, as lines. `None` with a pair means just the board's."""
+    clue_kinds: str = "digits"
+    symmetry: str | None = None
+    pattern: str | None = None
     trace: tuple[Progress, ...] = field(default=(), repr=False, compare=False)
     """Every improvement, in order. It is no part of the JSON form."""
 

@@ -13,6 +13,8 @@ from twinsudoku.errors import InputError
 
 Method = Literal["auto", "cpsat"]
 GivensMode = Literal["auto", "both", "first"]
+ClueSymmetry = Literal["rot180", "rot90", "mirror", "diagonal"]
+CLUE_KINDS = ("digits", "kropki", "xv", "inequality", "rules")
 
 DEFAULT_TIME_LIMIT = 10.0
 DEFAULT_COUNT_LIMIT = 1_000_000
@@ -34,6 +36,11 @@ class Settings:
     keep_givens: bool = False
     cpsat: Mapping[str, bool | int | float | str] = field(default_factory=dict, hash=False)
     """CP-SAT parameters by name."""
+    clues: str = "digits"
+    """The kinds of clue, with commas between them. A list of them does as well."""
+    symmetry: ClueSymmetry | None = None
+    pattern: str | None = None
+    """The shape itself: `.` for an empty cell, and any other symbol for a marked one."""
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -50,6 +57,14 @@ class Settings:
         if self.keep_givens and self.givens == "first":
             raise InputError("keep-givens needs the givens in both grids, but givens is 'first'")
         object.__setattr__(self, "cpsat", _plain_parameters(self.cpsat))
+        object.__setattr__(self, "clues", _clue_kinds(self.clues))
+        if self.symmetry is not None:
+            _check_choice("symmetry", self.symmetry, get_args(ClueSymmetry))
+        if self.pattern is not None:
+            object.__setattr__(self, "pattern", _shape(self.pattern))
+        marks = [kind for kind in self.clues.split(",") if kind not in ("digits", "rules")]
+        if marks and self.method == "cpsat":
+            raise InputError(f"the method cpsat cannot place {marks[0]} marks; use auto")
 
 
 def time_limit_of(settings: Settings) -> float | None:
@@ -102,6 +117,25 @@ def check_whole(name: str, value: object, least: int, most: float = math.inf) ->
 def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {reprlib.repr(value)}")
+
+
+def _clue_kinds(value: object) -> str:
+    """Return them in one spelling, so that stored runs are found however they were typed."""
+    if isinstance(value, list | tuple | set | frozenset):
+        value = ",".join(map(str, value))
+    check_type("clues", value, str)
+    kinds = str(value).lower().replace(",", " ").split()
+    for kind in kinds or [""]:
+        _check_choice("each kind of clue", kind, CLUE_KINDS)
+    return ",".join(kind for kind in CLUE_KINDS if kind in kinds)
+
+
+def _shape(value: object) -> str:
+    check_type("pattern", value, str)
+    shape = "".join("." if symbol == "." else "X" for symbol in "".join(str(value).split()))
+    if "." not in shape:
+        raise InputError("the pattern leaves no cell empty; write each empty cell as a dot")
+    return shape
 
 
 def _plain_parameters(parameters: object) -> dict[str, Any]:

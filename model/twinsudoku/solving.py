@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from twinsudoku.board import Board
 from twinsudoku.budget import Budget, first_pass_share
+from twinsudoku.clues import Clues, Design
 from twinsudoku.counter import Counter
 from twinsudoku.counter.compiling import Notify, announcing_compilation
 from twinsudoku.counter.triage import first_solutions
 from twinsudoku.errors import InputError, OutOfTimeError
 from twinsudoku.formats import board_text
-from twinsudoku.grid import common_clues, filled_cells
+from twinsudoku.grid import filled_cells
 from twinsudoku.pair.first_pass import find_twin_pair
 from twinsudoku.pair.problem import Pair
 from twinsudoku.pair.standing import Standing
@@ -51,18 +52,19 @@ def solve(
     """
     _check_arguments(board, settings, on_progress, stop, start)
     settings = _completed(settings or Settings())
+    design = Design(board, settings)
     counter = Counter(compile_rules(board.size, board.rules))
     prepare(settings)
     budget = Budget(settings.time_limit, settings.work_limit, stop)
     first_pass = budget.share(first_pass_share(board.size))
-    standing = find_twin_pair(board, counter, settings, first_pass, on_progress, start)
+    standing = find_twin_pair(design, counter, settings, first_pass, on_progress, start)
     if standing.pair is None:
-        return _result(board, settings, standing, budget)
-    puzzle = thin_pair(counter, board, standing.pair, settings, budget.overtime(_LEAST_THINNING))
-    if not _recount(counter, board, standing, puzzle.puzzle, budget.overtime(_LEAST_RECOUNT)):
+        return _result(settings, standing, budget)
+    thinned = thin_pair(design, standing.pair, settings.seed, budget.overtime(_LEAST_THINNING))
+    if not _recount(standing, thinned.clues, budget.overtime(_LEAST_RECOUNT)):
         standing.reason = "the limit was reached before the pair could be counted again"
-        return _result(board, settings, standing, budget)
-    return _result(board, settings, standing, budget, puzzle)
+        return _result(settings, standing, budget)
+    return _result(settings, standing, budget, thinned)
 
 
 def _check_arguments(
@@ -90,30 +92,32 @@ def _completed(settings: Settings) -> Settings:
     )
 
 
-def _recount(
-    counter: Counter, board: Board, standing: Standing, puzzle: str, budget: Budget
-) -> bool:
+def _recount(standing: Standing, clues: Clues, budget: Budget) -> bool:
     """Rather fail than print a false claim. Return false if the puzzle could not be counted."""
     assert standing.pair
-    pair, judge = standing.pair, Judge(board.size, board.rules)
+    pair, design = standing.pair, standing.problem.design
+    board, puzzle = design.board, design.puzzle(clues)
+    judge, puzzles_judge = Judge(board.size, board.rules), Judge(board.size, puzzle.rules)
     is_sound = (
-        all(map(judge.obeys, pair)) and judge.admits(*pair) and standing.problem.admits(*pair)
+        all(map(judge.obeys, pair if standing.problem.mode == "both" else pair[:1]))
+        and all(map(puzzles_judge.obeys, pair))
+        and judge.admits(*pair)
+        and standing.problem.admits(*pair)
     )
+    counter = Counter(compile_rules(board.size, puzzle.rules))
     try:
-        if is_sound and sorted(first_solutions(counter, puzzle, 3, budget)) == sorted(pair):
+        if is_sound and sorted(first_solutions(counter, puzzle.givens, 3, budget)) == sorted(pair):
             return True
     except OutOfTimeError:
-        return puzzle != common_clues(*pair)  # the last clue to go was followed by such a count
-    raise RuntimeError(f"a bug in twinsudoku: the recount of {puzzle} failed")
+        return clues != design.common_clues(*pair)  # the last to go was followed by such a count
+    raise RuntimeError(f"a bug in twinsudoku: the recount of {puzzle.givens} failed")
 
 
 def _result(
-    board: Board,
-    settings: Settings,
-    standing: Standing,
-    budget: Budget,
-    thinned: Thinned | None = None,
+    settings: Settings, standing: Standing, budget: Budget, thinned: Thinned | None = None
 ) -> Result:
+    design = standing.problem.design
+    board = design.board
     result = Result(
         name=board.name,
         board=board_text(board),
@@ -126,6 +130,9 @@ def _result(
         seconds=round(budget.elapsed, 4),
         work=round(budget.spent, 4),
         seed=settings.seed,
+        clue_kinds=settings.clues,
+        symmetry=settings.symmetry,
+        pattern=settings.pattern,
         trace=tuple(step for step in standing.trace if thinned or not step.differing),
     )
     if not (thinned and standing.pair):
@@ -133,10 +140,11 @@ def _result(
     return replace(
         result,
         status="optimal" if standing.differing == standing.bound else "feasible",
-        puzzle=thinned.puzzle,
+        puzzle=thinned.clues.digits,
+        puzzle_rules=tuple(rule.line(board.size) for rule in design.puzzle(thinned.clues).rules),
         first=standing.pair[0],
         second=standing.pair[1],
         differing=standing.differing,
-        clues=len(filled_cells(thinned.puzzle)),
+        clues=len(filled_cells(thinned.clues.digits)),
         minimal=thinned.minimal,
     )

@@ -3,12 +3,13 @@
 import random
 from dataclasses import dataclass
 
-from twinsudoku.board import Board
 from twinsudoku.budget import Budget
+from twinsudoku.clues import Clues, Design, Unit
 from twinsudoku.counter import Counter
+from twinsudoku.counter.switches import Switches
 from twinsudoku.errors import OutOfTimeError
-from twinsudoku.grid import BLANK, common_clues, filled_cells, with_cell
-from twinsudoku.settings import Settings
+from twinsudoku.grid import filled_cells
+from twinsudoku.rules import compile_rules
 
 _ORDERS = 100
 _LEAST_SPARE_WORK, _SPARE_SHARE = 0.01, 0.05
@@ -19,65 +20,68 @@ _FIRST_TRY = 0.01
 
 @dataclass(frozen=True)
 class Thinned:
-    puzzle: str
+    clues: Clues
     minimal: bool
 
 
-def thin_pair(
-    counter: Counter, board: Board, pair: tuple[str, str], settings: Settings, budget: Budget
-) -> Thinned:
-    """Try the added clues first, and then the givens unless they are to be kept."""
-    puzzle = common_clues(*pair)
-    added = [cell for cell in filled_cells(puzzle) if board.givens[cell] == BLANK]
-    given = [cell for cell in filled_cells(puzzle) if board.givens[cell] != BLANK]
-    tiers = [added] if settings.keep_givens else [added, given]
+def thin_pair(design: Design, pair: tuple[str, str], seed: int | None, budget: Budget) -> Thinned:
+    clues = design.common_clues(*pair)
+    assert clues
+    constraints = compile_rules(design.board.size, design.fixed)
+    counter = Counter(constraints, Switches.of(design.layout, rules=clues.rules))
     spare_work = _LEAST_SPARE_WORK + _SPARE_SHARE * budget.spent_in_all
-    return thin(counter, puzzle, tiers, random.Random(settings.seed), budget, spare_work)
+    return thin(counter, clues, design.removable(clues), random.Random(seed), budget, spare_work)
 
 
 def thin(
     counter: Counter,
-    puzzle: str,
-    tiers: list[list[int]],
+    clues: Clues,
+    tiers: list[list[Unit]],
     rng: random.Random,
     budget: Budget,
     spare_work: float,
 ) -> Thinned:
     """Try the clues of each tier in turn, and then in other orders while the spare work lasts."""
-    best = _sweep(counter, puzzle, _shuffled(tiers, rng), budget)
-    if not best.minimal or best.puzzle == puzzle:
+    best = _sweep(counter, clues, _shuffled(tiers, rng), budget)
+    if not best.minimal or best.clues == clues:
         return best
     spare = budget.part(work=spare_work)
     try:
-        tiers = [[cell for cell in tier if _can_go(counter, puzzle, cell, spare)] for tier in tiers]
+        tiers = [[unit for unit in tier if _can_go(counter, clues, unit, spare)] for tier in tiers]
     except OutOfTimeError:
         return best
     for _ in range(min(_ORDERS, sum(map(len, tiers)) ** 2)):
-        other = _sweep(counter, puzzle, _shuffled(tiers, rng), spare)
+        other = _sweep(counter, clues, _shuffled(tiers, rng), spare)
         if not other.minimal:
             break
-        best = min(best, other, key=lambda each: len(filled_cells(each.puzzle)))
+        best = min(best, other, key=_size)
     return best
 
 
-def _sweep(counter: Counter, puzzle: str, order: list[int], budget: Budget) -> Thinned:
+def _sweep(counter: Counter, clues: Clues, order: list[Unit], budget: Budget) -> Thinned:
     """One decision for each clue is enough, since a clue that is needed stays needed."""
     work = _FIRST_TRY
     while order and not budget.exhausted:
         undecided = []
-        for cell in order:
+        for unit in order:
             try:
-                if _can_go(counter, puzzle, cell, budget.part(work=work)):
-                    puzzle = with_cell(puzzle, cell, BLANK)
+                if _can_go(counter, clues, unit, budget.part(work=work)):
+                    clues = clues.without(unit)
             except OutOfTimeError:
-                undecided.append(cell)
+                undecided.append(unit)
         order, work = undecided, work * 4
-    return Thinned(puzzle, minimal=not order)
+    return Thinned(clues, minimal=not order)
 
 
-def _can_go(counter: Counter, puzzle: str, cell: int, budget: Budget) -> bool:
-    return counter.count(with_cell(puzzle, cell, BLANK), 3, budget) == 2
+def _can_go(counter: Counter, clues: Clues, unit: Unit, budget: Budget) -> bool:
+    fewer = clues.without(unit)
+    counter.switch(fewer.rules)
+    return counter.count(fewer.digits, 3, budget) == 2
 
 
-def _shuffled(tiers: list[list[int]], rng: random.Random) -> list[int]:
-    return [cell for tier in tiers for cell in rng.sample(tier, len(tier))]
+def _size(thinned: Thinned) -> tuple[int, int]:
+    return len(filled_cells(thinned.clues.digits)), len(thinned.clues.rules)
+
+
+def _shuffled(tiers: list[list[Unit]], rng: random.Random) -> list[Unit]:
+    return [unit for tier in tiers for unit in rng.sample(tier, len(tier))]

@@ -5,25 +5,28 @@ It never loads the counter.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, cast
 
 from twinsudoku.board import Board
 from twinsudoku.bounds import bound_by_theorem
 from twinsudoku.budget import Budget
+from twinsudoku.clues import Clues, Design
 from twinsudoku.errors import InputError, OutOfTimeError
 from twinsudoku.formats import parse_board
 from twinsudoku.formats.documents import board_in_link
+from twinsudoku.formats.results import finished_puzzle
 from twinsudoku.grid import (
-    BLANK,
     SYMBOLS,
     cell_name,
     differing_cells,
     filled_cells,
     holds,
-    with_cell,
 )
 from twinsudoku.result import Result
-from twinsudoku.rules import Judge, compile_rules
+from twinsudoku.rules import Judge, Rule, compile_rules
+from twinsudoku.settings import Settings
 
 _ABOUT_THE_PAIR = ("puzzle", "first", "second", "differing", "clues", "minimal")
 
@@ -65,10 +68,24 @@ def evident_faults(result: Result) -> list[str]:
         board = parse_board(result.board)
     except InputError as error:
         return [f"its board cannot be read: {error}"]
-    faults = [*_contradictions(result), *_bound_faults(board, result)]
+    try:
+        design = _design(board, result)
+    except InputError as error:
+        return [f"its settings cannot be met: {error}"]
+    faults = [*_contradictions(result), *_bound_faults(design, result)]
     if result.status in ("optimal", "feasible"):
-        faults += list(_malformed(board, result)) or _pair_faults(board, result)
+        faults += list(_malformed(board, result)) or _pair_faults(design, result)
     return faults
+
+
+def _design(board: Board, result: Result) -> Design:
+    settings = Settings(
+        keep_givens=result.keep_givens,
+        clues=result.clue_kinds,
+        symmetry=cast(Any, result.symmetry),
+        pattern=result.pattern,
+    )
+    return Design(board, settings)
 
 
 def _contradictions(result: Result) -> Iterator[str]:
@@ -87,11 +104,14 @@ def _contradictions(result: Result) -> Iterator[str]:
             yield f"{name} is {getattr(result, name)}"
 
 
-def _bound_faults(board: Board, result: Result) -> Iterator[str]:
+def _bound_faults(design: Design, result: Result) -> Iterator[str]:
+    board = design.board
     if (result.bound is None) != (result.bound_source is None):
         yield "a bound and its source must come together"
     elif result.bound is not None:
-        limit = bound_by_theorem(compile_rules(board.size, board.rules))
+        limit = bound_by_theorem(
+            compile_rules(board.size, board.rules), has_marks=design.places_marks
+        )
         if result.bound_source == "theorem" and result.bound != limit:
             yield f"the bound, {result.bound}, is not the theorem's, which is {limit}"
         elif not 0 <= result.bound <= len(board.givens):
@@ -110,21 +130,29 @@ def _malformed(board: Board, result: Result) -> Iterator[str]:
             yield f"{name} is not {len(board.givens)} cells of size {board.size}"
 
 
-def _pair_faults(board: Board, result: Result) -> Iterator[str]:
+def _pair_faults(design: Design, result: Result) -> Iterator[str]:
     puzzle, first, second = result.puzzle or "", result.first or "", result.second or ""
-    judge = Judge(board.size, board.rules)
+    board = design.board
+    try:
+        rules = finished_puzzle(board, result).rules
+        judge, puzzles_judge = Judge(board.size, board.rules), Judge(board.size, rules)
+    except InputError as error:
+        yield f"its puzzle's rules cannot be read: {error}"
+        return
     for name, grid in (("first", first), ("second", second)):
-        if fault := judge.fault(grid):
+        solves_the_board = name == "first" or result.givens == "both"
+        if fault := puzzles_judge.fault(grid) or (solves_the_board and judge.fault(grid)):
             yield f"the {name} grid {fault}"
             return
         if not holds(grid, puzzle):
             yield f"the {name} grid does not hold the puzzle's clues"
-        if (name == "first" or result.givens == "both") and not holds(grid, board.givens):
+        if solves_the_board and not holds(grid, board.givens):
             yield f"the {name} grid does not hold the givens"
     if result.keep_givens and not holds(puzzle, board.givens):
         yield "the puzzle does not keep the givens"
+    yield from _shape_faults(design, result, rules)
     if not judge.admits(first, second):
-        yield "the pair breaks an across rule"
+        yield "the pair breaks a code or an across rule"
     differing, clues = len(differing_cells(first, second)), len(filled_cells(puzzle))
     if not differing:
         yield "the two grids are the same"
@@ -138,6 +166,26 @@ def _pair_faults(board: Board, result: Result) -> Iterator[str]:
         yield f"its status is {result.status}, with a bound of {result.bound} for {differing}"
 
 
+def _shape_faults(design: Design, result: Result, rules: tuple[Rule, ...]) -> Iterator[str]:
+    """Yield the ways in which the puzzle has other clues than its settings allow."""
+    size, shown = design.board.size, set(filled_cells(result.puzzle or ""))
+    for cells, fault in (
+        (shown - design.eligible, "may hold no clue"),
+        (design.required - shown, "must hold a clue"),
+        ({cell for each in shown for cell in design.orbits[each]} - shown, "breaks the symmetry"),
+    ):
+        if cells:
+            yield f"{cell_name(min(cells), size)} {fault}"
+    allowed = design.common_clues(result.first or "", result.second or "")
+    staying = design.puzzle(Clues(design.board.givens)).rules
+    for strays, fault in (
+        ([rule for rule in staying if rule not in rules], "lacks the rule"),
+        ([r for r in rules if allowed and r not in {*staying, *allowed.rules}], "may not have"),
+    ):
+        if strays:
+            yield f"the puzzle {fault} {strays[0].line(size)[:80]}"
+
+
 def _link_faults(board: Board, result: Result, link: object) -> Iterator[str]:
     if link is None:
         return
@@ -147,7 +195,7 @@ def _link_faults(board: Board, result: Result, link: object) -> Iterator[str]:
     except InputError as error:
         yield f"its link cannot be read: {error}"
         return
-    ours = replace(compile_rules(board.size, board.rules), crossings=())
+    ours = compile_rules(board.size, finished_puzzle(board, result).rules)
     if linked.givens != result.puzzle or theirs != ours:
         yield "its link opens another puzzle"
 
@@ -155,25 +203,26 @@ def _link_faults(board: Board, result: Result, link: object) -> Iterator[str]:
 def _counting_faults(board: Board, result: Result, budget: Budget) -> Iterator[str]:
     from twinsudoku.sat.grid import other_solution
 
-    puzzle, pair = result.puzzle or "", [result.first or "", result.second or ""]
-    constraints, judge = compile_rules(board.size, board.rules), Judge(board.size, board.rules)
+    design, pair = _design(board, result), [result.first or "", result.second or ""]
+    puzzle = finished_puzzle(board, result)
+    clues = Clues(puzzle.givens, tuple(rule for rule in puzzle.rules if rule not in design.fixed))
 
-    def third_solution(clues: str) -> str | None:
-        third = other_solution(constraints, clues, pair, budget)
-        if third and (fault := judge.fault(third)):
+    def third_solution(clues: Clues) -> str | None:
+        rules = design.puzzle(clues).rules
+        third = other_solution(compile_rules(board.size, rules), clues.digits, pair, budget)
+        if third and (fault := Judge(board.size, rules).fault(third)):
             raise RuntimeError(f"a bug in twinsudoku: the model allows {third}, which {fault}")
         return third
 
     # A model that is too strict would miss a third solution. It shows if it loses the pair too.
     for grid in pair:
-        if not other_solution(constraints, grid, (), budget):
+        if not other_solution(compile_rules(board.size, puzzle.rules), grid, (), budget):
             raise RuntimeError(f"a bug in twinsudoku: the model refuses {grid}")
-    if third := third_solution(puzzle):
+    if third := third_solution(clues):
         yield f"the puzzle has a third solution, {third}"
         return
-    for cell in filled_cells(puzzle) if result.minimal else ():
-        if result.keep_givens and board.givens[cell] != BLANK:
-            continue
-        if not third_solution(with_cell(puzzle, cell, BLANK)):
-            yield f"the puzzle is not minimal: {cell_name(cell, board.size)} can go"
+    for unit in chain(*design.removable(clues)) if result.minimal else ():
+        if not third_solution(clues.without(unit)):
+            name = unit.line(board.size) if isinstance(unit, Rule) else design.layout.names(unit)
+            yield f"the puzzle is not minimal: {name[:80]} can go"
             return

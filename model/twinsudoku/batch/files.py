@@ -46,10 +46,10 @@ def read_record(path: Path) -> dict[str, Any]:
     return record
 
 
-def refuse_later_format(record: dict[str, Any], path: Path) -> None:
+def refuse_later_format(record: dict[str, Any], path: Path, latest: int = FORMAT) -> None:
     """Keep a later release's work from being taken for damage, and overwritten."""
     number = record.get("format")
-    if isinstance(number, int) and number > FORMAT:
+    if isinstance(number, int) and number > latest:
         raise InputError(
             f"{path}: format {number} is from a later release; "
             "upgrade twinsudoku or choose another --out"

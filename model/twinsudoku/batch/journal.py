@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from twinsudoku.batch.files import refuse_later_format, replacing
 from twinsudoku.errors import writing_to
-from twinsudoku.formats.results import result_from_dict
+from twinsudoku.formats.results import FORMAT, result_from_dict
 
 Row = dict[str, Any]
 """A result in its JSON form, with the `key` of its job and whatever else the command keeps."""
@@ -134,7 +134,7 @@ class Journal:
             return None
         if not isinstance(row, dict):
             return None
-        refuse_later_format(row, self.path)
+        refuse_later_format(row, self.path, FORMAT)
         try:
             result_from_dict(row)
         except ValueError:

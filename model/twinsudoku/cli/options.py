@@ -2,13 +2,14 @@
 
 import argparse
 import difflib
+import os
 import tomllib
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
 
 from twinsudoku.errors import InputError
-from twinsudoku.settings import GivensMode, Method, Settings
+from twinsudoku.settings import CLUE_KINDS, ClueSymmetry, GivensMode, Method, Settings
 
 _SETTINGS = [each.name for each in fields(Settings)]
 _LIMITS = {"time_limit", "work_limit"}
@@ -49,6 +50,17 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
         help="the givens stay in the puzzle",
     )
     add(
+        "--clues",
+        metavar="KINDS",
+        help=f"what may be a clue, with commas: {', '.join(CLUE_KINDS)} (default: digits)",
+    )
+    add("--symmetry", choices=get_args(ClueSymmetry), help="the symmetry of the puzzle's digits")
+    add(
+        "--pattern",
+        metavar="SHAPE",
+        help="just where the digits stand: a file or a line, with . for an empty cell",
+    )
+    add(
         "--cpsat",
         action="append",
         type=_parameter,
@@ -68,6 +80,8 @@ def read_settings(args: argparse.Namespace) -> Settings:
     flags = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
     if _LIMITS & flags.keys():  # a limit typed now replaces a stored one of either kind
         stored = {key: value for key, value in stored.items() if key not in _LIMITS}
+    if "pattern" in flags:
+        flags["pattern"] = _shape_in(flags["pattern"], Path())
     flags["cpsat"] = stored.get("cpsat", {}) | dict(args.cpsat or ())
     return Settings(**(stored | flags))
 
@@ -78,12 +92,26 @@ def _read_config(path: Path) -> dict[str, Any]:
         stored = {key.replace("-", "_"): value for key, value in table.items()}
         for key, value in stored.items():
             _check_key(key, value)
+        if isinstance(stored.get("pattern"), str):
+            stored["pattern"] = _shape_in(stored["pattern"], path.parent)
         Settings(**{key: value for key, value in stored.items() if key in _SETTINGS})
     except UnicodeDecodeError:
         raise InputError(f"{path}: a TOML file must be saved as UTF-8") from None
     except (tomllib.TOMLDecodeError, InputError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
     return stored
+
+
+def _shape_in(text: str, folder: Path) -> str:
+    """Take a typed shape as it is, and anything else as a file's name."""
+    is_typed = len(set(text) - set(" \t\r\n.0123456789")) <= 1 or text.count(".") > len(text) / 4
+    # Unlike Path.exists, os.path.exists takes a shape that is too long to be a file's name.
+    if is_typed and not os.path.exists(folder / text):  # noqa: PTH110
+        return text
+    from twinsudoku.formats.source import open_file
+
+    with open_file(folder / text) as file, file.blamed():
+        return "".join(line for _, line in file.lines())
 
 
 def _check_key(key: str, value: object) -> None:

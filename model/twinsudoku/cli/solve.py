@@ -2,6 +2,8 @@
 
 import argparse
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -9,6 +11,7 @@ from pathlib import Path
 from twinsudoku.board import Board
 from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, starting_up
 from twinsudoku.cli.options import add_settings, read_settings
+from twinsudoku.clues import Design, puzzle_rules
 from twinsudoku.errors import InputError
 from twinsudoku.interrupts import deferring_interrupt
 from twinsudoku.result import Result
@@ -32,6 +35,8 @@ def run(args: argparse.Namespace) -> int:
     boards = boards_from(args)
     ahead = list(islice(boards, 2))  # the pictures of a list are numbered
 
+    with _blaming(ahead[0]):
+        Design(ahead[0], settings)  # flags that cannot be met are refused before the slow start
     with starting_up():
         from twinsudoku.render.terminal import progress_line
         from twinsudoku.solving import prepare, solve
@@ -40,9 +45,11 @@ def run(args: argparse.Namespace) -> int:
     status = Exit.ANSWERED
     for place, board in enumerate(chain(ahead, boards), 1):
         if args.link:
-            _link(board, board.givens)  # a rule that no link can hold is refused before the work
+            _link(
+                replace(board, rules=puzzle_rules(board))
+            )  # a rule that no link can hold is refused before the work
         with deferring_interrupt() as stop:
-            with progress_line(board.name) as on_progress:
+            with progress_line(board.name) as on_progress, _blaming(board):
                 result = solve(board, settings, on_progress=on_progress, stop=stop)
             _print(board, result, args, is_first=place == 1)
             if args.picture:
@@ -55,10 +62,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print(board: Board, result: Result, args: argparse.Namespace, *, is_first: bool) -> None:
-    from twinsudoku.formats.results import result_to_dict
+    from twinsudoku.formats.results import finished_puzzle, result_to_dict
     from twinsudoku.render.terminal import show_result
 
-    link = _link(board, result.puzzle) if args.link and result.puzzle else None
+    link = _link(finished_puzzle(board, result)) if args.link and result.puzzle else None
     if args.json:
         fields = result_to_dict(result) | ({"link": link} if args.link else {})
         print(json.dumps(fields), flush=True)
@@ -70,11 +77,18 @@ def _print(board: Board, result: Result, args: argparse.Namespace, *, is_first: 
         print(link, flush=True)
 
 
-def _link(board: Board, puzzle: str) -> str:
+def _link(puzzle: Board) -> str:
     from twinsudoku.formats import sudokupad_link
 
-    rules = tuple(rule for rule in board.rules if rule.name != "across")
     try:
-        return sudokupad_link(replace(board, givens=puzzle, rules=rules))
+        return sudokupad_link(puzzle)
     except InputError as error:
         raise InputError(f"--link: {error}") from None
+
+
+@contextmanager
+def _blaming(board: Board) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{board.name}: {error}") from None

@@ -1,6 +1,6 @@
 """Counts and lists the solutions of puzzles that share one set of rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -8,8 +8,12 @@ import numpy as np
 from twinsudoku.budget import Budget
 from twinsudoku.constraints import Constraints
 from twinsudoku.counter.encoding import digits_of, encoding_for, grid_buffer
+from twinsudoku.counter.switches import NO_SWITCHES, Switches
+from twinsudoku.counter.tables import fact_rows
 from twinsudoku.kernels.counting import UNFINISHED, begin_with_digits, count_each, explore
 from twinsudoku.kernels.memory import TICKS_PER_UNIT
+from twinsudoku.kernels.switching import switch
+from twinsudoku.rules import Rule
 
 SLICE = 0.01
 """The work that a kernel may do before Python looks at the clock again."""
@@ -25,11 +29,18 @@ class Counter:
     A method that runs out of budget raises `OutOfTimeError`.
     """
 
-    def __init__(self, constraints: Constraints) -> None:
-        self.constraints = constraints
-        self.encoding = encoding_for(constraints)
+    def __init__(self, constraints: Constraints, switches: Switches = NO_SWITCHES) -> None:
+        """The switches start off."""
+        self.constraints, self.switches = constraints, switches
+        self.encoding = encoding_for(constraints, switches)
         self.solver = self.encoding.solver()
         self._grids = grid_buffer(_BLOCK)
+
+    def switch(self, rules: Iterable[Rule]) -> None:
+        """Have just these of the switches on from now."""
+        if self.switches.facts:
+            self.solver["facts"] = fact_rows(self.switches.mask(rules))
+            switch(self.solver)
 
     def count(self, puzzle: str, limit: int, budget: Budget) -> int:
         return sum(map(len, self.blocks(puzzle, limit, budget)))

@@ -7,7 +7,8 @@ import numpy as np
 
 from twinsudoku.constraints import Constraints, Table, reversed_table
 from twinsudoku.counter.planning import plan_for
-from twinsudoku.counter.tables import WideTables, vectors
+from twinsudoku.counter.switches import NO_SWITCHES, Switches
+from twinsudoku.counter.tables import Tables, vectors
 from twinsudoku.grid import SYMBOLS
 from twinsudoku.kernels.jit import Record
 from twinsudoku.kernels.lanes import LANE_BITS, LANES
@@ -21,7 +22,6 @@ from twinsudoku.kernels.memory import (
 )
 
 _ALIGNMENT = 64
-_TABLES_OFFSET = SOLVER.itemsize - SOLVER["tables"].itemsize
 _SINGLES = vectors(1 << position for position in range(POSITIONS))
 _TO_DIGITS = bytes.maketrans(SYMBOLS.encode(), bytes(range(len(SYMBOLS))))
 _TO_SYMBOLS = bytes.maketrans(bytes(range(len(SYMBOLS))), SYMBOLS.encode())
@@ -38,6 +38,17 @@ def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
 def new_record(dtype: np.dtype) -> Record:
     """Return a zeroed record. Its pages take up memory only once they are written."""
     return aligned_zeros((1,), dtype)[0]
+
+
+def record_with_tail(dtype: np.dtype, length: int) -> tuple[Record, np.ndarray]:
+    """Return a zeroed record, and the bytes of its last field, which run on past its end."""
+    memory = aligned_zeros((dtype.itemsize + length,), np.dtype(np.uint8))
+    start = dtype.itemsize - dtype[-1].itemsize
+    return memory[: dtype.itemsize].view(dtype)[0], memory[start : start + length]
+
+
+def fact_buffer(grids: int, vectors: int) -> np.ndarray:
+    return aligned_zeros((grids * vectors, LANES), np.dtype(np.uint32))
 
 
 def grid_buffer(capacity: int) -> np.ndarray:
@@ -59,12 +70,13 @@ def puzzles_of(digits: np.ndarray) -> list[str]:
 class Encoding:
     """Where each cell of one kind of board lies in a cell set."""
 
-    def __init__(self, constraints: Constraints) -> None:
+    def __init__(self, constraints: Constraints, switches: Switches = NO_SWITCHES) -> None:
         self.constraints = constraints
         self.positions = np.arange(constraints.size**2)
         self._plan = plan_for(constraints)
-        self._wide = WideTables(self._plan)
-        self.has_bands = constraints.is_classic_layout
+        switched = {k: plan_for(each, constraints) for k, each in switches.constraints.items()}
+        self._tables = Tables(self._plan, switched, switches.vectors)
+        self.has_bands = constraints.is_classic_layout and not switched
         if self.has_bands:
             row, column = np.divmod(self.positions, 9)
             self.positions = row // 3 * LANE_BITS + row % 3 * BAND_ROW_BITS + column
@@ -87,10 +99,8 @@ class Encoding:
     def solver(self) -> Record:
         """Return a new solver for these rules."""
         size, cells = self.constraints.size, len(self.positions)
-        tables = self._wide.tables
-        memory = aligned_zeros((SOLVER.itemsize + tables.nbytes,), np.dtype(np.uint8))
-        memory[_TABLES_OFFSET : _TABLES_OFFSET + tables.nbytes] = tables.view(np.uint8)
-        solver = memory[: SOLVER.itemsize].view(SOLVER)[0]
+        solver, tail = record_with_tail(SOLVER, self._tables.items.nbytes)
+        tail[:] = self._tables.items.view(np.uint8)
         solver["size"], solver["has_bands"] = size, self.has_bands
         solver["lanes"] = self.positions[-1] // LANE_BITS + 1
         solver["position"][:cells] = self.positions
@@ -102,7 +112,9 @@ class Encoding:
             slots.reshape(2 * BAND_VECTORS, -1)[value] = np.iinfo(np.uint32).max
         self._add_groups(solver)
         self._add_links(solver)
-        self._wide.add_to(solver)
+        self._tables.add_to(solver)
+        for name in ("linked", "allowed", "peers"):
+            solver[f"fixed_{name}"] = solver[name]
         return solver
 
     def _add_groups(self, solver: Record) -> None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import starmap
+from operator import or_
 from typing import NamedTuple, assert_never
 
 from twinsudoku.constraints import (
@@ -54,13 +55,15 @@ class PartedSum(NamedTuple):
 @dataclass
 class Plan:
     size: int
+    domains: list[Domain] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     wide: list[Bundle | PartedSum | Automaton] = field(default_factory=list)
     """The cheapest first, which is the order in which they run."""
 
 
-def plan_for(constraints: Constraints) -> Plan:
+def plan_for(constraints: Constraints, beside: Constraints | None = None) -> Plan:
+    """`beside` holds whenever these do, and tells which of their cells differ."""
     plan = Plan(constraints.size)
     sums: list[Sum] = []
     automata: list[Automaton] = []
@@ -75,20 +78,24 @@ def plan_for(constraints: Constraints) -> Plan:
             case Automaton():
                 automata.append(item)
             case Domain():
-                pass  # `constraints.candidates` has it
+                plan.domains.append(item)
             case _:
                 assert_never(item)
+    if not (sums or automata or len(plan.links) > 2):
+        return plan
     size, peers = constraints.size, constraints.peers
+    if beside:
+        peers = tuple(map(or_, peers, beside.peers))
     houses = [group.cells for group in plan.groups if len(group.cells) == size]
     parted = [_parted(each, peers) for each in sums]
-    implied = (_parted(each, peers) for each in implied_sums(size, houses, sums))
+    implied = (_parted(each, peers) for each in implied_sums(size, houses, [] if beside else sums))
     parted += [
         each._replace(most_open=_MOST_IMPLIED_OPEN)
         for each in implied
         if len(each.parts) <= _MOST_IMPLIED_PARTS
     ]
     if size <= SUBSET_DIGITS:
-        plan.wide += _bundles(parted, plan.links, automata, constraints)
+        plan.wide += _bundles(parted, plan.links, automata, size, peers)
         parted = [each for each in parted if not each.is_cage]
     else:
         parted = list(map(_cell_by_cell, parted))
@@ -122,14 +129,14 @@ def _cliques(cells: Iterable[int], peers: Peers) -> list[tuple[int, ...]]:
 
 
 def _bundles(
-    sums: list[PartedSum], links: list[Link], automata: list[Automaton], constraints: Constraints
+    sums: list[PartedSum], links: list[Link], automata: list[Automaton], size: int, peers: Peers
 ) -> list[Bundle]:
     """Gather all that is known of the digits of each set of different cells."""
     known = [(each.cells, families.with_sum(each.total)) for each in sums if each.is_cage]
-    known += _linked_cliques(links, constraints.peers)
+    known += _linked_cliques(links, peers)
     for each in automata:
         cells = tuple(sorted(set(each.cells)))
-        if len(each.cells) < constraints.size and _cliques(cells, constraints.peers) == [cells]:
+        if len(each.cells) < size and _cliques(cells, peers) == [cells]:
             known += [(cells, families.spelt_by(each))] if len(cells) == len(each.cells) else []
     merged: dict[tuple[int, ...], int] = {}
     for cells, family in known:

@@ -1,16 +1,18 @@
-"""Lays out the constraints over many cells as `kernels.wide` reads them."""
+"""Lays out wide constraints and switches as `kernels.wide` and `kernels.switching` read them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
-from twinsudoku.constraints import Automaton, Layers, members
+from twinsudoku.constraints import Automaton, Layers, Table, members, reversed_table
 from twinsudoku.counter.families import WITH_SUM, WITH_VALUE
 from twinsudoku.counter.planning import Bundle, PartedSum, Plan
 from twinsudoku.kernels.automata import FIRST
 from twinsudoku.kernels.jit import Record
 from twinsudoku.kernels.lanes import LANES
-from twinsudoku.kernels.memory import POSITIONS
+from twinsudoku.kernels.memory import MAX_FACT_VECTORS, MAX_SIZE, POSITIONS
+from twinsudoku.kernels.switching import DOMAIN, GROUP, LINK, WIDE
 from twinsudoku.kernels.wide import AUTOMATON, BUNDLE, SUM
 
 _VECTOR_BYTES = 4 * LANES
@@ -26,39 +28,77 @@ def vectors(masks: Iterable[int], width: int = 1) -> np.ndarray:
     return np.frombuffer(raw, "<u4").reshape(-1, width * LANES)
 
 
+def fact_rows(mask: int) -> np.ndarray:
+    return vectors([mask], MAX_FACT_VECTORS).reshape(-1, LANES)
+
+
 _WITH_SUM = vectors(WITH_SUM, 2).reshape(-1, 2, LANES)
 _WITH_VALUE = vectors(WITH_VALUE, 2).reshape(-1, 2, LANES)
 
 
-class WideTables:
-    """A board that has such constraints has no bands, so each cell is its own position."""
+class Tables:
+    """A board that has any such constraints has no bands, so each cell is its own position."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._size, self._count = plan.size, len(plan.wide)
-        self._items = [0] * self._count
+    def __init__(self, plan: Plan, switched: dict[int, Plan], fact_vectors: int) -> None:
+        self._size, self._count, self._fact_vectors = plan.size, len(plan.wide), fact_vectors
+        self._switches_at = self._count + sum(len(each.wide) for each in switched.values())
+        self._all_facts = sum(1 << fact for fact in switched)
+        self._items = [0] * (self._switches_at + fact_vectors * POSITIONS)
         self._moves_at: dict[int, int] = {}
+        self._supports_at: dict[Table, int] = {}
         self._watchers, self._weights = [0] * POSITIONS, [1.0] * POSITIONS
         for index, constraint in enumerate(plan.wide):
-            cells = set(constraint.cells)
-            for cell in cells:
+            self._items[index] = self._add_wide(constraint)
+            for cell in constraint.cells:
                 self._watchers[cell] |= 1 << index % POSITIONS
-                self._weights[cell] += _WEIGHT_OF_A_CONSTRAINT / len(cells)
-            row = self._add_rows(sum(1 << cell for cell in cells), 1)
-            kind, *body = self._body(constraint)
-            most_open = constraint.most_open if isinstance(constraint, PartedSum) else POSITIONS
-            self._items[index] = len(self._items)
-            self._items += [kind, row, most_open, *body]
         for link in plan.links:
             banned = 1 - sum(map(int.bit_count, link.table)) / self._size**2
             for cell in (link.a, link.b):
                 self._weights[cell] += _WEIGHT_OF_A_CONSTRAINT * banned / 2
-        self.tables = np.array(self._items, np.int32)
+        for fact, each in switched.items():
+            steps = list(self._steps(each))
+            self._items[self._switches_at + fact] = len(self._items)
+            self._items += [len(steps), *chain(*steps)]
+        self.items = np.array(self._items, np.int32)
 
     def add_to(self, solver: Record) -> None:
-        solver["wide_count"] = self._count
-        solver["patience"] = 0 if self._count else _PATIENCE
-        solver["watchers"], solver["first_weight"] = vectors(self._watchers), self._weights
+        solver["wide_count"] = solver["fixed_wide_count"] = self._count
+        solver["patience"] = 0 if self._switches_at else _PATIENCE
+        solver["watchers"] = solver["fixed_watchers"] = vectors(self._watchers)
+        solver["first_weight"] = self._weights
         solver["with_sum"], solver["with_value"] = _WITH_SUM, _WITH_VALUE
+        solver["fact_vectors"], solver["switches_at"] = self._fact_vectors, self._switches_at
+        solver["all_facts"] = fact_rows(self._all_facts)
+
+    def _steps(self, plan: Plan) -> Iterator[tuple[int, int, int, int]]:
+        for domain in plan.domains:
+            yield DOMAIN, domain.cell, domain.digits, 0
+        for group in plan.groups:
+            yield GROUP, self._add_cells(group.cells), 0, 0
+        for link in plan.links:
+            forwards, backwards = map(self._add_supports, (reversed_table(link.table), link.table))
+            yield LINK, link.a, link.b, len(self._items)
+            self._items += [link.b, forwards, 0, link.a, backwards, 0]
+        for constraint in plan.wide:
+            yield WIDE, self._add_wide(constraint), 0, 0
+
+    def _add_wide(self, constraint: Bundle | PartedSum | Automaton) -> int:
+        for cell in constraint.cells:
+            self._weights[cell] += _WEIGHT_OF_A_CONSTRAINT / len(constraint.cells)
+        row = self._add_cells(constraint.cells)
+        kind, *body = self._body(constraint)
+        most_open = constraint.most_open if isinstance(constraint, PartedSum) else POSITIONS
+        self._items += [kind, row, most_open, *body]
+        return len(self._items) - len(body) - 3
+
+    def _add_cells(self, cells: Iterable[int]) -> int:
+        return self._add_rows(sum(1 << cell for cell in set(cells)), 1)
+
+    def _add_supports(self, table: Table) -> int:
+        if table not in self._supports_at:
+            packed = sum(digits << MAX_SIZE * value for value, digits in enumerate(table))
+            self._supports_at[table] = self._add_rows(packed, 1)
+        return self._supports_at[table]
 
     def _body(self, constraint: Bundle | PartedSum | Automaton) -> list[int]:
         cells = constraint.cells

@@ -1,13 +1,16 @@
-"""A setter's editor saves a board as a JSON document. This tells the editors' documents apart."""
+"""Tells apart the JSON documents that hold a board: those of two editors, and our results."""
 
 from collections.abc import Callable
 
 from twinsudoku.board import Board
 from twinsudoku.errors import InputError
+from twinsudoku.formats.canonical import parse_board
 from twinsudoku.formats.fpuzzles_in import board_from_fpuzzles
 from twinsudoku.formats.links import is_link, link_json
 from twinsudoku.formats.maker import board_from_maker
+from twinsudoku.formats.results import finished_puzzle, result_from_dict
 from twinsudoku.formats.source import load_json
+from twinsudoku.result import Result
 
 
 def is_document(value: object) -> bool:
@@ -15,6 +18,10 @@ def is_document(value: object) -> bool:
     match value:
         case {"formatVersion": _} | {"puzzle": dict()} | {"sudoku": dict()}:
             return True
+        case {"format": _, "status": _}:
+            return True
+        case {"grid": [int() | str() | None, *_]}:
+            return False
         case {"grid": list(rows)}:
             cells = [cell for row in rows if isinstance(row, list) for cell in row]
             return not cells or any(isinstance(cell, dict) for cell in cells)
@@ -30,6 +37,19 @@ def board_in_link(link: str) -> Board:
 def board_from_document(document: object, notify: Callable[[str], None]) -> Board:
     if not isinstance(document, dict):
         raise InputError("this JSON is no board of f-puzzles or Sudoku Maker: it is no object")
+    if "grid" not in document and "status" in document:
+        return _saved_puzzle(result_from_dict(document))
     if "grid" not in document and is_document(document):
         return board_from_maker(document, notify)
     return board_from_fpuzzles(document, notify)
+
+
+def has_no_puzzle(value: object) -> bool:
+    """Say whether a document is the result of a board for which no pair was found."""
+    return isinstance(value, dict) and value.get("status") in ("infeasible", "unknown", "error")
+
+
+def _saved_puzzle(result: Result) -> Board:
+    if result.puzzle is None:
+        raise InputError("this result has no puzzle")
+    return finished_puzzle(parse_board(result.board), result)

@@ -3,16 +3,20 @@
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import MISSING, fields
+from dataclasses import MISSING, fields, replace
 from typing import Any, Literal, cast, get_args, get_origin, get_type_hints
 
+from twinsudoku.board import Board
+from twinsudoku.clues import puzzle_rules
 from twinsudoku.errors import InputError
-from twinsudoku.formats.source import brief, load_json, on_line, open_file
+from twinsudoku.formats.canonical import parse_board
+from twinsudoku.formats.source import load_json, on_line, open_file
 from twinsudoku.result import Result
+from twinsudoku.rules.across import coded_cells
+from twinsudoku.values import brief
 
-__all__ = ["FORMAT", "read_results", "result_from_dict", "result_to_dict"]
-
-FORMAT = 1
+FORMAT = 2
+"""The latest. A result has format 1 unless its puzzle's rules differ from its board's."""
 _FIELDS = [field for field in fields(Result) if field.name != "trace"]
 _TYPES = get_type_hints(Result)
 _TYPE_NAMES = {
@@ -25,7 +29,27 @@ _TYPE_NAMES = {
 
 
 def result_to_dict(result: Result) -> dict[str, Any]:
-    return {"format": FORMAT} | {field.name: getattr(result, field.name) for field in _FIELDS}
+    data = {field.name: getattr(result, field.name) for field in _FIELDS}
+    if result.puzzle_rules is not None:
+        data["puzzle_rules"] = list(result.puzzle_rules)
+    return {"format": format_of(result)} | data
+
+
+def format_of(result: Result) -> int:
+    if result.puzzle_rules is None:
+        return 1
+    lines = result.board.splitlines()[2:]
+    if list(result.puzzle_rules) == lines:
+        return 1
+    board = parse_board(result.board)
+    return 1 if set(finished_puzzle(board, result).rules) == set(puzzle_rules(board)) else 2
+
+
+def finished_puzzle(board: Board, result: Result) -> Board:
+    """Return what a player gets: the puzzle with its own rules. The result must have one."""
+    assert result.puzzle is not None
+    rules: Any = puzzle_rules(board) if result.puzzle_rules is None else result.puzzle_rules
+    return replace(board, givens=result.puzzle, rules=rules, lettered=coded_cells(board.rules))
 
 
 def result_from_dict(data: object) -> Result:
@@ -34,7 +58,7 @@ def result_from_dict(data: object) -> Result:
         raise InputError(f"a result must be a JSON object, not {brief(data)}")
     version = data.get("format")
     if type(version) is not int or version < 1:
-        raise InputError(f'a result needs "format": {FORMAT}, and this has {brief(version)}')
+        raise InputError(f'a result needs "format": 1 or {FORMAT}, not {brief(version)}')
     if version > FORMAT:
         raise InputError(f"this result has format {version}, which needs a newer twinsudoku")
     for field in _FIELDS:
@@ -44,7 +68,12 @@ def result_from_dict(data: object) -> Result:
                 raise InputError(f"the result has no {field.name!r}")
         elif not _is_of(kind, data[field.name]):
             raise InputError(f"{field.name} must be {_spell(kind)}, not {brief(data[field.name])}")
-    return Result(**{field.name: data[field.name] for field in _FIELDS if field.name in data})
+    known = {field.name: data[field.name] for field in _FIELDS if field.name in data}
+    if known.get("puzzle_rules") is not None:
+        known["puzzle_rules"] = tuple(known["puzzle_rules"])
+    elif version > 1 and known.get("puzzle"):
+        raise InputError(f"a result of format {version} needs 'puzzle_rules'")
+    return Result(**known)
 
 
 def read_results(source: str | os.PathLike[str]) -> Iterator[tuple[int, Result, object]]:
@@ -60,6 +89,8 @@ def read_results(source: str | os.PathLike[str]) -> Iterator[tuple[int, Result, 
 def _is_of(kind: Any, value: object) -> bool:
     if get_origin(kind) is Literal:
         return value in get_args(kind)
+    if get_origin(kind) is tuple:
+        return isinstance(value, list) and all(isinstance(line, str) for line in value)
     if get_args(kind):
         return any(_is_of(choice, value) for choice in get_args(kind))
     return type(value) is kind or (kind is float and type(value) is int)
@@ -68,6 +99,8 @@ def _is_of(kind: Any, value: object) -> bool:
 def _spell(kind: Any) -> str:
     if get_origin(kind) is Literal:
         return " or ".join(map(json.dumps, get_args(kind)))
+    if get_origin(kind) is tuple:
+        return "a list of lines"
     if get_args(kind):
         return " or ".join(map(_spell, get_args(kind)))
     return _TYPE_NAMES[kind]

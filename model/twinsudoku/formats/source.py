@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Self
 
 from twinsudoku.errors import InputError
+from twinsudoku.values import brief
 
 MAX_FILE_BYTES = 4 << 30
 MAX_LINE_LENGTH = 1 << 20
@@ -166,12 +167,6 @@ def _check_depth(json_text: str) -> None:
         depth += (token in "[{") - (token in "]}")
         if depth > MAX_JSON_DEPTH:
             raise InputError(f"the JSON is nested beyond the limit of {MAX_JSON_DEPTH} levels")
-
-
-def brief(value: object) -> str:
-    """Quote something from a file, short enough for a one-line message."""
-    text = repr(value) if isinstance(value, str) else json.dumps(value, default=repr)
-    return text if len(text) <= 40 else f"{text[:37]}..."
 
 
 def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

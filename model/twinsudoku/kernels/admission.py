@@ -1,19 +1,48 @@
-"""Tests on pairs of grids, which the search and the scan share."""
+"""Tests on pairs of grids, which the search and the scan share.
+
+A pair's clues are some cells of its first grid and some facts; see `switching`. A *third* is any
+other grid that has them all. The facts of a list's grid k are `solver.fact_vectors` rows of `facts`.
+"""
 
 import numpy as np
 
-from twinsudoku.kernels.jit import Record, inline
-from twinsudoku.kernels.lanes import LANES, Lanes, first_of, load, nonzero, size_of
-from twinsudoku.kernels.memory import MAX_SIZE, PLANES, POSITIONS, copy_grid, difference, value_at
+from twinsudoku.kernels.counting import begin_with_clues, explore
+from twinsudoku.kernels.jit import Record, inline, inner
+from twinsudoku.kernels.lanes import LANES, Lanes, first_of, load, nonzero, size_of, splat, store
+from twinsudoku.kernels.memory import (
+    MAX_FACT_VECTORS,
+    MAX_SIZE,
+    PLANES,
+    POSITIONS,
+    copy_grid,
+    difference,
+    value_at,
+)
+from twinsudoku.kernels.switching import switch
+
+NO_THIRD, UNDECIDED = -1, -2
 
 GOAL = np.dtype(
     [
         ("given_grid", np.uint32, (1, PLANES, LANES)),
         ("given_cells", np.uint32, (1, LANES)),  # where the first grid must match `given_grid`
+        ("given_facts", np.uint32, (MAX_FACT_VECTORS, LANES)),  # which the first grid must have
+        ("shared_cells", np.uint32, (1, LANES)),  # givens that both grids must hold
+        ("eligible", np.uint32, (1, LANES)),
+        ("required", np.uint32, (1, LANES)),
+        ("orbit", np.uint32, (POSITIONS, LANES)),
         ("must_differ", np.uint32, (1, LANES)),
         ("restricted", np.uint32, (1, LANES)),  # cells that may not differ in just any way
+        ("picky", np.uint32, (1, LANES)),  # cells that may not agree on just any digit
+        ("clue_facts", np.uint32, (MAX_FACT_VECTORS, LANES)),  # of the pair in hand
+        ("counted", np.uint32, (3, PLANES, LANES)),
         ("best_pair", np.uint32, (2, PLANES, LANES)),
         ("across", np.uint16, (POSITIONS, MAX_SIZE)),  # for the first's value, the second's
+        ("has_orbits", np.int64),
+        ("rank_vectors", np.int64),
+        ("ranks", np.int64),
+        ("count_ticks", np.int64),  # what one count may take
+        ("ceiling", np.int64),  # the most distance that a pair is given while it is inadmissible
         ("is_ordered", np.int64),  # whether it matters which grid is the first
         ("best", np.int64),  # the distance to beat; a kernel that beats it fills `best_pair`
     ]
@@ -22,17 +51,73 @@ GOAL = np.dtype(
 
 
 @inline
-def may_be_first(goal: Record, grids: np.ndarray, index: int) -> bool:
-    return not nonzero(difference(grids, index, goal.given_grid, 0) & load(goal.given_cells, 0))
+def has_facts(solver: Record, facts: np.ndarray, index: int, wanted: np.ndarray) -> bool:
+    missing = splat(0)
+    for vector in range(solver.fact_vectors):
+        missing |= load(wanted, vector) & ~load(facts, index * solver.fact_vectors + vector)
+    return not nonzero(missing)
+
+
+@inline
+def may_be_first(
+    solver: Record, goal: Record, grids: np.ndarray, facts: np.ndarray, index: int
+) -> bool:
+    strays = difference(grids, index, goal.given_grid, 0) & load(goal.given_cells, 0)
+    return not nonzero(strays) and has_facts(solver, facts, index, goal.given_facts)
+
+
+@inline
+def clue_cells(goal: Record, differing: Lanes) -> Lanes:
+    clues = left = load(goal.eligible, 0) & ~differing
+    while goal.has_orbits and nonzero(left):
+        orbit = load(goal.orbit, first_of(left) & 0xFF)
+        left &= ~orbit
+        clues &= ~(orbit & -nonzero(orbit & differing))
+    return clues
+
+
+@inner
+def find_clue_facts(
+    solver: Record, goal: Record, facts: np.ndarray, first: int, second: int, ranks: int
+) -> None:
+    """Put the facts of both grids in `goal.clue_facts`: of so many ranks, only each edge's best."""
+    width = solver.fact_vectors
+    for vector in range(width):
+        both = load(facts, first * width + vector) & load(facts, second * width + vector)
+        store(goal.clue_facts, vector, both)
+    for part in range(goal.rank_vectors):
+        marked = splat(0)
+        for vector in range(part, ranks * goal.rank_vectors, goal.rank_vectors):
+            both = load(goal.clue_facts, vector)
+            store(goal.clue_facts, vector, both & ~marked)
+            marked |= both
+
+
+@inner
+def count_for_third(
+    solver: Record, goal: Record, grids: np.ndarray, first: int, second: int, cells: Lanes
+) -> int:
+    """Return where in `goal.counted` a third is, for a list that may lack it."""
+    if solver.fact_vectors:
+        for vector in range(solver.fact_vectors):
+            store(solver.facts, vector, load(goal.clue_facts, vector))
+        switch(solver)
+    begin_with_clues(solver, grids, first, cells)
+    for index in range(explore(solver, goal.counted, 3, goal.count_ticks)):
+        if nonzero(difference(goal.counted, index, grids, first)) and nonzero(
+            difference(goal.counted, index, grids, second)
+        ):
+            return index
+    return UNDECIDED if solver.pending else NO_THIRD
 
 
 @inline
 def violations(
     solver: Record, goal: Record, grids: np.ndarray, first: int, second: int, differing: Lanes
 ) -> int:
-    """Return how many cells break an `across` rule."""
+    """Return how many cells break a rule between the grids."""
     broken = size_of(load(goal.must_differ, 0) & ~differing)
-    left = load(goal.restricted, 0) & differing
+    left = load(goal.restricted, 0) & (differing | load(goal.picky, 0))
     while nonzero(left):
         position = first_of(left) & 0xFF
         left ^= load(solver.single, position)

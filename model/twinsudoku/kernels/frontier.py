@@ -1,14 +1,15 @@
 """The search's memory: two-solution puzzles in buckets by score, without repeats, of bounded size.
 
-A pair's *score* is its distance, less a penalty for each `across` rule that it breaks. An entry
-keeps the first grid and the cells in which the second agrees, which are the puzzle's clues.
+A pair's *score* is its distance, less a penalty for each rule between the grids that it breaks. An
+entry keeps the first grid and the pair's clues, in `width` vectors: the cells, and then the facts.
+A clue's number is its bit among those.
 """
 
 import numpy as np
 
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import LANES, Lanes, load, store, word
-from twinsudoku.kernels.memory import MAX_SIZE, PLANES, POSITIONS, copy_grid
+from twinsudoku.kernels.memory import MAX_FACT_VECTORS, MAX_SIZE, PLANES, POSITIONS, copy_grid
 
 BUCKETS = 8
 """Only the best scores are kept, so a bucket is reused for every eighth."""
@@ -18,6 +19,7 @@ CURRENT = BUCKETS * _CAPACITY
 """The slot of the entry being expanded."""
 SEED_SCORE = -(2**20)
 
+_MAX_WIDTH = 1 + MAX_FACT_VECTORS
 _WEIGHT_VECTORS = POSITIONS // 32
 _MIXER = 0x9E3779B97F4A7C15 - 2**64
 _LCG_FACTOR, _LCG_STEP = 6364136223846793005, 1442695040888963407
@@ -25,27 +27,32 @@ _LCG_FACTOR, _LCG_STEP = 6364136223846793005, 1442695040888963407
 SEARCH = np.dtype(
     [
         ("grids", np.uint32, (CURRENT + 1, PLANES, LANES)),
-        ("clues", np.uint32, (CURRENT + 1, LANES)),
-        ("weights", np.uint8, (CURRENT + 1, POSITIONS)),  # of each clue; see `moves`
-        ("orbit", np.uint32, (POSITIONS, LANES)),  # a position and its mirror image
+        ("clues", np.uint32, ((CURRENT + 1) * _MAX_WIDTH, LANES)),
+        ("trial", np.uint32, (_MAX_WIDTH, LANES)),  # the clues of the listing in hand
+        ("fresh", np.uint32, (_MAX_WIDTH, LANES)),  # those of a pair that was found in it
+        ("orbit", np.uint32, (POSITIONS, LANES)),  # the cells that are dropped with a position
         ("movable", np.uint32, (1, LANES)),
         ("seen", np.int64, (_MEMORY,)),  # fingerprints; a newer one may push out an older
         ("bucket_score", np.int64, (BUCKETS,)),
         ("bucket_size", np.int64, (BUCKETS,)),
         ("mirror", np.int64, (POSITIONS,)),
         ("relabel", np.int64, (MAX_SIZE,)),
-        ("order", np.int64, (POSITIONS,)),  # the current entry's movable clues, one to an orbit
+        # The current entry's movable clues, one to an orbit.
+        ("order", np.int64, (_MAX_WIDTH * POSITIONS,)),
     ]
     + [
         (name, np.int64)
         for name in (
             # Set for each run.
             *("symmetric", "random", "salt", "cap", "single_cap", "moves", "refresh", "slack"),
-            *("toll", "listing_ticks"),
+            *("toll", "listing_ticks", "width"),
             # The state of the run, and of the current entry's expansion.
             *("top", "top_ticks", "reach", "score", "step", "movable_clues"),
+            *("given_up", "overlong"),  # listings that ran out of ticks, and of room
         )
     ]
+    # One for each clue of each entry; see `moves`. It runs on past the end of the record.
+    + [("weights", np.uint8, (8,))]
 )
 
 
@@ -57,6 +64,12 @@ def random_below(search: Record, limit: int) -> int:
 
 
 @inline
+def weight_index(search: Record, slot: int, clue: int) -> int:
+    index: int = slot * search.width * POSITIONS + clue
+    return index
+
+
+@inline
 def _mixed(fingerprint: int, bits: Lanes) -> int:
     for index in range(4):
         fingerprint = (fingerprint ^ word(bits, index)) * _MIXER
@@ -65,11 +78,13 @@ def _mixed(fingerprint: int, bits: Lanes) -> int:
 
 
 @inner
-def is_new(search: Record, grids: np.ndarray, index: int, clues: Lanes, salt: int) -> bool:
-    """Note the puzzle that has these cells of a grid as clues. Say if it is new under this salt."""
-    fingerprint = _mixed(salt, clues)
+def is_new(search: Record, grids: np.ndarray, index: int, clues: np.ndarray, salt: int) -> bool:
+    """Note the puzzle that has these clues of a grid. Say if it is new under this salt."""
+    fingerprint = salt
+    for vector in range(search.width):
+        fingerprint = _mixed(fingerprint, load(clues, vector))
     for plane in range(PLANES):
-        fingerprint = _mixed(fingerprint, load(grids, index * PLANES + plane) & clues)
+        fingerprint = _mixed(fingerprint, load(grids, index * PLANES + plane) & load(clues, 0))
     slot = fingerprint & (_MEMORY - 1)
     known: bool = search.seen[slot] == fingerprint
     search.seen[slot] = fingerprint
@@ -77,19 +92,21 @@ def is_new(search: Record, grids: np.ndarray, index: int, clues: Lanes, salt: in
 
 
 @inner
-def _put(
-    search: Record, slot: int, grids: np.ndarray, index: int, clues: Lanes, weights_slot: int
-) -> None:
-    copy_grid(grids, index, search.grids, slot)
-    store(search.clues, slot, clues)
-    for part in range(_WEIGHT_VECTORS):
-        weights = load(search.weights, weights_slot * _WEIGHT_VECTORS + part)
-        store(search.weights, slot * _WEIGHT_VECTORS + part, weights)
+def copy_clues(search: Record, clues: np.ndarray, slot: int, into: np.ndarray, place: int) -> None:
+    for vector in range(search.width):
+        store(into, place * search.width + vector, load(clues, slot * search.width + vector))
 
 
 @inner
-def push(search: Record, grids: np.ndarray, index: int, clues: Lanes, score: int) -> int:
-    """Add an entry with the current one's weights, and return its slot."""
+def _copy_weights(search: Record, source: int, slot: int) -> None:
+    length = search.width * _WEIGHT_VECTORS
+    for part in range(length):
+        store(search.weights, slot * length + part, load(search.weights, source * length + part))
+
+
+@inner
+def push(search: Record, grids: np.ndarray, index: int, score: int) -> int:
+    """Add an entry with the fresh clues and the current entry's weights, and return its slot."""
     bucket = score & (BUCKETS - 1)
     if search.bucket_score[bucket] != score:
         search.bucket_score[bucket], search.bucket_size[bucket] = score, 0
@@ -99,7 +116,9 @@ def push(search: Record, grids: np.ndarray, index: int, clues: Lanes, score: int
     else:
         place = random_below(search, _CAPACITY)
     slot: int = bucket * _CAPACITY + place
-    _put(search, slot, grids, index, clues, CURRENT)
+    copy_grid(grids, index, search.grids, slot)
+    copy_clues(search, search.fresh, 0, search.clues, slot)
+    _copy_weights(search, CURRENT, slot)
     return slot
 
 
@@ -116,5 +135,7 @@ def pop(search: Record) -> bool:
     search.bucket_size[best] -= 1
     last = best * _CAPACITY + search.bucket_size[best]
     for source, slot in ((chosen, CURRENT), (last, chosen)):
-        _put(search, slot, search.grids, source, load(search.clues, source), source)
+        copy_grid(search.grids, source, search.grids, slot)
+        copy_clues(search, search.clues, source, search.clues, slot)
+        _copy_weights(search, source, slot)
     return True

@@ -10,6 +10,7 @@ from twinsudoku.kernels.guessing import blame, quick_guess, weighed_guess
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import (
     LANES,
+    Lanes,
     disjoint_items,
     first_of,
     load,
@@ -80,6 +81,18 @@ def _place_naked_singles(solver: Record) -> int:
 
 
 @inline
+def _strike(solver: Record, position: int, supports: Lanes, candidates: int) -> None:
+    """Take from a link's far cell the digits that go with none of its near cell's."""
+    unsupported = disjoint_items(supports, candidates) & ((1 << solver.size) - 1)
+    rest = ~load(solver.single, position)
+    solver.ticks += 15
+    while unsupported:
+        value = lowest_bit(unsupported)
+        unsupported &= unsupported - 1
+        store(solver.places, value, load(solver.places, value) & rest)
+
+
+@inline
 def _revise_links(solver: Record) -> int:
     places = solver.places
     changed = splat(0)
@@ -94,14 +107,13 @@ def _revise_links(solver: Record) -> int:
         changed ^= load(solver.single, position)
         candidates = candidates_at(solver, position)
         for link in range(solver.link_start[position], solver.link_start[position + 1]):
-            unsupported = disjoint_items(load(solver.link_supports, link), candidates)
-            unsupported &= (1 << solver.size) - 1
-            rest = ~load(solver.single, solver.link_target[link])
-            solver.ticks += 15
-            while unsupported:
-                value = lowest_bit(unsupported)
-                unsupported &= unsupported - 1
-                store(places, value, load(places, value) & rest)
+            _strike(solver, solver.link_target[link], load(solver.link_supports, link), candidates)
+        arc = solver.first_arc[position]
+        while arc:
+            _strike(
+                solver, solver.tables[arc], load(solver.tables, solver.tables[arc + 1]), candidates
+            )
+            arc = solver.tables[arc + 2]
     return CHANGED
 
 

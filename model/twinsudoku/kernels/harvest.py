@@ -2,32 +2,52 @@
 
 import numpy as np
 
-from twinsudoku.kernels.admission import keep_if_best, may_be_first, violations
-from twinsudoku.kernels.frontier import BUCKETS, CURRENT, is_new, push
+from twinsudoku.kernels.admission import (
+    NO_THIRD,
+    clue_cells,
+    count_for_third,
+    find_clue_facts,
+    has_facts,
+    keep_if_best,
+    may_be_first,
+    violations,
+)
+from twinsudoku.kernels.frontier import BUCKETS, CURRENT, is_new, push, weight_index
 from twinsudoku.kernels.jit import Record, inline, inner
-from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, size_of
-from twinsudoku.kernels.memory import difference, value_at
+from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, size_of, splat, store
+from twinsudoku.kernels.memory import POSITIONS, difference, value_at
 
 UNWEIGHED = 0
 _PENALTY = 3
 
 
 @inner
-def _nearest_within(grids: np.ndarray, total: int, first: int, cells: Lanes, other: int) -> int:
-    """Return a grid, not `first` or `other`, that differs from `first` only in these cells.
+def _nearest_with(
+    solver: Record,
+    goal: Record,
+    grids: np.ndarray,
+    facts: np.ndarray,
+    total: int,
+    first: int,
+    cells: Lanes,
+    other: int,
+) -> int:
+    """Return a grid, not `first` or `other`, that has these cells of `first` and the clue facts.
 
     Return `total` if there is none. Grids that were listed close together are alike, so looking
     outwards from `first` usually ends at once.
     """
-    outside = ~cells
     for step in range(1, max(first + 1, total - first)):
         for index in (first - step, first + step):
             if (
                 0 <= index < total
-                and not nonzero(difference(grids, first, grids, index) & outside)
+                and not nonzero(difference(grids, first, grids, index) & cells)
                 and index != other
+                and has_facts(solver, facts, index, goal.clue_facts)
             ):
+                solver.ticks += 4 * step
                 return index
+    solver.ticks += 4 * total
     return total
 
 
@@ -38,56 +58,89 @@ def _floor(search: Record) -> int:
     return floor
 
 
+@inline
+def _keep_fresh(solver: Record, search: Record, grids: np.ndarray, first: int, score: int) -> None:
+    """The clues that it shares with the current entry keep their weights."""
+    slot = push(search, grids, first, score)
+    changed = difference(grids, first, search.grids, CURRENT)
+    for vector in range(search.width):
+        inherited = load(search.clues, CURRENT * search.width + vector) & ~changed
+        unweighed, changed = load(search.fresh, vector) & ~inherited, splat(0)
+        while nonzero(unweighed):
+            bit = first_of(unweighed) & 0xFF
+            unweighed ^= load(solver.single, bit)
+            search.weights[weight_index(search, slot, vector * POSITIONS + bit)] = UNWEIGHED
+
+
 @inner
 def _consider(
     solver: Record,
     goal: Record,
     search: Record,
     grids: np.ndarray,
+    facts: np.ndarray,
     total: int,
     first: int,
     second: int,
 ) -> None:
     differing = difference(grids, first, grids, second)
     broken = violations(solver, goal, grids, first, second, differing)
-    score = size_of(differing) - _PENALTY * broken
-    solver.ticks += 60
-    if score < _floor(search) or _nearest_within(grids, total, first, differing, second) < total:
+    score = size_of(differing)
+    if broken:
+        score = min(score, goal.ceiling) - _PENALTY * broken
+    solver.ticks += 50
+    if score < _floor(search):
         return
-    solver.ticks += 200 + 4 * total
+    cells = clue_cells(goal, differing)
+    if solver.fact_vectors:
+        find_clue_facts(solver, goal, facts, first, second, goal.ranks)
+    if _nearest_with(solver, goal, grids, facts, total, first, cells, second) < total:
+        return
+    solver.ticks += 200
+    store(search.fresh, 0, cells)
+    unlisted = load(search.trial, 0) & ~cells
+    for vector in range(solver.fact_vectors):
+        store(search.fresh, 1 + vector, load(goal.clue_facts, vector))
+        unlisted |= load(search.trial, 1 + vector) & ~load(goal.clue_facts, vector)
+    is_fresh = is_new(search, grids, first, search.fresh, search.salt)
+    # If the list rests on something that is no clue of this pair, a third may lie outside it.
+    if nonzero(unlisted) and (
+        not is_fresh or count_for_third(solver, goal, grids, first, second, cells) != NO_THIRD
+    ):
+        return
     if not broken:
         keep_if_best(goal, grids, first, second, score)
     if score > search.top:
         search.top, search.top_ticks = score, solver.ticks
-    clues = load(solver.cells, 0) & ~differing
-    if is_new(search, grids, first, clues, search.salt):
-        slot = push(search, grids, first, clues, score)
-        changed = difference(grids, first, search.grids, CURRENT)
-        unweighed = clues & (changed | ~load(search.clues, CURRENT))
-        while nonzero(unweighed):
-            position = first_of(unweighed) & 0xFF
-            unweighed ^= load(solver.single, position)
-            search.weights[slot, position] = UNWEIGHED
+    if is_fresh:
+        _keep_fresh(solver, search, grids, first, score)
 
 
 @inline
 def _far_image(
-    solver: Record, search: Record, grids: np.ndarray, total: int, first: int, blanks: Lanes
+    solver: Record,
+    goal: Record,
+    search: Record,
+    grids: np.ndarray,
+    facts: np.ndarray,
+    total: int,
+    first: int,
 ) -> int:
     """Return the grid's mirror image if that is distant enough and may be its twin, or `total`."""
-    differing = left = blanks
-    spare = size_of(blanks) - max(_floor(search), 1)
+    differing = left = load(solver.cells, 0) & ~load(search.trial, 0)
+    spare = size_of(left) - max(_floor(search), 1)
     while nonzero(left) and spare >= 0:
         position = first_of(left) & 0xFF
-        image, orbit = search.mirror[position], load(search.orbit, position)
-        left &= ~orbit
+        image = search.mirror[position]
+        both = load(solver.single, position) | load(solver.single, image)
+        left &= ~both
         solver.ticks += 14
         if search.relabel[value_at(grids, first, position)] == value_at(grids, first, image):
-            differing &= ~orbit
+            differing &= ~both
             spare -= 1 + (position != image)
     if spare < 0:
         return total
-    nearest = _nearest_within(grids, total, first, differing, first)
+    nearest = _nearest_with(solver, goal, grids, facts, total, first, ~differing, first)
     if nearest < total and nonzero(difference(grids, first, grids, nearest) ^ differing):
         return total
     return nearest
@@ -95,20 +148,21 @@ def _far_image(
 
 @inner
 def harvest(
-    solver: Record, goal: Record, search: Record, grids: np.ndarray, total: int, clues: Lanes
+    solver: Record, goal: Record, search: Record, grids: np.ndarray, facts: np.ndarray, total: int
 ) -> None:
     """Under a symmetry each grid has one partner to try, its image. Otherwise it has all."""
-    blanks = load(solver.cells, 0) & ~clues
+    required = load(goal.required, 0)
     for first in range(total):
-        if not may_be_first(goal, grids, first):
+        if not may_be_first(solver, goal, grids, facts, first):
             continue
         start, stop = 0 if goal.is_ordered else first + 1, total
         if search.symmetric:
-            image = _far_image(solver, search, grids, total, first, blanks)
+            image = _far_image(solver, goal, search, grids, facts, total, first)
             start, stop = max(start, image), min(image + 1, total)
         floor = max(_floor(search), 1)
         solver.ticks += 4 * max(stop - start, 1)
         for second in range(start, stop):
-            if size_of(difference(grids, first, grids, second)) >= floor:
-                _consider(solver, goal, search, grids, total, first, second)
+            differing = difference(grids, first, grids, second)
+            if size_of(differing) >= floor and not nonzero(differing & required):
+                _consider(solver, goal, search, grids, facts, total, first, second)
                 floor = max(_floor(search), 1)

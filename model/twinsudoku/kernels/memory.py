@@ -32,6 +32,8 @@ FAILED, STABLE, CHANGED = range(3)
 
 SUBSET_DIGITS = 9
 MAX_SUBSET_SUM = SUBSET_DIGITS * (SUBSET_DIGITS + 1) // 2
+MAX_FACT_VECTORS = 32
+"""Enough for six marks on each edge of the largest board, and for the most rules that it may have."""
 MAX_STATES = 100_002
 """Of one automaton. The limit on the arcs of a rule keeps them below this."""
 
@@ -66,6 +68,13 @@ SOLVER = np.dtype(
         ("with_sum", *_sets(MAX_SUBSET_SUM + 1, 2)),  # families; see `subsets`
         ("with_value", *_sets(SUBSET_DIGITS, 2)),
         ("first_weight", np.float32, (POSITIONS,)),
+        # What `switching` starts from, and the facts that it is to switch on.
+        ("fixed_linked", *_sets(1)),
+        ("fixed_allowed", *_sets(MAX_SIZE)),
+        ("fixed_peers", *_sets(POSITIONS)),
+        ("fixed_watchers", *_sets(POSITIONS)),
+        ("all_facts", *_sets(MAX_FACT_VECTORS)),
+        ("facts", *_sets(MAX_FACT_VECTORS)),
         # The search in progress: a stack of frames that are still to be explored.
         ("band_stack", *_sets(MAX_DEPTH, BAND_VECTORS)),
         ("stack", *_sets(MAX_DEPTH, FRAME)),
@@ -87,6 +96,7 @@ SOLVER = np.dtype(
         ("link_supports", np.uint16, (POSITIONS * POSITIONS, MAX_SIZE)),
         ("link_target", np.uint8, (POSITIONS * POSITIONS,)),
         ("link_start", np.int64, (POSITIONS + 1,)),
+        ("first_arc", np.int64, (POSITIONS,)),  # of the links that are switched on, or 0
         ("units_of", np.int64, (POSITIONS,)),
         ("position", np.int64, (POSITIONS,)),  # of each cell
         ("served_stack", np.int64, (MAX_DEPTH, MAX_SIZE)),
@@ -105,6 +115,9 @@ SOLVER = np.dtype(
         ("last_guess", np.int64),
         ("bump", np.float64),  # the weight of the next failure
         ("wide_count", np.int64),
+        ("fixed_wide_count", np.int64),
+        ("fact_vectors", np.int64),
+        ("switches_at", np.int64),
         ("news", np.int64),
         ("stamp", np.int64),
         ("ticks", np.int64),

@@ -10,10 +10,20 @@ import math
 import numpy as np
 
 from twinsudoku.kernels.counting import begin_with_clues, explore
-from twinsudoku.kernels.frontier import CURRENT, SEED_SCORE, is_new, pop, random_below
+from twinsudoku.kernels.frontier import (
+    CURRENT,
+    SEED_SCORE,
+    copy_clues,
+    is_new,
+    pop,
+    random_below,
+    weight_index,
+)
 from twinsudoku.kernels.harvest import UNWEIGHED, harvest
 from twinsudoku.kernels.jit import Record, inline, kernel
-from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, store
+from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, splat, store
+from twinsudoku.kernels.memory import POSITIONS
+from twinsudoku.kernels.switching import note_facts, switch
 
 WEIGHT_OF_A_DOUBLING = 16
 REACH_STEPS = 16
@@ -26,33 +36,57 @@ _REACH_GAIN, _REACH_LOSS = 5, 45  # so that one listing in ten overflows
 
 
 @inline
-def _shuffle_clues(search: Record) -> None:
-    left = load(search.clues, CURRENT) & load(search.movable, 0)
-    total = 0
-    while nonzero(left):
-        position = first_of(left) & 0xFF
-        left &= ~load(search.orbit, position)
-        place = random_below(search, total + 1)
-        search.order[total] = search.order[place]
-        search.order[place] = position
-        total += 1
+def _fellows(solver: Record, search: Record, clue: int) -> Lanes:
+    """Return the bits of its vector that are dropped with a clue."""
+    return load(search.orbit if clue < POSITIONS else solver.single, clue & 0xFF)
+
+
+@inline
+def _drop(solver: Record, search: Record, clue: int) -> None:
+    store(search.trial, clue >> 8, load(search.trial, clue >> 8) & ~_fellows(solver, search, clue))
+
+
+@inline
+def _shuffle_clues(solver: Record, search: Record) -> None:
+    total, movable = 0, load(search.movable, 0)
+    for vector in range(search.width):
+        left, movable = load(search.clues, CURRENT * search.width + vector) & movable, splat(-1)
+        while nonzero(left):
+            clue = vector * POSITIONS + (first_of(left) & 0xFF)
+            left &= ~_fellows(solver, search, clue)
+            place = random_below(search, total + 1)
+            search.order[total] = search.order[place]
+            search.order[place] = clue
+            total += 1
     search.movable_clues, search.step = total, 0
 
 
 @inline
-def _without_some(search: Record, clues: Lanes) -> tuple[Lanes, int]:
-    """Drop random clues while their weights fit the reach. Also return how many went."""
+def _drop_some(solver: Record, search: Record) -> int:
+    """Drop random clues while their weights fit the reach, and return how many went."""
     room, dropped = search.reach // REACH_STEPS, 0
     for index in range(search.movable_clues):
         other = index + random_below(search, search.movable_clues - index)
-        position = search.order[other]
-        search.order[other], search.order[index] = search.order[index], position
-        weight = search.weights[CURRENT, position]
+        clue = search.order[other]
+        search.order[other], search.order[index] = search.order[index], clue
+        weight = search.weights[weight_index(search, CURRENT, clue)]
         if weight != _TOO_HEAVY and weight + search.toll <= room:
             room -= weight + search.toll
             dropped += 1
-            clues &= ~load(search.orbit, position)
-    return clues, dropped
+            _drop(solver, search, clue)
+    return dropped
+
+
+@inline
+def _list_trial(solver: Record, goal: Record, search: Record, grids: np.ndarray, cap: int) -> int:
+    """Both grids hold the shared givens, so a listing has them even if they are no clues."""
+    store(search.trial, 0, load(search.trial, 0) | load(goal.shared_cells, 0))
+    if solver.fact_vectors:
+        for vector in range(solver.fact_vectors):
+            store(solver.facts, vector, load(search.trial, 1 + vector))
+        switch(solver)
+    begin_with_clues(solver, search.grids, CURRENT, load(search.trial, 0))
+    return explore(solver, grids, cap, search.listing_ticks)
 
 
 @inline
@@ -61,7 +95,9 @@ def _weight(solutions: int) -> int:
 
 
 @kernel
-def search_on(solver: Record, goal: Record, search: Record, grids: np.ndarray, ticks: int) -> bool:
+def search_on(
+    solver: Record, goal: Record, search: Record, grids: np.ndarray, facts: np.ndarray, ticks: int
+) -> bool:
     """Make moves until the ticks are spent. Return false if no entry is left to expand.
 
     An entry's first steps weigh its clues, and the rest are its moves. A seed, which is no pair
@@ -72,47 +108,53 @@ def search_on(solver: Record, goal: Record, search: Record, grids: np.ndarray, t
         if search.step < 0:
             if search.step == NEXT_ENTRY and not pop(search):
                 return False
-            _shuffle_clues(search)
+            _shuffle_clues(solver, search)
         step, is_seed = search.step, search.score == SEED_SCORE
         search.step += 1
         solver.ticks += 20
-        clues, cap = load(search.clues, CURRENT), search.cap
-        is_move = step >= search.movable_clues
-        position = search.order[step & 0xFF]
+        copy_clues(search, search.clues, CURRENT, search.trial, 0)
+        is_move, cap = step >= search.movable_clues, search.cap
+        clue = 0 if is_move else search.order[step]
+        weight_at = weight_index(search, CURRENT, clue)
         if is_move:
             if step >= search.movable_clues + (1 if is_seed else search.moves):
                 search.step = NEXT_ENTRY
                 continue
             if not is_seed:
-                clues, dropped = _without_some(search, clues)
+                dropped = _drop_some(solver, search)
                 solver.ticks += 10 * search.movable_clues
-                if not dropped or not is_new(search, search.grids, CURRENT, clues, ~search.salt):
+                if not dropped or not is_new(
+                    search, search.grids, CURRENT, search.trial, ~search.salt
+                ):
                     search.reach += dropped < 2 and search.reach < _TOO_HEAVY * REACH_STEPS
                     continue
         else:
-            clues &= ~load(search.orbit, position)
+            _drop(solver, search, clue)
             if not is_seed:
                 cap = search.single_cap
-                weighed = search.weights[CURRENT, position] != UNWEIGHED
+                weighed = search.weights[weight_at] != UNWEIGHED
                 if weighed and random_below(search, 100) >= search.refresh:
                     continue
 
-        begin_with_clues(solver, search.grids, CURRENT, clues)
-        total = explore(solver, grids, cap, search.listing_ticks)
+        total = _list_trial(solver, goal, search, grids, cap)
         overflowed = solver.pending > 0
+        search.overlong += overflowed and total == cap
+        search.given_up += overflowed and total < cap
 
         if is_seed:
             search.top_ticks = solver.ticks  # a run cannot stall before it has begun
             if not overflowed:
-                store(search.clues, CURRENT, clues)
+                copy_clues(search, search.trial, 0, search.clues, CURRENT)
         elif is_move:
             search.reach += -_REACH_LOSS if overflowed else _REACH_GAIN
         else:
-            search.weights[CURRENT, position] = _TOO_HEAVY if overflowed else _weight(total)
+            search.weights[weight_at] = _TOO_HEAVY if overflowed else _weight(total)
         # A seed is harvested only at its thinnest, unless there is no pair at all yet.
         if not overflowed and (is_move or not is_seed or not goal.best):
             top = search.top
-            harvest(solver, goal, search, grids, total, clues)
+            if solver.fact_vectors:
+                note_facts(solver, grids, 0, total, facts)
+            harvest(solver, goal, search, grids, facts, total)
             if search.top > top and not is_seed:
                 search.step = NEXT_ENTRY
     return True

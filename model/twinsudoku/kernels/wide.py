@@ -11,7 +11,7 @@ A row is eight items, a vector. Moves give the next state at `state * size + val
 """
 
 from twinsudoku.kernels.automata import revise_automaton
-from twinsudoku.kernels.jit import Record, inline, inner
+from twinsudoku.kernels.jit import Record, inner
 from twinsudoku.kernels.lanes import first_of, load, nonzero, size_of, store
 from twinsudoku.kernels.memory import CHANGED, FAILED, OPEN, POSITIONS, STABLE
 from twinsudoku.kernels.narrowing import DECIDED, catch_up
@@ -21,8 +21,8 @@ from twinsudoku.kernels.sums import revise_sum
 BUNDLE, SUM, AUTOMATON = range(3)
 
 
-@inline
-def _revise(solver: Record, at: int) -> bool:
+@inner
+def revise_one(solver: Record, at: int) -> bool:
     kind, cells = solver.tables[at], load(solver.tables, solver.tables[at + 1])
     solver.ticks += 10
     if size_of(cells & load(solver.places, OPEN)) > solver.tables[at + 2]:
@@ -42,6 +42,6 @@ def revise_wide(solver: Record) -> int:
         store(solver.running, 0, load(solver.single, bit))
         store(solver.awake, 0, load(solver.awake, 0) ^ load(solver.single, bit))
         for index in range(bit, solver.wide_count, POSITIONS):
-            if not _revise(solver, solver.tables[index]):
+            if not revise_one(solver, solver.tables[index]):
                 return FAILED
     return CHANGED if solver.news else STABLE

@@ -7,12 +7,13 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from twinsudoku.budget import Budget
-from twinsudoku.counter import Counter
-from twinsudoku.counter.encoding import grid_buffer, new_record
+from twinsudoku.clues import Clues
+from twinsudoku.counter.encoding import fact_buffer, grid_buffer, record_with_tail
+from twinsudoku.counter.tables import fact_rows
 from twinsudoku.grid import filled_cells
 from twinsudoku.kernels.frontier import CURRENT, SEARCH, SEED_SCORE
 from twinsudoku.kernels.harvest import UNWEIGHED
-from twinsudoku.kernels.memory import TICKS_PER_UNIT
+from twinsudoku.kernels.memory import POSITIONS, TICKS_PER_UNIT
 from twinsudoku.kernels.moves import NEW_SEED, REACH_STEPS, WEIGHT_OF_A_DOUBLING, search_on
 from twinsudoku.pair.problem import Problem
 from twinsudoku.pair.pursuit import Pursuit
@@ -41,32 +42,36 @@ class Tactics:
 
 class Climb:
     def __init__(self, problem: Problem, pursuit: Pursuit, rng: random.Random) -> None:
-        self.counter = Counter(problem.constraints)
-        self._pursuit, self._rng = pursuit, rng
-        self._search = search = new_record(SEARCH)
-        self._grids = grid_buffer(0)
+        self.counter = problem.counter()
+        self._pursuit, self._rng, self._orbits = pursuit, rng, problem.design.orbits
+        self._width = width = 1 + problem.switches.vectors
+        self._search, weights = record_with_tail(SEARCH, (CURRENT + 1) * width * POSITIONS)
+        self._current_weights = weights[CURRENT * width * POSITIONS :]
+        self._grids, self._facts = grid_buffer(0), fact_buffer(0, 0)
         self._began = self._listing_ticks = 0
-        encoding = self.counter.encoding
-        search["movable"] = ~encoding.cell_set(filled_cells(problem.shared_givens))
+        shared = self.counter.encoding.cell_set(filled_cells(problem.shared_givens))
+        self._search["movable"], self._search["width"] = ~shared, width
         self.alive = False
 
     def start(
-        self, grid: str, clues: list[int], tactics: Tactics, symmetry: Symmetry | None = None
+        self, grid: str, clues: Clues, tactics: Tactics, symmetry: Symmetry | None = None
     ) -> None:
-        """Start from the puzzle that has these cells of the grid as clues."""
-        search, encoding = self._search, self.counter.encoding
+        """Start from some clues of a grid."""
+        search, encoding, width = self._search, self.counter.encoding, self._width
         if len(self._grids) < tactics.cap:
-            self._grids = grid_buffer(tactics.cap)
+            self._grids, self._facts = grid_buffer(tactics.cap), fact_buffer(tactics.cap, width - 1)
         for name, value in asdict(tactics).items():
             search[name] = value
         self._listing_ticks = tactics.listing_ticks
         self._set_symmetry(symmetry)
         search["random"], search["salt"] = self._rng.getrandbits(63), self._rng.getrandbits(63)
         search["reach"] = int(math.log2(tactics.cap / 4) * WEIGHT_OF_A_DOUBLING * REACH_STEPS)
-        search["bucket_size"] = 0
+        search["bucket_size"] = search["given_up"] = search["overlong"] = 0
         search["grids"][CURRENT] = encoding.pack([grid])[0]
-        search["clues"][CURRENT] = encoding.cell_set(clues)
-        search["weights"][CURRENT] = UNWEIGHED
+        current = search["clues"][CURRENT * width : (CURRENT + 1) * width]
+        current[0] = encoding.cell_set(filled_cells(clues.digits))
+        current[1:] = fact_rows(self.counter.switches.mask(clues.rules))[: width - 1]
+        self._current_weights[:] = UNWEIGHED
         search["top"] = search["score"] = SEED_SCORE
         search["step"] = NEW_SEED
         search["top_ticks"] = self._began = int(self.counter.solver["ticks"])
@@ -76,12 +81,19 @@ class Climb:
         left = min(budget.seconds_left, budget.work_left) * TICKS_PER_UNIT
         self._search["listing_ticks"] = int(min(self._listing_ticks, max(left, _LEAST_TICKS)))
         with self._pursuit.record() as goal, self.counter.charging(budget) as ticks:
-            self.alive = search_on(self.counter.solver, goal, self._search, self._grids, ticks)
+            self.alive = search_on(
+                self.counter.solver, goal, self._search, self._grids, self._facts, ticks
+            )
 
     @property
     def top(self) -> int:
         """The run's best score, or 0."""
         return max(int(self._search["top"]), 0)
+
+    @property
+    def starves(self) -> bool:
+        """Whether the last run gave up more listings for their cost than for their length."""
+        return bool(self._search["given_up"] > self._search["overlong"])
 
     @property
     def work_to_top(self) -> float:
@@ -99,4 +111,7 @@ class Climb:
             images = positions[np.array(symmetry.cells)]
             search["relabel"][: len(symmetry.values)] = symmetry.values
         search["mirror"][positions] = images
-        search["orbit"][positions] = single[positions] | single[images]
+        # The symmetry maps each of the pattern's orbits to another.
+        orbits = np.array([(orbit * 4)[:4] for orbit in self._orbits])
+        joined = single[positions[orbits]] | single[images[orbits]]
+        search["orbit"][positions] = np.bitwise_or.reduce(joined, axis=1)

@@ -1,8 +1,8 @@
 """Cuts: the clauses that turn "two grids" into "exactly two solutions".
 
 Suppose that a grid holds certain digits on a set of cells, and that those cells can be refilled
-another way. If the two grids differ on the whole set, the puzzle has no clue there, so the
-refilled grid is a solution. It must then be the other grid, which differs nowhere else.
+another way. If the puzzle has no clue in the set, the refilled grid is a solution. It must then be
+the other grid, which differs in just those cells. This holds while digits are the only clues.
 """
 
 import random
@@ -29,7 +29,7 @@ from twinsudoku.constraints import (
 )
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import digits_of
-from twinsudoku.grid import BLANK, common_clues, differing_cells
+from twinsudoku.grid import BLANK, differing_cells
 from twinsudoku.pair.problem import Pair
 
 _MOST_SOLUTIONS = 300
@@ -41,8 +41,8 @@ CellDigit = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Cut:
-    """If a grid has all of `digits` and none of `blockers`, then the other agrees with it in one
-    of those cells or, where `may_stand_alone`, in every cell but those.
+    """If a grid has all of `digits` and none of `blockers`, then one of those cells is a clue
+    or, where `may_stand_alone`, the other grid differs in just those.
     """
 
     digits: tuple[CellDigit, ...]
@@ -59,12 +59,19 @@ class CutFinder:
         self._neighbours, self._companions = _surroundings(constraints)
         self._any_digit = (1 << constraints.size) - 1
 
-    def examine(self, pair: Pair, budget: Budget) -> tuple[list[Cut], list[Pair]]:
-        """Return cuts that exclude two grids unless they are twins, and twins met on the way."""
+    def examine(self, pair: Pair, puzzle: str, budget: Budget) -> tuple[list[Cut], list[Pair]]:
+        """Return cuts that exclude two grids unless they are the only solutions of their clues.
+
+        Also return the pairs met on the way whose common cells have only them as solutions.
+        """
         cuts, twins = [], []
         for grid, other in (pair, pair[::-1]):
-            solutions, complete = self._rivals(grid, common_clues(*pair), budget)
-            for refills in _minimal_refills(grid, {*solutions, other} - {grid}):
+            solutions, complete = self._rivals(grid, other, puzzle, budget)
+            groups = list(_minimal_refills(grid, {*solutions, other} - {grid}))
+            if groups == [[other]]:  # a third may still differ in cells that agree but are no clues
+                groups += _minimal_refills(grid, set(solutions) - set(pair))
+                complete &= len(groups) == 1
+            for refills in groups:
                 cuts.append(self._cut(grid, refills))
                 if complete and len(refills) == 1 and refills[0] in solutions:
                     twins.append((grid, refills[0]))
@@ -72,7 +79,7 @@ class CutFinder:
         budget.spend(len(cuts) * len(pair[0]) * _WORK_PER_CELL)
         return cuts, twins
 
-    def _rivals(self, grid: str, puzzle: str, budget: Budget) -> tuple[list[str], bool]:
+    def _rivals(self, grid: str, other: str, puzzle: str, budget: Budget) -> tuple[list[str], bool]:
         """List solutions of the puzzle that are near the grid, adding its digits as clues if
         there are too many. Also say whether they are all that those clues allow.
         """
@@ -88,7 +95,7 @@ class CutFinder:
 
         added = 0 if fits(0) else bisect_left(range(len(blanks)), True, key=fits)
         solutions = self._counter.solutions(with_clues(added), _MOST_SOLUTIONS, budget)
-        if len(solutions) == 1:  # the last clue was one too many
+        if added and {grid, other}.issuperset(solutions):  # the last clue was one too many
             return self._counter.solutions(with_clues(added - 1), _MOST_SOLUTIONS, budget), False
         return solutions, True
 
@@ -119,7 +126,8 @@ class CutFinder:
 
 def _minimal_refills(grid: str, others: set[str]) -> Iterator[list[str]]:
     """Group the others by where they differ from the grid, and yield the minimal groups."""
-    ordered = sorted(others)
+    if not (ordered := sorted(others)):
+        return
     rows = np.packbits(digits_of(ordered) != digits_of([grid]), axis=1)
     by_cells: defaultdict[int, list[str]] = defaultdict(list)
     for other, row in zip(ordered, rows, strict=True):

@@ -4,43 +4,47 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
-from twinsudoku.board import Board
 from twinsudoku.budget import Budget
+from twinsudoku.clues import Design, dispensable_rules
 from twinsudoku.counter import Counter
 from twinsudoku.counter.clash import explain_clash
 from twinsudoku.counter.triage import first_solutions
 from twinsudoku.errors import OutOfTimeError
-from twinsudoku.grid import common_clues
 from twinsudoku.pair.problem import Pair, Problem
 from twinsudoku.pair.standing import Standing
 from twinsudoku.pair.workers import run_all_parts, run_model_alone
 from twinsudoku.result import Progress
 from twinsudoku.rules import Judge
+from twinsudoku.rules.across import PairRule
 from twinsudoku.settings import Settings
 
 _WORK_FOR_A_START = 1.0
 
 
 def find_twin_pair(
-    board: Board,
+    design: Design,
     counter: Counter,
     settings: Settings,
     budget: Budget,
     on_progress: Callable[[Progress], None] | None = None,
     start: Pair | None = None,
 ) -> Standing:
-    """Return the best pair and the bound, or the reason why there is no pair."""
+    """Return the best pair and the bound, or the reason why there is no pair.
+
+    The counter has all the board's rules.
+    """
+    board = design.board
     try:
         grids = first_solutions(counter, board.givens, 2, budget)
     except OutOfTimeError:
         grids = None
-    problem = Problem(counter.constraints, board.givens, _mode(settings, grids))
+    problem = Problem(design, _mode(settings, grids))
     standing = Standing(problem, budget, settings.target, on_progress)
     if grids == []:
         standing.tighten(0, "scan")
         standing.reason = explain_clash(board, counter, budget)
         return standing
-    if start and _are_twins(board, counter, start):
+    if start and _are_twins(problem, start):
         standing.offer(*start)
     workers, seed = settings.workers or 1, settings.seed or 0
     if grids and settings.method == "cpsat":
@@ -49,6 +53,11 @@ def find_twin_pair(
         run_all_parts(standing, grids[0], settings.cpsat, workers, seed, budget)
     if standing.pair is None:
         standing.reason = _why_no_pair(standing, len(grids or ()), budget)
+        if not (standing.bound or design.droppable) and dispensable_rules(design.layout):
+            standing.reason += (
+                f"; to let rules go, try --clues {settings.clues.removesuffix(',rules')},rules"
+            )
+            standing.reason += " without --keep-givens" * settings.keep_givens
     return standing
 
 
@@ -59,12 +68,11 @@ def _mode(settings: Settings, grids: list[str] | None) -> Literal["both", "first
     return "first" if grids is None or len(grids) == 1 else "both"
 
 
-def _are_twins(board: Board, counter: Counter, pair: Pair) -> bool:
+def _are_twins(problem: Problem, pair: Pair) -> bool:
     """It has a budget of its own, so that no limit is too short to keep a stored pair."""
-    if all(map(Judge(board.size, board.rules).obeys, pair)):
+    if all(map(Judge(problem.constraints.size, problem.design.fixed).obeys, pair)):
         with suppress(OutOfTimeError):
-            found = first_solutions(counter, common_clues(*pair), 3, Budget(work=_WORK_FOR_A_START))
-            return sorted(found) == sorted(pair)
+            return problem.are_twins(pair, problem.counter(), Budget(work=_WORK_FOR_A_START))
     return False
 
 
@@ -73,6 +81,9 @@ def _why_no_pair(standing: Standing, solutions: int, budget: Budget) -> str:
         return "the run was stopped first" if budget.stopped else "the limit was reached first"
     if solutions == 1 and standing.problem.mode == "both":
         return "the board has exactly one solution, so two grids cannot both hold its givens"
-    if standing.problem.constraints.crossings:
-        return "no twin pair meets the across rules"
+    design = standing.problem.design
+    if names := sorted({rule.name for rule in design.layout.rules_of(PairRule)}):
+        return f"no twin pair meets the {' and '.join(names)} rules"
+    if design.required or not design.takes_every_common_digit:
+        return "no puzzle with only such clues has exactly two solutions that fit the givens"
     return "no puzzle under these rules has exactly two solutions that fit the givens"

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from ortools.sat.python import cp_model
 
 from twinsudoku.budget import Budget
+from twinsudoku.clues import Design
+from twinsudoku.grid import SYMBOLS
 from twinsudoku.pair.cuts import Cut
 from twinsudoku.pair.problem import Pair, Problem
 from twinsudoku.sat.grid import GridVariables, digit_pairs
@@ -25,12 +27,14 @@ class Round:
 class PairModel:
     def __init__(self, problem: Problem) -> None:
         self._model = cp_model.CpModel()
-        self._first = GridVariables(self._model, problem.constraints, problem.givens)
+        self._first = GridVariables(self._model, problem.first_constraints, problem.givens)
         self._second = GridVariables(self._model, problem.constraints, problem.shared_givens)
         self._differs = [self._difference(cell) for cell in range(len(problem.givens))]
         self._distance = self._model.new_int_var(1, len(problem.givens), "")
         self._at_most: dict[int, cp_model.IntVar] = {}
         self._cuts: set[Cut] = set()
+        self._is_clue = self._clue_literals(problem.design)
+        self._hides_agreement = not problem.design.takes_every_common_digit
         self._add_across(problem)
         self._model.add(self._distance == sum(self._differs))
         self._model.maximize(self._distance)
@@ -54,14 +58,45 @@ class PairModel:
         if cut in self._cuts:
             return
         self._cuts.add(cut)
-        escapes = [~self._differs[cell] for cell, _ in cut.digits]
+        cells = [cell for cell, _ in cut.digits]
+        escapes = [self._is_clue[cell] for cell in cells if cell in self._is_clue]
         if cut.may_stand_alone:
-            escapes.append(self._differs_in_at_most(len(cut.digits)))
+            escapes.append(self._differs_just_in(cells))
         for grid in (self._first, self._second):
             if all(digit in grid.domains[cell] for cell, digit in cut.digits):
                 unlike = [~grid.holds(cell, digit) for cell, digit in cut.digits]
                 blocked = [grid.holds(cell, digit) for cell, digit in cut.blockers]
                 self._model.add_bool_or(escapes + unlike + blocked)
+
+    def exclude(self, pair: Pair) -> None:
+        digits = [
+            ~grid.holds(cell, SYMBOLS.index(symbol))
+            for grid, symbols in zip((self._first, self._second), pair, strict=True)
+            for cell, symbol in enumerate(symbols)
+        ]
+        self._model.add_bool_or(digits)
+
+    def _clue_literals(self, design: Design) -> dict[int, cp_model.LiteralT]:
+        """Return, for each cell that can hold a clue, a literal that says whether it does."""
+        literals: dict[int, cp_model.LiteralT] = {}
+        for orbit in sorted({design.orbits[cell] for cell in design.eligible}):
+            agree = [~self._differs[cell] for cell in orbit]
+            literal = agree[0] if len(orbit) == 1 else self._model.new_bool_var("")
+            if len(orbit) > 1:
+                self._model.add_bool_and(agree).only_enforce_if(literal)
+                self._model.add_bool_or([literal, *(self._differs[cell] for cell in orbit)])
+            literals |= dict.fromkeys(orbit, literal)
+        self._model.add_bool_and([literals[cell] for cell in sorted(design.required)])
+        return literals
+
+    def _differs_just_in(self, cells: list[int]) -> cp_model.IntVar:
+        """It is asked only where none of the cells is a clue, which may mean that all differ."""
+        few = self._differs_in_at_most(len(cells))
+        if not self._hides_agreement:
+            return few
+        literal = self._model.new_bool_var("")
+        self._model.add_bool_and([few, *(self._differs[c] for c in cells)]).only_enforce_if(literal)
+        return literal
 
     def _difference(self, cell: int) -> cp_model.IntVar:
         ours, theirs = self._first.digits[cell], self._second.digits[cell]

@@ -1,34 +1,82 @@
 """What the first pass is asked."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from twinsudoku.bounds import bound_by_theorem
+from twinsudoku.budget import Budget
+from twinsudoku.clues import Design
 from twinsudoku.constraints import Constraints
-from twinsudoku.grid import BLANK, holds
+from twinsudoku.counter import Counter
+from twinsudoku.counter.encoding import Encoding, encoding_for
+from twinsudoku.counter.switches import Switches
+from twinsudoku.grid import BLANK, SYMBOLS, holds
+from twinsudoku.rules import Rule, compile_rules
 
 Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class Problem:
-    constraints: Constraints
-    givens: str
+    design: Design
     mode: Literal["both", "first"]
+
+    @property
+    def givens(self) -> str:
+        return self.design.board.givens
 
     @property
     def shared_givens(self) -> str:
         """The givens that the second grid must hold too."""
         return self.givens if self.mode == "both" else BLANK * len(self.givens)
 
+    @cached_property
+    def first_givens(self) -> str:
+        """The givens, and the digits to which a code or an `across` rule ties the first grid."""
+        digits = list(self.givens)
+        for crossing in self.constraints.crossings:
+            options = [digit for digit, seconds in enumerate(crossing.table, 1) if seconds]
+            if len(options) == 1 and digits[crossing.cell] == BLANK:
+                digits[crossing.cell] = SYMBOLS[options[0]]
+        return "".join(digits)
+
+    @property
+    def first_rules(self) -> tuple[Rule, ...]:
+        """The rules that the second grid need not obey."""
+        return self.design.droppable if self.mode == "first" else ()
+
+    @cached_property
+    def first_constraints(self) -> Constraints:
+        return compile_rules(self.design.board.size, self.design.board.rules)
+
+    @cached_property
+    def constraints(self) -> Constraints:
+        """What binds both grids, and every puzzle that the first pass considers."""
+        if not self.first_rules:
+            return self.first_constraints
+        return compile_rules(self.design.board.size, self.design.fixed)
+
+    @cached_property
+    def switches(self) -> Switches:
+        return Switches.of(self.design.layout, self.design.marks, self.first_rules)
+
+    @property
+    def encoding(self) -> Encoding:
+        return encoding_for(self.constraints, self.switches)
+
+    def counter(self) -> Counter:
+        return Counter(self.constraints, self.switches)
+
     @property
     def is_ordered(self) -> bool:
         """Whether a pair may be admissible in one order only."""
-        return bool(self.constraints.crossings) or self.givens != self.shared_givens
+        has_own_givens = self.givens != self.shared_givens or self.first_rules
+        return bool(self.constraints.crossings or has_own_givens)
 
     @property
     def theoretical_bound(self) -> int:
-        return bound_by_theorem(self.constraints)
+        return bound_by_theorem(self.first_constraints, has_marks=self.design.places_marks)
 
     def admits(self, first: str, second: str) -> bool:
         """Say whether two grids, in this order, hold the givens and meet the `across` rules."""
@@ -36,4 +84,12 @@ class Problem:
             holds(first, self.givens)
             and holds(second, self.shared_givens)
             and self.constraints.admits(first, second)
+            and self.design.obeys(first, self.first_rules)
         )
+
+    def are_twins(self, pair: Pair, counter: Counter, budget: Budget) -> bool:
+        """Count the solutions of all the clues of two different grids, on one of our counters."""
+        if not (clues := self.design.common_clues(*pair)):
+            return False
+        counter.switch(clues.rules)
+        return sorted(counter.solutions(clues.digits, 3, budget)) == sorted(pair)

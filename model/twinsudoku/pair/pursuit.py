@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from twinsudoku.constraints import allows_equal
-from twinsudoku.counter.encoding import encoding_for, new_record
+from twinsudoku.counter.encoding import new_record
+from twinsudoku.counter.tables import fact_rows
 from twinsudoku.grid import filled_cells
 from twinsudoku.kernels.admission import GOAL
 from twinsudoku.kernels.jit import Record
+from twinsudoku.kernels.memory import TICKS_PER_UNIT
+from twinsudoku.pair.problem import Problem
 from twinsudoku.pair.standing import Standing
+
+_COUNT_TICKS = TICKS_PER_UNIT // 100
 
 
 class Pursuit:
@@ -16,19 +20,38 @@ class Pursuit:
 
     def __init__(self, standing: Standing) -> None:
         self._standing, problem = standing, standing.problem
-        self._encoding = encoding = encoding_for(problem.constraints)
+        self._encoding = encoding = problem.encoding
         self._record = record = new_record(GOAL)
+        design, switches = problem.design, problem.switches
         record["is_ordered"] = problem.is_ordered
-        if problem.mode == "first":
-            record["given_grid"] = encoding.pack([problem.givens])
-            record["given_cells"] = encoding.cell_set(filled_cells(problem.givens))
-        across = {each.cell: each.table for each in problem.constraints.crossings}
-        record["restricted"] = encoding.cell_set(across)
-        for cell, table in across.items():
+        record["given_grid"] = encoding.pack([problem.first_givens])
+        record["given_cells"] = encoding.cell_set(filled_cells(problem.first_givens))
+        record["given_facts"] = fact_rows(switches.mask(problem.first_rules))
+        record["shared_cells"] = encoding.cell_set(filled_cells(problem.shared_givens))
+        record["eligible"] = encoding.cell_set(design.eligible)
+        record["required"] = encoding.cell_set(design.required)
+        record["has_orbits"] = len(set(design.orbits)) < len(design.orbits)
+        if record["has_orbits"]:
+            record["orbit"][encoding.positions] = list(map(encoding.cell_set, design.orbits))
+        record["rank_vectors"], record["ranks"] = switches.rank_vectors, switches.ranks
+        record["count_ticks"] = _COUNT_TICKS
+        self._add_crossings(problem)
+
+    def _add_crossings(self, problem: Problem) -> None:
+        record, encoding = self._record, self._encoding
+        tables = {each.cell: each.table for each in problem.constraints.crossings}
+        equals = {
+            cell: [seconds >> value & 1 for value, seconds in enumerate(table)]
+            for cell, table in tables.items()
+        }
+        record["restricted"] = encoding.cell_set(tables)
+        record["must_differ"] = encoding.cell_set(c for c in tables if not any(equals[c]))
+        record["picky"] = encoding.cell_set(c for c in tables if len(set(equals[c])) > 1)
+        for cell, table in tables.items():
             record["across"][encoding.positions[cell], : len(table)] = table
-        record["must_differ"] = encoding.cell_set(
-            cell for cell, table in across.items() if not allows_equal(table)
-        )
+        # A code is met by wandering among near pairs, of which there are many, not among far ones.
+        has_code, cells = problem.first_givens != problem.givens, len(problem.givens)
+        record["ceiling"] = cells // 3 if has_code else cells
 
     @contextmanager
     def record(self) -> Iterator[Record]:

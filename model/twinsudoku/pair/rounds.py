@@ -4,8 +4,10 @@ import random
 
 from twinsudoku.budget import Budget
 from twinsudoku.errors import OutOfTimeError
+from twinsudoku.grid import differing_cells
 from twinsudoku.pair.cuts import CutFinder
 from twinsudoku.pair.model import PairModel
+from twinsudoku.pair.problem import Pair
 from twinsudoku.pair.standing import Standing
 from twinsudoku.sat.running import Parameters
 
@@ -22,6 +24,7 @@ class ModelRounds:
         self._standing, self._parameters, self._rng = standing, parameters, rng
         self._model = PairModel(standing.problem)
         self._finder = CutFinder(standing.problem.constraints, rng)
+        self._counter = standing.problem.counter()
         self._slice = work
 
     @property
@@ -42,9 +45,22 @@ class ModelRounds:
         if not found.pairs:
             self._slice *= 2
         for pair in found.pairs[-_MOST_PAIRS_EXAMINED:]:
-            cuts, twins = self._finder.examine(pair, budget)
-            for twin in twins:
-                standing.offer(*twin)
+            self._learn_from(pair, budget)
+        standing.tighten(found.bound, "cpsat")
+
+    def _learn_from(self, pair: Pair, budget: Budget) -> None:
+        problem = self._standing.problem
+        if problem.switches.facts:  # a refill may break a mark, so no cut is sound
+            candidates = [pair]
+        else:
+            clues = problem.design.common_clues(*pair)
+            assert clues
+            cuts, candidates = self._finder.examine(pair, clues.digits, budget)
             for cut in cuts:
                 self._model.add_cut(cut)
-        standing.tighten(found.bound, "cpsat")
+        for twins in candidates:
+            is_better = len(differing_cells(*twins)) > self._standing.differing
+            if is_better and problem.are_twins(twins, self._counter, budget):
+                self._standing.offer(*twins)
+        if problem.switches.facts:  # only now, in case the count ran out of time
+            self._model.exclude(pair)

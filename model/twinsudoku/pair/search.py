@@ -7,11 +7,11 @@ from collections import Counter
 from dataclasses import replace
 
 from twinsudoku.budget import Budget
-from twinsudoku.grid import common_clues, filled_cells
+from twinsudoku.clues import Clues
 from twinsudoku.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.pair.climb import Climb, Tactics
 from twinsudoku.pair.pursuit import Pursuit
-from twinsudoku.pair.seeds import random_grid, symmetric_puzzle
+from twinsudoku.pair.seeds import Seeder, symmetric_puzzle
 from twinsudoku.pair.standing import Standing
 from twinsudoku.pair.symmetry import Symmetry, symmetries
 
@@ -93,9 +93,9 @@ class FreeSearcher:
     def __init__(self, search: Search, pursuit: Pursuit, rng: random.Random) -> None:
         self._search, self._rng = search, rng
         self._climb = Climb(search.problem, pursuit, rng)
+        self._seeder = Seeder(search.problem, self._climb.counter, search.grid, rng)
         self._patience = 0.05
         self._adopted = 0
-        self._has_run = False
 
     @property
     def promise(self) -> float:
@@ -104,26 +104,26 @@ class FreeSearcher:
     def step(self, budget: Budget) -> None:
         climb, search = self._climb, self._search
         if not climb.alive or climb.work_since_top > self._patience + 3 * climb.work_to_top:
-            self._patience = min(self._patience * 1.5, 2)
             self._restart(budget)
-        climb.advance(budget)
+        if climb.alive:
+            climb.advance(budget)
         search.free_top = max(search.free_top, climb.top)
 
     def _restart(self, budget: Budget) -> None:
         search, problem = self._search, self._search.problem
-        if self._has_run:
-            search.lengthen_listings()
         pair, differing = search.standing.pair, search.standing.differing
         if pair and differing > max(search.free_top, self._adopted):  # another part leads
             self._adopted = differing
-            grid, puzzle = pair[0], common_clues(*pair)
+            grid, clues = pair[0], problem.design.common_clues(*pair)
         else:
-            grid = (
-                random_grid(self._climb.counter, problem.givens, self._rng, budget) or search.grid
-            )
-            puzzle = grid
-        self._climb.start(grid, filled_cells(puzzle), search.tactics(symmetric=False))
-        self._has_run = True
+            grid, clues = self._seeder.draw(budget)
+        if clues is None:
+            self._climb.alive = False
+            return
+        self._patience = min(self._patience * 1.5, 2)
+        if self._climb.starves:
+            search.lengthen_listings()
+        self._climb.start(grid, clues, search.tactics(symmetric=False))
 
 
 class SymmetricSearcher:
@@ -172,9 +172,10 @@ class SymmetricSearcher:
             return
         work = max(self._search.listing_work, _SEEDING_WORK)
         allowance = budget.part(work=_SEEDING_LISTINGS * work)
-        if puzzle := symmetric_puzzle(self._climb.counter, symmetry, work, self._rng, allowance):
+        counter, orbits = self._climb.counter, self._search.problem.design.orbits
+        if puzzle := symmetric_puzzle(counter, symmetry, orbits, work, self._rng, allowance):
             self._symmetry = symmetry
             tactics = self._search.tactics(symmetric=True)
-            self._climb.start(puzzle, filled_cells(puzzle), tactics, symmetry)
+            self._climb.start(puzzle, Clues(puzzle), tactics, symmetry)
         else:
             self._search.note_run(symmetry, 0)

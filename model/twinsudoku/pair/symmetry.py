@@ -39,7 +39,12 @@ class Symmetry:
 def symmetries(problem: Problem) -> list[Symmetry]:
     """Return one symmetry of each promising kind that the board has."""
     constraints = problem.constraints
-    if filled_cells(problem.givens):
+    design = problem.design
+    # Marks and the cells of a shape or a code would have to be their own images, and seldom are.
+    if filled_cells(problem.first_givens) or problem.switches.facts or design.has_pattern:
+        return []
+    orbits = set(design.orbits)
+    if not design.eligible:
         return []
     items = set(constraints.items)
     groups = [item for item in constraints.items if isinstance(item, Group)]
@@ -47,6 +52,8 @@ def symmetries(problem: Problem) -> list[Symmetry]:
     found: dict[tuple[Permutation, int], Symmetry] = {}
     for cells in _cell_maps(constraints.size):
         if any(_image(group, Symmetry(cells, ())) not in items for group in groups):
+            continue
+        if {tuple(sorted(cells[cell] for cell in orbit)) for orbit in orbits} != orbits:
             continue
         for values in _value_maps(constraints.size):
             moved = sum(value != image for value, image in enumerate(values))

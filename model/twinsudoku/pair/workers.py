@@ -11,8 +11,9 @@ from contextlib import suppress
 from functools import cache
 from typing import Protocol
 
+from twinsudoku.board import Board
 from twinsudoku.budget import Budget
-from twinsudoku.counter import Counter
+from twinsudoku.clues import Design
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import BLANK
 from twinsudoku.pair.problem import Problem
@@ -21,8 +22,8 @@ from twinsudoku.pair.rounds import ModelRounds
 from twinsudoku.pair.scan import Scan, ScanWorker
 from twinsudoku.pair.search import FreeSearcher, Search, SymmetricSearcher
 from twinsudoku.pair.standing import Standing
-from twinsudoku.rules import compile_rules
 from twinsudoku.sat.running import Parameters
+from twinsudoku.settings import Settings
 
 _OPENING_WORK = 0.1
 _LONE_SLICE = 1.5
@@ -59,7 +60,7 @@ def run_all_parts(
         rng = random.Random(f"{seed}/{worker}")
         pursuit = Pursuit(standing)
         free = FreeSearcher(search, pursuit, rng)
-        scanner = ScanWorker(scan, Counter(standing.problem.constraints), pursuit)
+        scanner = ScanWorker(scan, standing.problem.counter(), pursuit)
         parts: list[Part] = [scanner, SymmetricSearcher(search, pursuit, rng), free]
         if worker == 0:
             # A quick pair is worth having under a tiny limit, and gives the model a floor.
@@ -100,8 +101,9 @@ def _take_turns(parts: list[Part], budget: Budget) -> None:
 @cache
 def load_kernels() -> None:
     """Call every kernel once, on a small board, so that no later call waits for Numba."""
-    problem = Problem(compile_rules(4, ()), BLANK * 16, "both")
-    budget, counter = Budget(), Counter(problem.constraints)
+    problem = Problem(Design(Board(4, "1234" + BLANK * 12), Settings(clues="digits,xv")), "both")
+    budget, counter = Budget(), problem.counter()
+    counter.switch(())
     grid = counter.solutions(problem.givens, 1, budget)[0]
     standing = Standing(problem, budget)
     pursuit = Pursuit(standing)

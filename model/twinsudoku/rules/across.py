@@ -1,16 +1,18 @@
 """Rules between the two grids. They choose among twin pairs, and are no part of the puzzle."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from string import ascii_lowercase
 from typing import Annotated
 
-from twinsudoku.constraints import Crossing
+from twinsudoku.constraints import Crossing, value_of
 from twinsudoku.errors import InputError
+from twinsudoku.grid import SYMBOLS
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import table_of
 from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.looks import Look, Unseen
-from twinsudoku.rules.syntax import PAIRS, CellSlot, WordSlot
+from twinsudoku.rules.syntax import PAIRS, CellSlot, DifferentCells, WordSlot
 
 
 class PairRule(Rule):
@@ -78,3 +80,54 @@ class Across(PairRule, name="across"):
             held = f"the first and the second hold {amount} of {PAIRS.write(self.pairs)}"
             claim = f"where {cells or 'any cells'} differ, {held}"
         return self.says.format(claim=claim)
+
+
+_CODE = WordSlot("", "[0-9a-z]+", str.upper, str.lower)
+LETTERS = ascii_lowercase
+
+
+class Code(PairRule, name="code"):
+    cells: DifferentCells
+    first: Annotated[str, _CODE._replace(usage="31415")]
+    second: Annotated[str, _CODE._replace(usage="27182")]
+
+    says = "Each solution spells a code {where}."
+
+    def check(self, layout: Layout) -> None:
+        super().check(layout)
+        for code in (self.first, self.second):
+            if len(code) != len(self.cells):
+                raise InputError(
+                    f"the code {code[:40]} has a length of {len(code)}, "
+                    f"but the rule names {len(self.cells)} cells"
+                )
+            if stray := code.strip(SYMBOLS[1 : layout.size + 1]):
+                raise InputError(f"the code {code} has {stray[0]}, no digit of size {layout.size}")
+        if len(coded_cells(layout.rules_of(Code))) > len(LETTERS):
+            raise InputError(f"codes may have {len(LETTERS)} cells in all, one for each letter")
+
+    def admits(self, first: Filled, second: Filled) -> bool:
+        spelt = [
+            "".join(SYMBOLS[digit] for digit in grid.at(self.cells)) for grid in (first, second)
+        ]
+        return spelt == [self.first, self.second]
+
+    def constraints(self, layout: Layout) -> Iterator[Crossing]:
+        for cell, ours, theirs in zip(self.cells, self.first, self.second, strict=True):
+            table = [0] * layout.size
+            table[value_of(ours)] = 1 << value_of(theirs)
+            yield Crossing(cell, tuple(table))
+
+    def look(self, layout: Layout) -> Look:
+        return Unseen()
+
+
+def coded_cells(rules: Iterable[Rule]) -> tuple[int, ...]:
+    """Return the cells of all codes, in the order of their letters."""
+    return tuple({cell: None for rule in rules if isinstance(rule, Code) for cell in rule.cells})
+
+
+def lettering(lettered: tuple[int, ...]) -> str:
+    """Tell the player where the codes are, and nothing of what they say."""
+    letters = ", ".join(LETTERS[: len(lettered)])
+    return f"Each solution spells a code in the lettered cells, read in the order {letters}."

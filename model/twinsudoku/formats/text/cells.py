@@ -9,8 +9,8 @@ from string import ascii_uppercase
 from twinsudoku.board import Board
 from twinsudoku.errors import InputError
 from twinsudoku.formats.rule_text import only_rule
-from twinsudoku.formats.source import brief
 from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
+from twinsudoku.values import brief
 
 BLANKS = "._*X-"
 """Besides these, 0 is a blank unless the alphabet has it."""

@@ -6,7 +6,6 @@ from collections.abc import Container
 from math import isqrt
 
 from twinsudoku.errors import InputError
-from twinsudoku.formats.source import brief
 from twinsudoku.formats.text.cells import (
     BLANKS,
     DIGITS,
@@ -20,6 +19,7 @@ from twinsudoku.formats.text.prose import SOLUTION_NOTICE, Prose, link_fault
 from twinsudoku.formats.text.rows import DATE, Cutter, marked_pencil_row, sheet_fields
 from twinsudoku.formats.text.tokens import Row, Text, Token, as_cell, row_of
 from twinsudoku.grid import SIZES
+from twinsudoku.values import brief
 
 _LONGEST_ROW = 8192
 """In characters. Only a line of whole boards or candidate strings is ever longer."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from twinsudoku.errors import InputError
-from twinsudoku.formats.documents import board_from_document, is_document
+from twinsudoku.formats.documents import board_from_document, has_no_puzzle, is_document
 from twinsudoku.formats.source import on_line
 from twinsudoku.formats.text.cells import SHORTEST_BOARD, Entry
 from twinsudoku.formats.text.games import PLAYER_NOTICE, opensudoku_game
@@ -34,9 +34,8 @@ class Values:
 
     def _within(self, number: int, value: object) -> Iterator[Token]:
         match value:
-            # An editor's grid is a list of lists, never one of cells or of strings.
-            case {"grid": [int() | str() | None, *_]} if isinstance(value, dict):
-                yield from self._members(number, value)
+            case _ if is_document(value) and has_no_puzzle(value):
+                self._prose.tell(number, "a result that has no puzzle was left out")
             case _ if is_document(value):
                 yield self.document(number, value)
             case dict():

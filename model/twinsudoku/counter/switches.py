@@ -1,0 +1,63 @@
+"""Rules that a counter can switch on and off between two counts, each by one bit: its *fact*."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from twinsudoku.constraints import Constraints
+from twinsudoku.kernels.memory import POSITIONS
+from twinsudoku.rules import Rule
+from twinsudoku.rules.compiler import _Merger
+from twinsudoku.rules.layout import Layout
+
+
+@dataclass(frozen=True, eq=False)
+class Switches:
+    """Marks come first, in ranks: every edge's first choice, then every edge's second, and so on.
+
+    Each rank starts on a new vector, so that one AND hides the marks that an earlier rank beats.
+    """
+
+    facts: dict[Rule, int] = field(default_factory=dict)
+    constraints: dict[int, Constraints] = field(default_factory=dict)
+    """Of each fact."""
+    rank_vectors: int = 0
+    ranks: int = 0
+
+    @classmethod
+    def of(
+        cls, layout: Layout, marks: Sequence[Sequence[Rule]] = (), rules: Sequence[Rule] = ()
+    ) -> "Switches":
+        """`marks` has the choices of each edge."""
+        if not (marks or rules):
+            return NO_SWITCHES
+        rank_vectors, ranks = _vectors_for(len(marks)), len(marks[0]) if marks else 0
+        facts = {
+            mark: rank * rank_vectors * POSITIONS + edge
+            for edge, choices in enumerate(marks)
+            for rank, mark in enumerate(choices)
+        }
+        facts |= {rule: fact for fact, rule in enumerate(rules, ranks * rank_vectors * POSITIONS)}
+        compiled = {fact: compile_alone(rule, layout) for rule, fact in facts.items()}
+        return cls(facts, compiled, rank_vectors, ranks)
+
+    @property
+    def vectors(self) -> int:
+        return _vectors_for(max(self.constraints, default=-1) + 1)
+
+    def mask(self, rules: Iterable[Rule]) -> int:
+        """A rule that is no switch is always on, and is passed over."""
+        return sum(1 << self.facts[rule] for rule in rules if rule in self.facts)
+
+
+NO_SWITCHES = Switches()
+
+
+def _vectors_for(bits: int) -> int:
+    return -(-bits // POSITIONS)
+
+
+def compile_alone(rule: Rule, layout: Layout) -> Constraints:
+    merger = _Merger(layout.size)
+    for constraint in rule.constraints(layout):
+        merger.add(constraint)
+    return merger.result()
