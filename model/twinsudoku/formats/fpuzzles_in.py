@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from twinsudoku.board import Board
 from twinsudoku.errors import InputError
-from twinsudoku.formats.fpuzzles_out import drawings, ruleset
+from twinsudoku.formats.fpuzzles_out import as_in_sudokupad, drawings, ruleset
 from twinsudoku.formats.leftovers import DRAWINGS, ENTRIES, MARKS, PROSE, heading, says_more
 from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
 from twinsudoku.rules import KINDS, Rule
@@ -112,7 +112,7 @@ def _given(cell: int, fields: Document, size: int, notify: Notify) -> str:
 def _left_out(
     document: Document, cells: list[Document], size: int, rules: tuple[Rule, ...]
 ) -> Iterator[str]:
-    depiction = Depiction(size, rules)
+    depiction = Depiction(size, rules, as_in_sudokupad)
     prose = document["ruleset"]
     if says_more(prose) and not _sentences(str(prose)) <= _sentences(ruleset(depiction)):
         yield PROSE

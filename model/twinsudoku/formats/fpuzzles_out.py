@@ -7,8 +7,10 @@ from typing import assert_never
 from twinsudoku.board import Board
 from twinsudoku.grid import BLANK, SYMBOLS
 from twinsudoku.rules import looks
-from twinsudoku.rules.depiction import Depiction
+from twinsudoku.rules.depiction import Depiction, has_ties
 from twinsudoku.rules.fpuzzles import Document, Export
+from twinsudoku.rules.layout import Layout
+from twinsudoku.rules.lines import Thermo
 
 _BLACK, _WHITE = "#000000", "#FFFFFF"
 _FRAMES = {"ring": "\N{LARGE CIRCLE}", "box": "\N{WHITE VERTICAL RECTANGLE}"}
@@ -16,20 +18,35 @@ _FRAMES = {"ring": "\N{LARGE CIRCLE}", "box": "\N{WHITE VERTICAL RECTANGLE}"}
 
 def fpuzzles_json(board: Board) -> str:
     """Return one line of ASCII. It has no `solution`, since that key has room for only one."""
-    size, depiction = board.size, Depiction(board.size, board.rules)
+    size, depiction = board.size, Depiction(board.size, board.rules, as_in_sudokupad)
     out = Export(depiction.layout)
     for fields, symbol in zip(out.cells, board.givens, strict=True):
         if symbol != BLANK:
             fields.update(value=SYMBOLS.index(symbol), given=True)
     for rule in board.rules:
         rule.export(out)
-    for look in depiction.looks:
-        for key, drawing in drawings(look, out):
-            out.add(key, **drawing)
+    shown = set(depiction.looks)
+    for look in dict.fromkeys(rule.look(out.layout) for rule in board.rules):
+        # SudokuPad's own lines leap between cells that do not touch, so these do too.
+        if look in shown or isinstance(look, looks.Line):
+            for key, drawing in drawings(look, out):
+                out.add(key, **drawing)
     texts = {"title": board.title, "author": board.author, "ruleset": ruleset(depiction)}
     grid = [out.cells[start : start + size] for start in range(0, size * size, size)]
     document = {"size": size} | {key: text for key, text in texts.items() if text} | {"grid": grid}
     return json.dumps(document | out.keys, separators=(",", ":"))
+
+
+def as_in_sudokupad(look: looks.Look, layout: Layout) -> looks.Look:
+    """The prose must speak of what the player of a link sees."""
+    match look:
+        case looks.EdgeMark(cells, "sign"):
+            return looks.Line(cells, Thermo.pen)
+        case looks.Outline() if has_ties(layout, look):
+            return looks.Unseen()
+        case looks.Outline(cells, label="") if len(cells) == layout.size:
+            return looks.Outline(cells, "in a shaded extra region")
+    return look
 
 
 def ruleset(depiction: Depiction) -> str:

@@ -67,7 +67,8 @@ class RuleSection:
             lines = [f"line {number}: " for rule, number in numbered if rule == error.rule]
             raise InputError("".join(lines[:1]) + str(error)) from None
         layout = layout_of(size, rules)
+        doubts = {rule: doubt_about(rule, layout) for rule in dict(numbered)}
         for rule, number in numbered:
-            if doubt := doubt_about(rule, layout):
+            if doubt := doubts[rule]:
                 self._notify(f"line {number}: {doubt}")
         return rules

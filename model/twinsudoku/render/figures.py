@@ -23,9 +23,11 @@ GREY = "#8c8c8c"
 
 _RADIUS = 0.39
 """Of a bulb, or of the end of a line."""
-_WIDE = 0.2
-_CAGE_INSET = 0.08
-_CAGE_LABEL = 0.25
+_WIDE = 0.3
+"""A line of this width would hide a thermometer, so it lies beneath them."""
+_TIE = "#d9534f"
+_CAGE_INSET = 0.1
+_CAGE_LABEL = 0.24
 _DIGIT_WIDTH = 0.64
 """As a share of the font's size."""
 
@@ -97,21 +99,21 @@ def _capsule(start: Point, end: Point) -> tuple[Point, ...]:
     return (*points, points[0])
 
 
-def margin_clue(clue: MarginClue, at: Point) -> Iterator[Shape]:
+def margin_clue(clue: MarginClue, at: Point, zoom: float = 1) -> Iterator[Shape]:
     down, right = clue.step
     if down and right:
         heading = _heading((0, 0), (right, down))
-        for points in ([(0.42, 0), (0.66, 0)], [(0.56, -0.08), (0.66, 0), (0.56, 0.08)]):
+        for points in ([(0.38, 0), (0.6, 0)], [(0.51, -0.07), (0.6, 0), (0.51, 0.07)]):
             yield Stroke(_turned(at, heading, points), 0.03, INK, Layer.GRID)
     if clue.frame == "ring":
-        yield Disc(at, 0.37, None, Layer.GRID, rim=INK)
+        yield Disc(at, zoom * 0.37, None, Layer.GRID, rim=INK)
     elif clue.frame == "box":
-        corners = square(at, 0.66)
+        corners = square(at, zoom * 0.66)
         yield Stroke((*corners, corners[0]), 0.03, INK, Layer.GRID)
     elif clue.frame == "diamond":
-        yield Stroke(_diamond(at, 0.42), 0.03, INK, Layer.GRID)
-    room = 0.62 if clue.frame == "none" else 0.52
-    yield Label(at, clue.label, min(0.44, room / (_DIGIT_WIDTH * len(clue.label))))
+        yield Stroke(_diamond(at, zoom * 0.42), 0.03, INK, Layer.GRID)
+    room = 0.58 if clue.frame == "none" else 0.52
+    yield Label(at, clue.label, zoom * min(0.44, room / (_DIGIT_WIDTH * len(clue.label))))
 
 
 def outline(inside: set[Point], label: str, depth: int) -> Iterator[Shape]:
@@ -119,7 +121,7 @@ def outline(inside: set[Point], label: str, depth: int) -> Iterator[Shape]:
 
     `depth` moves it inwards, clear of other cages.
     """
-    inset = _CAGE_INSET * (1 + 0.8 * depth)
+    inset = _CAGE_INSET * (1 + 0.6 * depth)
     half = 0.5 - inset
     for x, y in sorted(inside):
         for dx, dy in SIDES:
@@ -135,13 +137,23 @@ def outline(inside: set[Point], label: str, depth: int) -> Iterator[Shape]:
                     reach = 0.5
                 ends.append((x + half * dx + reach * along_x, y + half * dy + reach * along_y))
             yield Stroke(tuple(ends), 0.022, INK, Layer.THIN_LINES, dashes=(0.085, 0.06))
+    yield from _ties(inside, inset)
     if label:
         x, y = min(inside, key=lambda point: point[::-1])
-        left, top = x - 0.46 + 0.4 * min(depth, 1), y - 0.46
-        right, bottom = left + _CAGE_LABEL * _DIGIT_WIDTH * len(label) + 0.05, top + 0.25
+        left, top = x - 0.45 + 0.4 * min(depth, 1), y - 0.46
+        right, bottom = left + _CAGE_LABEL * _DIGIT_WIDTH * len(label) + 0.05, top + 0.24
         patch = ((left, top), (right, top), (right, bottom), (left, bottom))
         yield Area(patch, PAPER, Layer.LABEL_BACKS)
         yield Label((left + 0.02, top + 0.125), label, _CAGE_LABEL, align="left")
+
+
+def _ties(inside: set[Point], inset: float) -> Iterator[Shape]:
+    """Tie the cells of a cage that meet only at a corner."""
+    for x, y in sorted(inside):
+        for dx in (-1, 1):
+            if (x + dx, y + 1) in inside and not {(x + dx, y), (x, y + 1)} & inside:
+                ends = tuple((x + dx * way, y + way) for way in (0.5 - inset, 0.5 + inset))
+                yield Stroke(ends, 0.06, _TIE, Layer.EDGE_MARKS)
 
 
 def _diamond(middle: Point, reach: float) -> tuple[Point, ...]:

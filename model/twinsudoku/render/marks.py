@@ -39,6 +39,8 @@ from twinsudoku.rules.layout import Layout
 _PALE = "#d4d4d4"
 _DARK = "#555555"
 _BLUE = "#4f9fd8"
+_ODD_RADIUS = 0.32
+"""Small enough to show within the circle of an arrow or of a line."""
 _BANDS = {"upright": (0.5, 1), "level": (1, 0.5), "corner": (0.7, 0.7)}
 """The width and height of a tint."""
 
@@ -52,9 +54,14 @@ class Marks:
 
 def draw_looks(all_looks: Sequence[looks.Look], size: int, puzzle: str, alphabet: str) -> Marks:
     painter = _Painter(all_looks, size, puzzle, alphabet)
-    for look in all_looks:
+    for look in sorted(all_looks, key=_breadth, reverse=True):
         painter.paint(look)
     return painter.marks
+
+
+def _breadth(look: looks.Look) -> float:
+    """Of lines that run together, the narrower must lie on top."""
+    return look.pen.width if isinstance(look, looks.Line) else 0
 
 
 def sample_of(look: looks.Look) -> Placed | None:
@@ -67,9 +74,9 @@ def sample_of(look: looks.Look) -> Placed | None:
         case looks.EdgeMark():
             return Placed(list(edge_mark(look, (1, 0.5), (1, 0), zoom=2)))
         case looks.MarginClue():
-            return Placed(list(margin_clue(look, (1, 0.5))))
+            return Placed(list(margin_clue(look, (1, 0.5), zoom=1.2)))
         case looks.CornerCircle():
-            return Placed(list(_corner_circle((1, 0.5), "12")))
+            return Placed(list(_corner_circle((1, 0.5), "12", zoom=1.5)))
         # The others are cut out of a small board: r2c2, alone or with r2c3.
         case looks.Line() | looks.Outline():
             small: looks.Look = replace(look, cells=(5, 6))
@@ -161,12 +168,12 @@ class _Painter:
         if style == "hatched":
             shapes.append(Area(square(point), "#a8a8a8", Layer.CELL_MARKS, hatched=True))
         elif style == "square":
-            corners = square(point, 0.76)
+            corners = square(point, 0.64)
             fills.append(Area(corners, _PALE, Layer.SHADING))
             shapes.append(Stroke((*corners, corners[0]), 0.03, GREY, Layer.CELL_MARKS))
         elif style == "disc":
-            fills.append(Disc(point, 0.42, _PALE, Layer.SHADING))
-            shapes.append(Disc(point, 0.42, None, Layer.CELL_MARKS, rim=GREY))
+            fills.append(Disc(point, _ODD_RADIUS, _PALE, Layer.SHADING))
+            shapes.append(Disc(point, _ODD_RADIUS, None, Layer.CELL_MARKS, rim=GREY))
         elif style == "ring":
             shapes.append(Disc(point, 0.38, None, Layer.CELL_MARKS, rim=INK))
         else:
@@ -174,12 +181,12 @@ class _Painter:
             shapes += self._fortress_arrows(cell, point, style)
 
     def _fortress_arrows(self, cell: int, point: Point, style: str) -> Iterator[Shape]:
-        base, tip = (0.33, 0.45) if style == "outward" else (0.45, 0.33)
+        base, tip = (0.31, 0.45) if style == "outward" else (0.44, 0.3)
         (x, y), (row, column) = point, self._layout.place(cell)
         for dx, dy in SIDES:
             beyond = self._layout.cell_at(row + dy, column + dx)
             if beyond is not None and (beyond, style) not in self._marked:
-                corners = ((base, -0.12), (base, 0.12), (tip, 0))
+                corners = ((base, -0.1), (base, 0.1), (tip, 0))
                 points = tuple((x + a * dx + b * dy, y + a * dy + b * dx) for a, b in corners)
                 yield Area(points, _DARK, Layer.GRID)
 
@@ -196,9 +203,9 @@ def _edge(look: looks.Look) -> frozenset[int]:
     return frozenset(look.cells)
 
 
-def _corner_circle(at: Point, symbols: str) -> Iterator[Shape]:
-    yield Disc(at, 0.3, PAPER, Layer.EDGE_MARKS, rim=INK)
-    yield from _block(at, textwrap.wrap(symbols, 2), 0.23, INK)
+def _corner_circle(at: Point, symbols: str, zoom: float = 1) -> Iterator[Shape]:
+    yield Disc(at, zoom * 0.3, PAPER, Layer.EDGE_MARKS, rim=INK)
+    yield from _block(at, [" ".join(two) for two in textwrap.wrap(symbols, 2)], zoom * 0.22, INK)
 
 
 def _block(at: Point, lines: list[str], size: float, colour: str) -> Iterator[Shape]:

@@ -15,6 +15,12 @@ MOST_PARTS_OF_A_RULE = 100_000
 State = TypeVar("State", bound=Hashable)
 
 
+class Unrolled(Layers):
+    """Layers that know their cost: merging can leave little of an automaton that took long."""
+
+    moves_tried: int
+
+
 def digit_set(digits: Iterable[int]) -> int:
     return sum(1 << (digit - 1) for digit in set(digits))
 
@@ -83,7 +89,9 @@ def unroll(
                 raise too_large()
         moves.append(layer)
         states = list({target: None for targets in layer.values() for target in targets})
-    return _merged(moves, {state: 0 for state in states if accepts(state)})
+    layers = Unrolled(_merged(moves, {state: 0 for state in states if accepts(state)}))
+    layers.moves_tried = size * sum(map(len, moves))
+    return layers
 
 
 def _merged(moves: list[dict[State, dict[State, int]]], numbers: dict[State, int]) -> Layers:

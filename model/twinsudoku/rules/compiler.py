@@ -20,13 +20,15 @@ from twinsudoku.constraints import (
 )
 from twinsudoku.errors import InputError
 from twinsudoku.rules.base import Rule
-from twinsudoku.rules.builders import MOST_PARTS_OF_A_RULE, too_large
+from twinsudoku.rules.builders import MOST_PARTS_OF_A_RULE, Unrolled, too_large
 from twinsudoku.rules.groups import Partition
 from twinsudoku.rules.layout import Layout, boxes, default_box_height
 
 MOST_RULES = 5000
 MOST_PARTS = 700_000
 """Of all rules together."""
+MOST_MOVES = 3_000_000
+"""Tried in building all automata, which takes a few seconds."""
 
 
 class RuleError(InputError):
@@ -57,7 +59,8 @@ def compile_rules(size: int, rules: tuple[Rule, ...]) -> Constraints:
     """Return the constraints of a board with these rules, rows, columns and boxes included."""
     layout = layout_of(size, rules)
     found: list[Constraint | Crossing] = list(map(Group, layout.houses))
-    in_all = 0
+    in_all = moves = 0
+    built: set[int] = set()  # by identity: rules that are alike share their layers
     for rule in layout.rules_of(Rule):
         with _blaming(rule):
             parts = 0
@@ -65,6 +68,13 @@ def compile_rules(size: int, rules: tuple[Rule, ...]) -> Constraints:
                 found.append(constraint)
                 if (parts := parts + _parts(constraint)) > MOST_PARTS_OF_A_RULE:
                     raise too_large()
+                layers = constraint.layers if isinstance(constraint, Automaton) else None
+                if isinstance(layers, Unrolled) and id(layers) not in built:
+                    built.add(id(layers))
+                    if (moves := moves + layers.moves_tried) > MOST_MOVES:
+                        raise InputError(
+                            f"the rules take over {MOST_MOVES:,} steps to compile, the limit"
+                        )
             if (in_all := in_all + parts) > MOST_PARTS:
                 raise InputError(f"the rules compile to over {MOST_PARTS:,} parts, the limit")
     merger = _Merger(size)

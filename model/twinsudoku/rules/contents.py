@@ -12,7 +12,7 @@ from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.looks import CellMark, CornerCircle, Look, Outline, PencilMarks, Unseen
 from twinsudoku.rules.pairs import EachCell
-from twinsudoku.rules.syntax import DifferentCells, Digits, DigitSets, OneCell, WordSlot
+from twinsudoku.rules.syntax import DifferentCells, Digits, DigitSets, OneCell, WordSlot, in_braces
 from twinsudoku.values import brief
 
 
@@ -131,7 +131,7 @@ class Quadruple(Rule, name="quadruple"):
     """The top left of the four."""
     digits: Digits
 
-    says = "The four digits {where} include those in it."
+    says = "The four cells {where} hold all the digits in it."
     fpuzzles = Contains.fpuzzles
 
     def square(self, layout: Layout) -> tuple[int, ...]:
@@ -171,6 +171,9 @@ class Squares(Rule, name="squares"):
     says = "Every 2x2 holds a digit from each of the sets {number}."
     fpuzzles = None
 
+    def number(self, layout: Layout) -> object:
+        return in_braces(self.sets)
+
     @staticmethod
     def _all(layout: Layout) -> list[tuple[int, ...]]:
         inner = range(1, layout.size)
@@ -193,7 +196,7 @@ class LookAndSay(Rule, name="looksay"):
     ]
     cells: DifferentCells
 
-    says = "Read {number} as pairs of a count and a digit: that digit occurs so often {where}."
+    says = "Digits {where} are described by {number}: each pair in it is a count, then its digit."
     fpuzzles = None
 
     @property
@@ -207,13 +210,13 @@ class LookAndSay(Rule, name="looksay"):
         return (counting(layout, self.cells, digit, times) for times, digit in self._counts)
 
     def look(self, layout: Layout) -> Look:
-        return Outline(self.cells, "in a cage with a quoted number", f'"{self.clue}"')
+        return Outline(self.cells, "in a cage with quotation marks", f'"{self.clue}"')
 
 
 class CountingCircles(Rule, name="circles"):
     cells: DifferentCells
 
-    says = "A digit {where} is in just that many of them."
+    says = "A digit {where} says how many of those cells hold that digit."
     fpuzzles = None
 
     def holds(self, grid: Filled) -> bool:
@@ -225,4 +228,4 @@ class CountingCircles(Rule, name="circles"):
     def look(self, layout: Layout) -> Look:
         if len(layout.rules_of(CountingCircles)) > 1:  # each counts only its own
             return Unseen()
-        return CellMark(self.cells, "ring", "in one of the rings")
+        return CellMark(self.cells, "ring", "in a ringed cell")

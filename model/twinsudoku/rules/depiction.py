@@ -1,7 +1,7 @@
 """Which rules a drawing states truly, and which need their cells named in words."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, assert_never
 
@@ -24,6 +24,13 @@ from twinsudoku.rules.looks import (
 )
 
 
+Restyle = Callable[[Look, Layout], Look]
+"""Gives the look that another program draws in place of ours."""
+
+_MOST_IN_A_SPOT = 16
+"""Nobody can follow more drawings through one cell, and comparing them all would be slow."""
+
+
 class Caption(NamedTuple):
     sentence: str
     look: Look | None
@@ -33,9 +40,11 @@ class Caption(NamedTuple):
 class Depiction:
     """Every rule ends up with a caption: a key to its drawing, its cells in words, or both."""
 
-    def __init__(self, size: int, rules: tuple[Rule, ...]) -> None:
+    def __init__(
+        self, size: int, rules: tuple[Rule, ...], restyle: Restyle = lambda look, _: look
+    ) -> None:
         self.layout = layout = layout_of(size, rules)
-        looks = {rule: rule.look(layout) for rule in rules}
+        looks = {rule: restyle(rule.look(layout), layout) for rule in rules}
         drawn = {rule: look for rule, look in looks.items() if _can_be_drawn(layout, look)}
         sharing: defaultdict[object, list[Rule]] = defaultdict(list)
         for rule, look in drawn.items():
@@ -43,21 +52,47 @@ class Depiction:
                 sharing[type(look), spot].append(rule)
 
         def is_clear(rule: Rule, look: Look) -> bool:
-            near = {other for spot in _spots(look) for other in sharing[type(look), spot]} - {rule}
+            if isinstance(look, CellMark | Tint):
+                return bool(look.where)
+            crowds = [sharing[type(look), spot] for spot in _spots(look)]
+            if any(len(crowd) > _MOST_IN_A_SPOT for crowd in crowds):
+                return False
+            near = {other for crowd in crowds for other in crowd} - {rule}
             return _reads_rightly(layout, look, [drawn[other] for other in near])
 
         clear = {rule for rule, look in drawn.items() if is_clear(rule, look)}
         self.looks = [look for rule, look in drawn.items() if rule in clear or _may_overlap(look)]
         """What to draw."""
         keys = {rule.sentence(layout, look): look for rule, look in drawn.items() if rule in clear}
-        stated: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        stated: defaultdict[str, list[Rule]] = defaultdict(list)
         for rule in looks:
             if rule not in clear:
-                stated[rule.name][rule.sentence(layout, None)] = None
-        self.captions = [
-            *(Caption(sentence, look) for sentence, look in keys.items()),
-            *(Caption(" ".join(sentences), None) for sentences in stated.values()),
-        ]
+                stated[rule.name].append(rule)
+        self.captions = [Caption(sentence, look) for sentence, look in keys.items()]
+        if any(has_ties(self.layout, look) for look in self.looks):
+            self.captions.append(Caption("A red tie at a corner joins two parts of a cage.", None))
+        for alike in stated.values():
+            shown = (drawn[rule] for rule in alike if rule in drawn and _may_overlap(drawn[rule]))
+            self.captions.append(Caption(_statement(layout, alike), next(shown, None)))
+
+
+def has_ties(layout: Layout, look: Look) -> bool:
+    """Return whether this is a cage in several parts, which a picture ties at their corners."""
+    return isinstance(look, Outline) and len(connected_parts(look.cells, layout.neighbours)) > 1
+
+
+def _statement(layout: Layout, rules: list[Rule]) -> str:
+    """Name the cells of rules of one kind. What differs only in its cells is said once."""
+    alike: dict[str, tuple[str, list[str]]] = {}
+    for rule in rules:
+        sentence, names = rule.sentence(layout, None), layout.names(rule.cells)
+        alike.setdefault(sentence.replace(names, ""), (sentence, []))[1].append(names)
+    sentences = []
+    for sentence, lists in alike.values():
+        sentences.append(sentence)
+        if others := list(dict.fromkeys(lists))[1:]:
+            sentences.append(f"The same goes for {'; for '.join(others)}.")
+    return " ".join(sentences)
 
 
 def _can_be_drawn(layout: Layout, look: Look) -> bool:
@@ -69,7 +104,7 @@ def _can_be_drawn(layout: Layout, look: Look) -> bool:
         case Line(cells):
             return layout.is_path(cells)
         case Outline(cells):
-            return len(connected_parts(cells, layout.neighbours)) == 1
+            return len(connected_parts(cells, layout.touching)) == 1
         case BulbAndShaft(bulb, shaft):
             steps = {layout.step(a, b) for a, b in pairwise(bulb)}
             return len(steps) <= 1 and layout.is_path(bulb) and layout.is_path(shaft)
@@ -92,7 +127,7 @@ def _spots(look: Look) -> Iterable[object]:
 
 def _may_overlap(look: Look) -> bool:
     """Return whether a drawing still helps when it needs words too. Piled-up numbers do not."""
-    return isinstance(look, Line | Outline | BulbAndShaft | EdgeMark)
+    return isinstance(look, Line | Outline | BulbAndShaft | EdgeMark | CellMark)
 
 
 def _reads_rightly(layout: Layout, look: Look, others: Sequence[Look]) -> bool:
@@ -127,8 +162,9 @@ def _lines_part(layout: Layout, ours: Line, theirs: Line) -> bool:
 
 
 def _shafts_part(layout: Layout, ours: tuple[int, ...], theirs: tuple[int, ...]) -> bool:
-    """Two arrows may also end in one cell, since each has a head of its own."""
+    """Two arrows may also run together to one head, or end in one cell with a head each."""
     shared = (set(ours[1:]) & set(theirs[1:])) - _common_stem(ours, theirs)
+    shared -= _common_stem(ours[::-1], theirs[::-1])
     for one, other in ((ours, theirs), (theirs, ours)):
         if one[-2] not in other:
             shared.discard(one[-1])

@@ -1,6 +1,6 @@
 """Where things are on a board: its regions, its lines, and which cells are neighbours."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -26,14 +26,21 @@ class Layout:
     regions: Regions = ()
     """The boxes or jigsaw regions in reading order; none for a Latin square."""
     rules: tuple[object, ...] = ()
-    _by_kind: dict[type, list[Any]] = field(default_factory=dict, compare=False, repr=False)
+    _known: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    def once(self, survey: Callable[..., Kind], *arguments: Hashable) -> Kind:
+        """Return `survey(self, *arguments)`, which thousands of rules may each ask for."""
+        if (key := (survey, *arguments)) not in self._known:
+            self._known[key] = survey(self, *arguments)
+        found: Kind = self._known[key]
+        return found
 
     def rules_of(self, kind: Callable[..., Kind]) -> list[Kind]:
         """`kind` is a class. Typed as one, it could not be abstract."""
-        assert isinstance(kind, type)
-        if kind not in self._by_kind:
-            self._by_kind[kind] = [rule for rule in self.rules if isinstance(rule, kind)]
-        return self._by_kind[kind]
+        return self.once(Layout._instances, kind)
+
+    def _instances(self, kind: type) -> list[Any]:
+        return [rule for rule in self.rules if isinstance(rule, kind)]
 
     @property
     def digits(self) -> range:
@@ -88,6 +95,12 @@ class Layout:
         row, column = self.place(cell)
         beside = ((row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column))
         return [other for place in beside if (other := self.cell_at(*place)) is not None]
+
+    def touching(self, cell: int) -> list[int]:
+        """Return the cells a king's move away."""
+        row, column = self.place(cell)
+        near = (self.cell_at(row + r, column + c) for r in (-1, 0, 1) for c in (-1, 0, 1) if r or c)
+        return [other for other in near if other is not None]
 
     def around(self, corner: Place) -> tuple[int, ...]:
         """Return the cells that touch the top left corner of a place."""

@@ -12,7 +12,7 @@ from twinsudoku.rules.builders import links, meeting, unroll
 from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.looks import EdgeMark, Line, Look, Pen, Unseen
-from twinsudoku.rules.syntax import DigitSets, Path, SeveralCells, SimplePath, digit_slot
+from twinsudoku.rules.syntax import DigitSets, Path, SeveralCells, SimplePath, digit_slot, in_braces
 
 
 class LineRule(Rule):
@@ -40,6 +40,11 @@ class LineRule(Rule):
         if not self.fpuzzles:
             super().export(out)
         out.add(self.fpuzzles, lines=[out.names(self.cells)])
+
+
+def _are_mixed(layout: Layout, kind: type[Rule]) -> bool:
+    """Return whether lines of one kind, which share a pen, differ in their numbers."""
+    return len({line.number(layout) for line in layout.rules_of(kind)}) > 1
 
 
 class Thermo(LineRule, name="thermo"):
@@ -101,8 +106,8 @@ class Whisper(LineRule, name="whisper"):
 
     def look(self, layout: Layout) -> Look:
         """Where the gaps are mixed, every line shows its own."""
-        gaps = {line.number(layout) for line in layout.rules_of(Whisper)}
-        return Line(self.cells, self.pen, str(self.number(layout)) if len(gaps) > 1 else "")
+        is_mixed = layout.once(_are_mixed, Whisper)
+        return Line(self.cells, self.pen, str(self.number(layout)) if is_mixed else "")
 
     @classmethod
     def with_gap(cls, cells: tuple[int, ...], gap: int | None, size: int) -> Iterator[Rule]:
@@ -124,7 +129,7 @@ class Palindrome(LineRule, name="palindrome"):
 
     says = "Digits {where} read the same from either end."
     fpuzzles = "palindrome"
-    pen = Pen("on a grey line", "#a9a9a9", 0.17, dashes=(0.13, 0.07))
+    pen = Pen("on a grey line", "#b0b0b0", 0.18)
 
     def holds(self, grid: Filled) -> bool:
         return grid.at(self.cells) == grid.at(reversed(self.cells))
@@ -194,11 +199,11 @@ class Between(LineRule, name="between"):
 
 class Lockout(LineRule, name="lockout"):
     says = (
-        "The two ends {where} differ by at least {number}, "
-        "and its other digits are below both or above both."
+        "The two end digits {where} differ by at least {number}, "
+        "and each other digit is below both or above both."
     )
     fpuzzles = "lockout"
-    pen = Pen("on a line with diamonds", "#006cba", 0.07, "diamonds", tag="Lockout")
+    pen = Pen("on a line with diamonds", "#3d8fd6", 0.06, "diamonds", tag="Lockout")
 
     def number(self, layout: Layout) -> int:
         return layout.size // 2
@@ -235,7 +240,7 @@ class CyclingLine(LineRule):
     def digit_sets(self, layout: Layout) -> Sequence[Sequence[int]]: ...
 
     def number(self, layout: Layout) -> object:
-        return " ".join("/".join(map(str, each)) for each in self.digit_sets(layout))
+        return in_braces(self.digit_sets(layout))
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
         sets = self.digit_sets(layout)
@@ -289,7 +294,7 @@ class Modular(CyclingLine, name="modular"):
 class SetLine(CyclingLine, name="setline"):
     sets: DigitSets
 
-    says = "As many successive digits {where} as there are sets include one of each: {number}."
+    says = "Each stretch {where} with as many digits as there are sets has one of each: {number}."
     fpuzzles = None
     pen = Pen("on a dashed red line", "#f08a8a", 0.2, dashes=(0.2, 0.08))
 
@@ -315,5 +320,4 @@ class SetLine(CyclingLine, name="setline"):
         return (meeting(layout, cells, self.sets, len(cells)) for cells in windows)
 
     def look(self, layout: Layout) -> Look:
-        is_alone = all(line.sets == self.sets for line in layout.rules_of(SetLine))
-        return super().look(layout) if is_alone else Unseen()
+        return Unseen() if layout.once(_are_mixed, SetLine) else super().look(layout)

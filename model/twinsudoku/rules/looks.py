@@ -95,7 +95,7 @@ class MarginClue:
 
     @property
     def where(self) -> str:
-        return f"on the diagonal that a {'ringed ' * (self.frame == 'ring')}number points along"
+        return f"on a diagonal with a {'ringed ' * (self.frame == 'ring')}clue outside the grid"
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class CornerCircle:
     cells: tuple[int, ...]
     """The four around it, in reading order."""
     digits: tuple[int, ...]
-    where: ClassVar[str] = "around a circle on a corner"
+    where: ClassVar[str] = "around a small circle"
     label: ClassVar[str] = ""
 
 
@@ -112,6 +112,7 @@ class CellMark:
     cells: tuple[int, ...]
     style: Literal["disc", "square", "ring", "outward", "inward", "hatched"]
     where: str
+    """Empty if the mark alone does not tell which cells belong together."""
     label: ClassVar[str] = ""
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, ClassVar, Literal
 
-from twinsudoku.constraints import Automaton, Constraint, Layers
+from twinsudoku.constraints import Automaton, Constraint, Layers, Link, Table
 from twinsudoku.errors import InputError
 from twinsudoku.rules.base import Rule
-from twinsudoku.rules.builders import links, unroll
+from twinsudoku.rules.builders import table_of, unroll
 from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import Filled, Layout, Place, Step
 from twinsudoku.rules.looks import Look, MarginClue, Unseen
@@ -53,10 +53,11 @@ class OutsideClue(Rule):
 
     def sentence(self, layout: Layout, look: Look | None) -> str:
         if look:
-            return self.says.format(clue=f"{self.noun} outside the grid", line="its row or column")
+            clue, line = f"{self.noun} outside the grid", "its row or column"
+            return self.says.format(clue=clue, line=line, side="that side", size=layout.size)
         side = _SIDES.get(self.side, self.side)
-        line = f"{'row' if side in ('left', 'right') else 'column'} {self.index}, from the {side}"
-        return self.says.format(clue=self.total, line=line)
+        line = f"{'row' if side in ('left', 'right') else 'column'} {self.index}"
+        return self.says.format(clue=self.total, line=line, side=f"the {side}", size=layout.size)
 
     @classmethod
     def at(cls, place: Place, total: int, size: int) -> Rule:
@@ -81,7 +82,7 @@ class OutsideClue(Rule):
 class Sandwich(OutsideClue, name="sandwich"):
     side: Annotated[str, WordSlot("row|column", "|".join([*_STEPS, *_SIDES]))]
 
-    says = "{clue} is the sum of the digits between the lowest and the highest in {line}."
+    says = "{clue} is the sum of the digits between the 1 and the {size} in {line}."
     fpuzzles = "sandwichsum"
     noun, frame = "A bare number", "none"
 
@@ -90,7 +91,8 @@ class Sandwich(OutsideClue, name="sandwich"):
         return sum(digits[start + 1 : end]) == self.total
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        yield Automaton(self.faced(layout), _sandwich(layout.size, self.total))
+        total = min(self.total, layout.size**2)  # all sums beyond reach share one automaton
+        yield Automaton(self.faced(layout), _sandwich(layout.size, total))
 
     @classmethod
     def at(cls, place: Place, total: int, size: int) -> Rule:
@@ -121,7 +123,7 @@ def _sandwich(size: int, total: int) -> Layers:
 
 
 class XSum(OutsideClue, name="xsum"):
-    says = "{clue} is the sum of the first X digits in {line}, where X is the first of them."
+    says = "{clue} is the sum of the first X digits in {line} from {side}; X is the first digit."
     fpuzzles = "xsum"
     noun, frame, tag = "A ringed number", "ring", "X Sum"
 
@@ -129,8 +131,7 @@ class XSum(OutsideClue, name="xsum"):
         return sum(digits[: digits[0]]) == self.total
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        size = layout.size
-        layers = _x_sum(size, size, self.total, differ=size <= _LARGEST_WITH_SETS)
+        layers = _x_sum(layout.size, layout.size, self.total, differ=True)
         yield Automaton(self.faced(layout), layers)
 
 
@@ -138,7 +139,7 @@ class DiagonalXSum(Rule, name="diagonalxsum"):
     total: Total
     cells: DifferentCells
 
-    says = "The first X digits {where} sum to {number}, where X is the first of them."
+    says = "The first X digits {where} sum to {number}; X is the first digit."
     fpuzzles = None
 
     def holds(self, grid: Filled) -> bool:
@@ -158,7 +159,7 @@ class DiagonalXSum(Rule, name="diagonalxsum"):
 @lru_cache(maxsize=256)
 def _x_sum(size: int, length: int, total: int, *, differ: bool) -> Layers:
     """A state is how many digits are still to be added, what they owe, and the digits so far."""
-    done = (0, 0, 0)
+    done, has_sets = (0, 0, 0), differ and size <= _LARGEST_WITH_SETS
     State = tuple[int, int, int]  # noqa: N806
 
     def step(state: State, place: int, digit: int) -> State | None:
@@ -166,15 +167,16 @@ def _x_sum(size: int, length: int, total: int, *, differ: bool) -> Layers:
         if not left:
             return done
         left, owed = left - 1, owed - digit
-        if used >> digit & 1 or not left <= owed <= left * size:
+        spread = differ * left * (left - 1) // 2  # keeps different digits from either extreme
+        if used >> digit & 1 or not left + spread <= owed <= left * size - spread:
             return None
-        return (left, owed, used | differ << digit) if left else done
+        return (left, owed, used | has_sets << digit) if left else done
 
     return unroll(size, length, done, step, lambda state: state == done)
 
 
 class Skyscraper(OutsideClue, name="skyscraper"):
-    says = "{clue} counts the digits in {line} that are greater than all before them."
+    says = "{clue} counts the digits in {line} that exceed all before them, read from {side}."
     fpuzzles = "skyscraper"
     noun, frame, tag = "A boxed number", "box", "Skyscraper"
 
@@ -200,7 +202,7 @@ def _skyline(size: int, visible: int) -> Layers:
 class NumberedRoom(OutsideClue, name="room"):
     total: Annotated[int, digit_slot("DIGIT")]
 
-    says = "{clue} is the X-th digit in {line}, where X is the first."
+    says = "{clue} is the X-th digit in {line} from {side}; X is the first digit."
     fpuzzles = None
     noun, frame = "A number in a diamond", "diamond"
 
@@ -217,8 +219,8 @@ def pointing(
 ) -> Iterator[Constraint]:
     """The pointer holds the place, from 1, that a digit has in a house."""
     for place, cell in enumerate(house, 1):
+        yield Link(pointer, cell, layout.once(_pointing_table, place, digit))
 
-        def agree(held: int, there: int, place: int = place) -> bool:
-            return (held == place) == (there == digit)
 
-        yield from links(layout, [(pointer, cell)], agree)
+def _pointing_table(layout: Layout, place: int, digit: int) -> Table:
+    return table_of(layout, lambda held, there: (held == place) == (there == digit))

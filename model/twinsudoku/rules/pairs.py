@@ -1,5 +1,6 @@
 """Rules on two cells: marks on edges, the edges that lack them, clones and fortresses."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Annotated, ClassVar, Literal
@@ -10,7 +11,7 @@ from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import links
 from twinsudoku.rules.fpuzzles import Export, Import, Item
 from twinsudoku.rules.groups import Switch
-from twinsudoku.rules.layout import Filled, Layout
+from twinsudoku.rules.layout import Filled, Layout, connected_parts
 from twinsudoku.rules.looks import CellMark, EdgeMark, Look, Unseen
 from twinsudoku.rules.syntax import (
     Cells,
@@ -78,7 +79,7 @@ class Black(Dot, name="black"):
     value: Annotated[int, digit_slot("RATIO")] = 2
 
     usual, colour = 2, "black"
-    says = "Of the digits {where}, one is {number} times the other."
+    says = "Digits {where} are in a ratio of 1 to {number}."
     fpuzzles = "ratio"
 
     def holds(self, grid: Filled) -> bool:
@@ -262,7 +263,7 @@ class Negative(Rule, name="negative"):
 class Clone(Rule, name="clone"):
     cells: Annotated[tuple[int, ...], CellSlot("CELLS COPIES", 2)]
 
-    says = "Cloned cells hold the same digit: {pairs}."
+    says = "Digits {where} are the same, place by place."
     fpuzzles = "clone"
 
     @property
@@ -285,12 +286,30 @@ class Clone(Rule, name="clone"):
         return links(layout, zip(*self._halves, strict=True), lambda a, b: a == b)
 
     def look(self, layout: Layout) -> Look:
-        return CellMark(self.cells, "hatched", "")
+        is_evident = self in layout.once(Clone._evident)
+        return CellMark(self.cells, "hatched", "in grey areas of the same shape" * is_evident)
+
+    @staticmethod
+    def _evident(layout: Layout) -> set["Clone"]:
+        """Return the clones that shift a whole area, where all areas of its shape are copies."""
+        parts = connected_parts(_cells_of(layout, Clone, Equal), layout.neighbours)
+        areas = {min(area): frozenset(area) for area in parts}
+        copies: dict[int, set[int]] = {first: set() for first in areas}
+        shifting = {}
+        for clone in layout.rules_of(Clone):
+            ours, theirs = map(min, clone._halves)
+            shifts = {layout.step(*pair) for pair in zip(*clone._halves, strict=True)}
+            if len(shifts) == 1 and all(areas.get(min(h)) == set(h) for h in clone._halves):
+                copies[ours].add(theirs)
+                copies[theirs].add(ours)
+                shifting[clone] = ours
+        shapes = {at: frozenset(layout.step(at, cell) for cell in areas[at]) for at in areas}
+        families = Counter(shapes[each[0]] for each in connected_parts(areas, copies.__getitem__))
+        return {clone for clone, first in shifting.items() if families[shapes[first]] == 1}
 
     def sentence(self, layout: Layout, look: Look | None) -> str:
-        """Name the cells in any case: no drawing says which copies which."""
-        pairs = (layout.names(pair).replace(" ", " = ") for pair in zip(*self._halves, strict=True))
-        return self.says.format(pairs=", ".join(pairs))
+        cells, copies = map(layout.names, self._halves)
+        return self.says.format(where=look.where if look else f"in {cells} and in {copies}")
 
     @classmethod
     def imported(cls, source: Import) -> Iterator[Rule]:
@@ -309,7 +328,7 @@ class Clone(Rule, name="clone"):
 class Equal(Rule, name="equal"):
     cells: SimplePath
 
-    says = "The cells {where} hold one and the same digit."
+    says = "Digits {where} are all the same."
     fpuzzles = Clone.fpuzzles
 
     def holds(self, grid: Filled) -> bool:
@@ -319,10 +338,14 @@ class Equal(Rule, name="equal"):
         return links(layout, pairwise(self.cells), lambda a, b: a == b)
 
     def look(self, layout: Layout) -> Look:
-        return CellMark(self.cells, "hatched", layout.names(self.cells))
+        return CellMark(self.cells, "hatched", "")
 
     def export(self, out: Export) -> None:
         Clone(self.cells[:-1] + self.cells[1:]).export(out)
+
+
+def _cells_of(layout: Layout, *kinds: type[Rule]) -> set[int]:
+    return {cell for kind in kinds for rule in layout.rules_of(kind) for cell in rule.cells}
 
 
 class EachCell(Rule):
@@ -342,7 +365,7 @@ class EachCell(Rule):
 class Fortress(EachCell):
     def _outward(self, layout: Layout) -> list[tuple[int, int]]:
         """Return each cell with each neighbour that lacks the same mark."""
-        walls = {cell for rule in layout.rules_of(type(self)) for cell in rule.cells}
+        walls = layout.once(_cells_of, type(self))
         return [
             (cell, other)
             for cell in dict.fromkeys(self.cells)

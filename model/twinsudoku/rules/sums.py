@@ -275,7 +275,7 @@ class EqualSums(Rule, name="equalsums"):
 
 
 class RegionSum(LineRule, name="regionsum"):
-    says = "Box borders cut the digits {where} into pieces that all have the same sum."
+    says = "Digits {where} have the same sum in each stretch that bold lines cut it into."
     fpuzzles = "regionsumline"
     pen = Pen("on a light blue line", "#5cd3ff", 0.16, tag="Region Sum Line")
 
@@ -301,7 +301,7 @@ class RegionSum(LineRule, name="regionsum"):
 class DoubleArrow(LineRule, name="doublearrow"):
     says = "The two end digits {where} have the same sum as those between them."
     fpuzzles = "doublearrow"
-    pen = Pen("on a red line with circles", "#c54b8b", 0.08, "circles", tag="Double Arrow")
+    pen = Pen("on a red line with circles", "#d97aa9", 0.12, "circles", tag="Double Arrow")
 
     def holds(self, grid: Filled) -> bool:
         start, *inner, end = grid.at(self.cells)
@@ -315,7 +315,7 @@ class DoubleArrow(LineRule, name="doublearrow"):
 
 class Zipper(LineRule, name="zipper"):
     says = (
-        "Digits equally far from the middle {where} all make the same sum, "
+        "Pairs of digits {where} that are equally far from its middle have the same sum, "
         "which is the middle digit if there is one."
     )
     fpuzzles = "zipperline"
@@ -336,7 +336,7 @@ class Zipper(LineRule, name="zipper"):
 class Progression(LineRule, name="sequence"):
     says = "Digits {where} change by the same step throughout, which may be 0."
     fpuzzles = None
-    pen = Pen("on a brown line", "#a9805a", 0.09)
+    pen = Pen("on a brown line", "#c49a6c", 0.09)
 
     def holds(self, grid: Filled) -> bool:
         return len({b - a for a, b in pairwise(grid.at(self.cells))}) == 1

@@ -84,6 +84,11 @@ DigitSets = Annotated[
 ]
 
 
+def in_braces(sets: Iterable[Iterable[int]]) -> str:
+    """Spell sets of digits for the player. No line of text can break within one."""
+    return ", ".join(f"{{{','.join(map(str, each))}}}" for each in sets)
+
+
 def words_of(line: str) -> list[str]:
     return _WORD.findall(line.partition("#")[0].lower())
 
