@@ -65,7 +65,7 @@ def _spelt(numbers: object, size: int) -> str:
 
     try:
         digits = np.asarray(numbers, dtype=float)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         digits = np.empty(0)
     if digits.shape not in ((size, size), (size * size,)):
         raise InputError(f"the givens must be text, or {size} rows of {size} numbers")

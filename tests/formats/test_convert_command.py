@@ -32,7 +32,13 @@ def test_sixteen_small_boards_stay_sixteen(convert, form):
 
 @pytest.mark.parametrize(
     ("rule", "form"),
-    [("antiking", "line"), ("across all differ", "sudokupad"), ("allow r1c1 r1c2 1-2", "fpuzzles")],
+    [
+        ("antiking", "line"),
+        ("across all differ", "sudokupad"),
+        ("allow r1c1 r1c2 1-2", "fpuzzles"),
+        ("sum 5 r1c1 r4c2", "fpuzzles"),
+        ("cage 0 r1c1", "sudokupad"),
+    ],
 )
 def test_a_rule_that_the_form_cannot_hold_is_refused_by_name(convert, rule, form):
     status, out, err = convert(f"{SMALL}\n[rules]\n{rule}", form)

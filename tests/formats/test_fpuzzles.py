@@ -49,6 +49,48 @@ def payload_of(data):
         ({"renban": [{"lines": [[*LINE, "R1C1"]]}]}, ["renban r1c1 r1c2 r2c2"]),
         ({"killercage": [{"cells": LINE, "value": ""}]}, ["distinct r1c1 r1c2 r2c2"]),
         ({"clone": [{"cells": ["R1C1"], "cloneCells": ["R3C3"]}]}, ["clone r1c1 r3c3"]),
+        ({"killercage": [{"cells": PAIR, "value": "3"}]}, ["cage 3 r1c1 r1c2"]),
+        ({"killercage": [{"cells": PAIR, "value": "0"}]}, ["distinct r1c1 r1c2"]),
+        ({"cage": [{"cells": PAIR, "value": "DR3"}]}, ["rootcage 3 r1c1 r1c2"]),
+        ({"cage": [{"value": "antiking: true"}, {"value": "title: DR1"}]}, ["antiking"]),
+        (
+            {"arrow": [{"cells": ["R1C1"], "lines": [LINE, PAIR, ["R1C1"]]}]},
+            ["arrow r1c1 r1c2 r2c2", "arrow r1c1 r1c2"],
+        ),
+        ({"arrow": [{"cells": PAIR[::-1], "lines": [LINE[1:]]}]}, ["arrow r1c2 r1c1 = r2c2"]),
+        ({"arrow": [{"cells": [], "lines": [LINE]}]}, []),
+        (
+            {"littlekillersum": [{"cell": "R0C2", "direction": "DR", "value": "5"}]},
+            ["sum 5 r1c3 r2c4"],
+        ),
+        (
+            {"littlekillersum": [{"cell": "R2C2", "direction": "UL", "value": 5}]},
+            ["sum 5 r2c2 r1c1"],
+        ),
+        ({"littlekillersum": [{"cell": "R0C2", "direction": "DR", "value": "0"}]}, []),
+        ({"sandwichsum": [{"cell": "R0C2", "value": "0"}]}, ["sandwich 0 column 2"]),
+        ({"xsum": [{"cell": "R3C5", "value": "6"}]}, ["xsum 6 right 3"]),
+        ({"skyscraper": [{"cell": "R5C1", "value": "2"}]}, ["skyscraper 2 bottom 1"]),
+        ({"quadruple": [{"cells": ["R2C1", *LINE], "values": [2, 2]}]}, ["quadruple r1c1 2 2"]),
+        ({"quadruple": [{"cells": PAIR, "values": [2]}]}, ["contains r1c1 r1c2 2"]),
+        ({"quadruple": [{"cells": ["R2C1", *LINE], "values": []}]}, []),
+        *(
+            ({key: [{"lines": [LINE]}]}, [f"{key.removesuffix('line')} r1c1 r1c2 r2c2"])
+            for key in (
+                "betweenline",
+                "lockout",
+                "regionsumline",
+                "entropicline",
+                "modularline",
+                "nabner",
+                "doublearrow",
+                "zipperline",
+            )
+        ),
+        *(
+            ({f"{house}indexer": [{"cells": PAIR}]}, [f"{house}index r1c1 r1c2"])
+            for house in ("row", "column", "box")
+        ),
         ({"minimum": [{"cell": "R4C4"}]}, ["minimum r4c4"]),
         ({"first_cell": {"givenPencilMarks": [3, 1]}}, ["only r1c1 1 3"]),
         ({"first_cell": {"givenPencilMarks": None, "parity": "Odd"}}, ["odd r1c1"]),
@@ -71,6 +113,8 @@ def test_each_key_becomes_its_rule(keys, rules):
         ({"first_cell": {"value": 1}}, "player's entries"),
         ({"ruleset": "Digits on the line sum to 7."}, "prose"),
         ({"line": [{"lines": [PAIR]}]}, "drawings"),
+        ({"sandwichsum": [{"cell": "R0C1", "value": "?"}]}, "no whole number"),
+        ({"line": [{"lines": [PAIR], "fromConstraint": "Renban"}]}, "drawings"),
         ({"xv": [{"cells": PAIR}]}, "neither X nor V"),
     ],
 )
@@ -83,9 +127,12 @@ def test_what_is_no_rule_gets_a_notice(keys, said):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"arrow": [{}], "snake": True}, "'arrow', 'snake'"),
-        ({"killercage": [{"cells": PAIR, "value": "3"}]}, "'killercage' with a sum"),
-        ({"cage": [{"cells": PAIR, "value": "DR3"}]}, "digital root"),
+        ({"ladder": [{}], "snake": True}, "'ladder', 'snake'"),
+        ({"arrow": [{}]}, "arrow: an entry needs a list of cells"),
+        ({"cage": [{"cells": PAIR, "value": "DR12"}]}, "a root from 1 to 9"),
+        ({"sandwichsum": [{"cell": "R0C0", "value": "3"}]}, "R0C0 faces no row or column"),
+        ({"littlekillersum": [{"cell": "R0C1", "direction": "UL", "value": 3}]}, "points away"),
+        ({"metadata": {"norowcol": True}}, "norowcol"),
         ({"negative": ["quadruple"]}, "quadruple"),
         ({"first_cell": {"lava": 1}}, "'lava' in a cell"),
         ({"first_cell": {"value": 5, "given": True}}, "r1c1: the value must be from 1 to 4"),
@@ -162,9 +209,41 @@ def test_a_link_that_would_unpack_to_gigabytes_is_refused_in_little_memory():
         tracemalloc.stop()
 
 
+def exported(*lines):
+    link = sudokupad_link(Board(4, "1" + "." * 15, lines))
+    return json.loads(decompress_from_base64(link.split("fpuzzles", 1)[1]))
+
+
+@pytest.mark.parametrize(
+    ("line", "drawn"),
+    [
+        ("renban r1c1 r4c4", {"line": 1}),
+        ("doublearrow r1c1 r1c2 r1c3", {"line": 1, "circle": 2}),
+        ("lockout r1c1 r1c2 r1c3", {"line": 1, "rectangle": 2}),
+        ("xsum 3 left 1", {"text": 2}),
+        ("rowindex r1c1 r1c2", {"cage": 1}),
+        ("between r1c1 r1c2 r1c3", {}),
+    ],
+)
+def test_a_link_draws_just_what_sudokupad_does_not(line, drawn):
+    written, keys = exported(line), ("line", "circle", "rectangle", "text", "cage")
+    assert {key: len(written[key]) for key in keys if key in written} == drawn
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("thermo r1c1 r1c2", "bulb of a grey thermometer"),
+        ("distinct r2c2 r2c3 r3c2 r3c3", "shaded extra region"),
+        ("cage 5 r2c2 r3c3", "Digits in r2c2 r3c3"),
+    ],
+)
+def test_the_prose_of_a_link_fits_what_sudokupad_shows(line, words):
+    assert words in exported(line)["ruleset"]
+
+
 def test_a_link_states_its_rules_and_no_solution():
-    board = parse_board("1...............\n[rules]\nantiknight\nrenban r1c1 r1c2")
-    written = json.loads(decompress_from_base64(sudokupad_link(board).split("fpuzzles", 1)[1]))
+    written = exported("antiknight", "renban r1c1 r1c2")
     assert "solution" not in written
     assert "knight's move" in written["ruleset"]
     assert written["line"][0]["lines"] == written["renban"][0]["lines"] == [PAIR]

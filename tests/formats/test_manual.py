@@ -1,31 +1,33 @@
-"""The examples in docs/formats.md and the boards in data/ are read as they say."""
+"""docs/rules.md, docs/formats.md and the boards in data/ are true to the readers."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-from twinsudoku.formats import parse_board, read_boards
-from twinsudoku.rules.catalogue import DEFINITIONS
+from twinsudoku.formats import read_boards
+from twinsudoku.formats.maker.catalogue import READERS
+from twinsudoku.rules import KINDS
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
 
 
-def test_each_example_of_a_form_holds_its_boards():
-    examples = re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL)
-    sizes = [[board.size for board in read_boards(text, notify=print)] for text in examples]
-    assert sizes == [[4], [6], [9, 4], *[[4]] * 7]
+@pytest.mark.parametrize(
+    ("page", "names"), [("rules.md", ["cage", "thermo"]), ("formats.md", ["black"])]
+)
+def test_the_example_of_a_page_holds_its_rules(page, names):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    (example,) = re.findall(r"```text\n(.*?)```", text, re.DOTALL)
+    (board,) = read_boards(example)
+    assert [rule.name for rule in board.rules] == names
 
 
-def test_every_rule_has_an_example_that_compiles():
-    table = MANUAL.partition("| Example | Meaning |")[2].partition("\n\n")[0]
-    firsts = [row.split("|")[1] for row in table.strip().splitlines()]
-    names = set()
-    for line in re.findall("`(.*?)`", "".join(firsts)):
-        size = 6 if line == "boxes 3x2" else 4
-        names |= {rule.name for rule in parse_board(f"{'.' * size**2}[rules]{line}").rules}
-    assert names == set(DEFINITIONS)
+def test_every_fpuzzles_key_and_maker_type_is_listed():
+    assert {kind.fpuzzles for kind in KINDS.values()} - set(re.findall("`(.*?)`", MANUAL)) == {None}
+    spans = re.findall(r"^\| ([0-9]+)(?:(?: to|,) ([0-9]+))? \|", MANUAL, re.MULTILINE)
+    listed = {kind for first, last in spans for kind in range(int(first), int(last or first) + 1)}
+    assert listed == set(READERS)
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "data").iterdir()), ids=lambda path: path.name)

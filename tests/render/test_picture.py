@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,13 +9,13 @@ import matplotlib
 import pytest
 from matplotlib.image import imread
 
+from rules.examples import EXAMPLES
 from twinsudoku.board import Board
 from twinsudoku.errors import InputError
 from twinsudoku.formats import parse_board
 from twinsudoku.render.picture import check_picture_path, picture_svg, save_picture
-from twinsudoku.render.shapes import Area, Disc, Label, Stroke
+from twinsudoku.render.shapes import Area, Disc, Label, Layer, Stroke
 from twinsudoku.render.sheet import lay_out
-from twinsudoku.rules.catalogue import DEFINITIONS
 
 SMALL = Board(4, "." * 16)
 
@@ -36,7 +37,7 @@ DRAWN = [
     "thermo r1c1 r1c2 r2c3",
     "slowthermo r1c1 r1c2 r2c3",
     "whisper r1c1 r1c2 r2c3",
-    "whisper r1c1 r1c2 r2c3 2",
+    "whisper r1c1 r1c2 2\nwhisper r2c2 r2c3",
     "renban r1c1 r1c2 r2c3",
     "palindrome r1c1 r1c2 r2c3",
     "maximum r2c2",
@@ -44,6 +45,20 @@ DRAWN = [
     "odd r1c1",
     "even r1c1",
     "only r1c1 1 3",
+    *(f"{name} r1c1 r1c2 r2c3" for name in ("nabner", "between", "lockout", "entropic", "modular")),
+    *(f"{name} r1c1 r1c2 r2c3" for name in ("sequence", "regionsum", "doublearrow", "zipper")),
+    *(f"{name} r1c1 r1c2" for name in ("circles", "rowindex", "columnindex", "boxindex")),
+    *(f"{name} 3 left 1" for name in ("sandwich", "xsum", "skyscraper", "room")),
+    *(f"{name} 12 r1c1 r1c2" for name in ("cage", "looksay")),
+    *(f"{name} 3 r2c1 r1c2" for name in ("sum", "diagonalxsum", "cage")),
+    "rootcage 3 r1c1 r1c2",
+    "setline r1c1 r1c2 r2c3 1/2 3/4",
+    "quadruple r1c1 1 2",
+    "arrow r1c1 r1c2 r2c3",
+    "arrow r1c1 r1c2 = r2c3",
+    "arrow r1c1 r2c2 r3c2\narrow r1c1 r2c2 r3c3",
+    "arrow r1c1 r2c2 r3c2\narrow r1c3 r2c2 r3c2",
+    "clone r1c1 r1c2 r3c3 r3c4\nclone r3c3 r3c4 r5c1 r5c2",
 ]
 STATED = {
     "boxes none": "There are no boxes.",
@@ -52,25 +67,30 @@ STATED = {
     "antiknight": "knight's move",
     "antiking": "king's move",
     "nonconsecutive": "not consecutive",
-    "negative kropki": "fit neither dot",
+    "negative kropki": "neither a white nor a black dot",
     "negative black": "do not fit a black dot",
     "negative xv": "neither 10 nor 5",
-    "distinct r1c1 r5c5": "No digit repeats in r1c1 r5c5.",
-    "white r1c1 r2c2": "differ by 1 in r1c1 r2c2.",
-    "black r1c6 r2c1 3": "ratio of 3 in r1c6 r2c1.",
-    "x r1c1 r3c1\nx r1c1 r4c1": "sum to 10 in r1c1 r3c1; r1c1 r4c1.",
-    "v r1c1 r3c1": "sum to 5 in r1c1 r3c1.",
-    "thermo r1c1 r1c2 r4c4": "rise along r1c1 r1c2 r4c4.",
-    "thermo r1c1 r1c2 r1c3\nthermo r2c2 r1c2 r2c3": "r1c1 r1c2 r1c3; r2c2 r1c2 r2c3.",
-    "slowthermo r4c4 r1c1": "stay level along r4c4 r1c1.",
-    "whisper r1c1 r4c4": "at least 3 along r1c1 r4c4.",
-    "whisper r1c1 r1c2 2\nwhite r1c1 r1c2": "at least 2 along r1c1 r1c2.",
-    "renban r1c1 r1c2\nrenban r1c2 r1c3": "run in r1c1 r1c2; r1c2 r1c3.",
-    "palindrome r1c1 r4c4": "either end along r1c1 r4c4.",
-    "clone r1c1 r1c2 r4c4 r4c5": "r1c1 = r4c4, r1c2 = r4c5.",
-    "only r1c1 1 2\nonly r1c1 2 3": "r1c1 is one of 1 2; r1c1 is one of 2 3.",
-    "allow r1c1 r1c2 1-2 3-4": "r1c1 r1c2 hold one of 1-2 3-4.",
-    "forbid r1c1 r1c2 1-2": "r1c1 r1c2 hold none of 1-2.",
+    "squares 1/2 3/4": "each of the sets {1,2}, {3,4}.",
+    "distinct r1c1 r5c5": "Digits in r1c1 r5c5 do not repeat.",
+    "white r1c1 r2c2": "Digits in r1c1 r2c2 differ by 1.",
+    "black r1c6 r2c1 3": "r1c6 r2c1 are in a ratio of 1 to 3.",
+    "x r1c1 r3c1\nx r1c1 r4c1": "r1c1 r3c1 sum to 10. The same goes for r1c1 r4c1.",
+    "cage 3 r1c1 r1c2\ncage 4 r1c2 r1c3": "sum to 3. Digits in r1c2 r1c3 do not repeat",
+    "cage 3 r1c1 r2c2": "A red tie at a corner joins two parts of a cage.",
+    "sum 5 r1c1 r4c2": "Digits in r1c1 r4c2 sum to 5",
+    "thermo r1c1 r1c2 r4c4": "rise along the line r1c1 r1c2 r4c4.",
+    "thermo r1c1 r1c2 r1c3\nthermo r2c2 r1c2 r2c3": "r1c2 r1c3. The same goes for r2c2 r1c2 r2c3.",
+    "whisper r1c1 r4c4": "r1c1 r4c4 differ by at least 3.",
+    "renban r1c1 r1c2\nrenban r1c2 r1c3": "The same goes for r1c2 r1c3.",
+    "arrow r1c2 r1c1 = r2c1": "Digits in r2c1 sum to the number in r1c2 r1c1",
+    "xsum 5 left 2\nsandwich 3 row 2": "digits in row 2 from the left",
+    "quadruple r1c1 1 2 3 4 5": "r1c1 r1c2 r2c1 r2c2 include 1 2 3 4 5.",
+    "clone r1c1 r1c2 r4c5 r4c4": "in r1c1 r1c2 and in r4c5 r4c4 are the same",
+    "clone r1c1 r3c3\nclone r1c5 r5c5": "in r1c1 and in r3c3 are the same",
+    "equal r1c1 r3c3": "Digits in r1c1 r3c3 are all the same.",
+    "only r1c1 1 2\nonly r1c1 2 3": "r1c1 is one of 1 2. The digit in r1c1 is one of 2 3.",
+    "allow r1c1 r1c2 1-2 3-4": "r1c1 r1c2 are one of the pairs 1-2 3-4.",
+    "forbid r1c1 r1c2 1-2": "r1c1 r1c2 are none of the pairs 1-2.",
     "across r1c1 same": "r1c1 must agree.",
     "across all differ": "all cells must differ.",
     "across all forbid 1-2": "where any cells differ, the first and the second hold none of 1-2.",
@@ -83,7 +103,7 @@ def board_with(rules):
 
 def grids(sheet):
     """Return the shapes of the puzzle and of each solution."""
-    return [shapes for shapes, *_ in sheet.parts if len(shapes) > 15]
+    return [shapes for shapes, *_ in sheet.parts if len(shapes) > 15 and type(shapes[0]) is Label]
 
 
 def prose(sheet):
@@ -91,8 +111,11 @@ def prose(sheet):
     return " ".join(line.text for line in lines if isinstance(line, Label))
 
 
-def test_these_examples_cover_every_rule():
-    assert {rules.split()[0] for rules in [*DRAWN, *STATED]} == set(DEFINITIONS)
+@pytest.mark.parametrize("line", EXAMPLES)
+def test_no_rule_is_missing_from_the_key(result_for, line):
+    plain, board = board_with(""), board_with(line)
+    before, after = (prose(lay_out(each, result_for(plain))) for each in (plain, board))
+    assert after.startswith(before) and after != before
 
 
 def test_no_two_rules_look_alike_even_without_colour(result_for):
@@ -101,7 +124,7 @@ def test_no_two_rules_look_alike_even_without_colour(result_for):
         board = board_with(rules)
         sheet = lay_out(board, result_for(board_with("")))
         looks.add(frozenset(_in_grey(shape) for shape in grids(sheet)[0]))
-        assert "r1c1" not in prose(sheet)
+        assert not re.search("r[1-6]c", prose(sheet)), rules
     assert len(looks) == len(DRAWN) + 1
 
 
@@ -122,6 +145,22 @@ def test_marks_stand_where_their_cells_are(result_for):
     (sign,) = [shape for shape in puzzle if isinstance(shape, Stroke) and len(shape.points) == 3]
     top, tip, _ = sign.points
     assert tip[0] > 1 > top[0] and tip[1] == 4.5  # it points at r5c2, the smaller
+
+
+def test_a_cage_is_tied_where_its_cells_meet_only_at_a_corner(result_for):
+    board = board_with("cage 9 r1c3 r2c2 r2c1 r3c1")
+    puzzle = grids(lay_out(board, result_for(board)))[0]
+    (tie,) = [each for each in puzzle if type(each) is Stroke and each.layer == Layer.EDGE_MARKS]
+    assert [sum(each) / 2 for each in zip(*tie.points, strict=True)] == pytest.approx([2, 1])
+
+
+def test_of_lines_that_run_together_the_narrower_lies_on_top(result_for):
+    names = ("between", "zipper", "thermo", "renban", "whisper", "entropic")
+    board = board_with("\n".join(f"{name} r1c1 r1c2 r1c3" for name in names))
+    puzzle = grids(lay_out(board, result_for(board)))[0]
+    lines = [each for each in puzzle if type(each) is Stroke and (1.5, 0.5) in each.points]
+    widths = [line.width for line in sorted(lines, key=lambda line: line.layer)]
+    assert len(widths) == len(names) and widths == sorted(widths, reverse=True)
 
 
 def test_just_the_differing_cells_are_shaded(result_for):
@@ -163,7 +202,7 @@ def test_each_format_is_written_the_same_every_time(tmp_path, result_for, name, 
 
 def test_every_drawing_is_painted_within_the_margins(tmp_path, result_for):
     table = " ".join(f"{a}-{b}" for a in range(1, 7) for b in range(1, 7))
-    rules = [*DRAWN[1:], "clone r5c1 r6c6", f"allow r1c1 r6c6 {table}"]
+    rules = [*DRAWN[1:], "xsum 9 right 6", "room 1 top 1", f"allow r1c1 r6c6 {table}"]
     board = replace(board_with("\n".join(rules)), title="A RATHER LONG TITLE " * 30)
     save_picture(board, result_for(board), tmp_path / "all.png")
     pixels = imread(tmp_path / "all.png")

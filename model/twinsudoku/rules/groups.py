@@ -147,6 +147,12 @@ class Diagonal(Rule, name="diagonal"):
     def look(self, layout: Layout) -> Look:
         return DiagonalLines(up=self.direction == "up", down=self.direction == "down")
 
+    def sentence(self, layout: Layout, look: Look | None) -> str:
+        corner = "bottom" if self.direction == "up" else "top"
+        return self.says.format(
+            where=look.where if look else f"on the diagonal from the {corner} left"
+        )
+
     @classmethod
     def imported(cls, source: Import) -> Iterator[Rule]:
         found = [cls(direction) for direction, key in cls._KEYS.items() if source.switch(key)]
@@ -170,6 +176,9 @@ class Diagonals(Rule, name="diagonals"):
 
     def look(self, layout: Layout) -> Look:
         return DiagonalLines(up=True, down=True)
+
+    def sentence(self, layout: Layout, look: Look | None) -> str:
+        return self.says.format(where=look.where if look else "on either long diagonal")
 
     def export(self, out: Export) -> None:
         for each in self._BOTH:

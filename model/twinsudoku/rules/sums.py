@@ -1,5 +1,6 @@
 """Rules that add digits up: cages, arrows, little killers and lines."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
@@ -51,7 +52,7 @@ class Cage(Rule, name="cage"):
 
     def export(self, out: Export) -> None:
         if not self.total:
-            raise InputError("f-puzzles and SudokuPad cannot hold a cage whose sum is 0")
+            raise InputError("f-puzzles and SudokuPad cannot hold the rule cage with a sum of 0")
         out.add(self.fpuzzles, cells=out.names(self.cells), value=str(self.total))
 
 
@@ -213,9 +214,9 @@ class Arrow(Rule, name="arrow"):
             yield Automaton(self.cells, layers)
 
     def look(self, layout: Layout) -> BulbAndShaft:
-        def distance(cell: int) -> int:
-            down, right = layout.step(cell, self.shaft[0])
-            return down * down + right * right
+        def distance(cell: int) -> float:
+            """A shaft that starts with a cell of the pill must leave from another."""
+            return math.hypot(*layout.step(cell, self.shaft[0])) or math.inf
 
         return BulbAndShaft(self.bulb, (min(self.bulb, key=distance), *self.shaft))
 
