@@ -31,7 +31,9 @@ READINGS = [
     *(({"type": k, "cells": LINE}, f"{name} r1c1 r1c2 r2c3") for k, name in ON_CELLS.items()),
     (
         {"type": 1, "regions": [0, 0, 0, 1, 0, 1, 1, 1] + [-1] * 8},
-        "regions aaab abbb .... ....; distinct r1c1 r1c2 r2c1 r2c2; distinct r1c3 r1c4 r2c3 r2c4; distinct r3c1 r3c2 r4c1 r4c2; distinct r3c3 r3c4 r4c3 r4c4",
+        "regions aaab abbb .... ....; "
+        "distinct r1c1 r1c2 r2c1 r2c2; distinct r1c3 r1c4 r2c3 r2c4; "
+        "distinct r3c1 r3c2 r4c1 r4c2; distinct r3c3 r3c4 r4c3 r4c4",
     ),
     ({"type": 16, "groups": masks((1, 2), (3, 4))}, "squares 1/2 3/4"),
     (clue(200, edge=9, value=2), "white r2c1 r2c2 2"),

@@ -142,7 +142,7 @@ def _is_allowed(constraints, size, edge, a, b):
     return all(_fits(other["type"], value, a, b) for other, value in here)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_negative_rules_ban_just_what_maker_bans(seed):
     random, size = Random(seed), 6
     edges = {

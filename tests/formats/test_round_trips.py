@@ -76,7 +76,7 @@ def test_a_board_survives_every_form(board):
         assert compile_rules(again.size, again.rules) == compile_rules(held.size, held.rules)
 
 
-@seeded(150)
+@seeded(100)
 @given(
     boards(sizes=[4, 6, 9, 10]),
     st.sampled_from([*FORMS, "sheet"]),

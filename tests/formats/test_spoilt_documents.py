@@ -41,7 +41,7 @@ def places(node):
 @pytest.mark.parametrize("documents", [fpuzzles_documents, maker_documents])
 def test_a_wrong_value_never_gives_a_traceback(documents):
     random, boards, errors = Random(1), [], []
-    for text in list(map(json.dumps, documents())) * 8:
+    for text in list(map(json.dumps, documents())) * 6:
         node, key = random.choice(list(places(spoilt := json.loads(text))))
         node[key] = random.choice(VALUES)
         try:

@@ -104,7 +104,8 @@ def margin_clue(clue: MarginClue, at: Point, zoom: float = 1) -> Iterator[Shape]
     if down and right:
         heading = _heading((0, 0), (right, down))
         for points in ([(0.38, 0), (0.6, 0)], [(0.51, -0.07), (0.6, 0), (0.51, 0.07)]):
-            yield Stroke(_turned(at, heading, points), 0.03, INK, Layer.GRID)
+            zoomed = [(zoom * a, zoom * b) for a, b in points]
+            yield Stroke(_turned(at, heading, zoomed), 0.03, INK, Layer.GRID)
     if clue.frame == "ring":
         yield Disc(at, zoom * 0.37, None, Layer.GRID, rim=INK)
     elif clue.frame == "box":

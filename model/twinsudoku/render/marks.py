@@ -205,7 +205,7 @@ def _edge(look: looks.Look) -> frozenset[int]:
 
 def _corner_circle(at: Point, symbols: str, zoom: float = 1) -> Iterator[Shape]:
     yield Disc(at, zoom * 0.3, PAPER, Layer.EDGE_MARKS, rim=INK)
-    yield from _block(at, [" ".join(two) for two in textwrap.wrap(symbols, 2)], zoom * 0.22, INK)
+    yield from _block(at, [" ".join(two) for two in textwrap.wrap(symbols, 2)], zoom * 0.21, INK)
 
 
 def _block(at: Point, lines: list[str], size: float, colour: str) -> Iterator[Shape]:

@@ -23,7 +23,6 @@ from twinsudoku.rules.looks import (
     Unseen,
 )
 
-
 Restyle = Callable[[Look, Layout], Look]
 """Gives the look that another program draws in place of ours."""
 

@@ -293,7 +293,7 @@ class Clone(Rule, name="clone"):
     def _evident(layout: Layout) -> set["Clone"]:
         """Return the clones that shift a whole area, where all areas of its shape are copies."""
         parts = connected_parts(_cells_of(layout, Clone, Equal), layout.neighbours)
-        areas = {min(area): frozenset(area) for area in parts}
+        areas = {min(area): set(area) for area in parts}
         copies: dict[int, set[int]] = {first: set() for first in areas}
         shifting = {}
         for clone in layout.rules_of(Clone):

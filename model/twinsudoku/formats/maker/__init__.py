@@ -7,7 +7,7 @@ from twinsudoku.errors import InputError
 from twinsudoku.formats.leftovers import DRAWINGS, ENTRIES, MARKS, PROSE, heading, says_more
 from twinsudoku.formats.maker.catalogue import READERS
 from twinsudoku.formats.maker.edges import negative_rules
-from twinsudoku.formats.maker.parts import Part, Puzzle
+from twinsudoku.formats.maker.parts import MakerPart, Puzzle
 from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
 from twinsudoku.rules import Rule
 from twinsudoku.rules.fpuzzles import Document
@@ -78,7 +78,7 @@ def _refuse_unknown(puzzle: Puzzle) -> None:
         raise InputError(f"unsupported Sudoku Maker constraint: {names}")
 
 
-def _name(part: Part) -> str:
+def _name(part: MakerPart) -> str:
     definition = part.fields.get("definition")
     name = part.fields.get("name") or (isinstance(definition, dict) and definition.get("name"))
     kind = "custom JavaScript" if part.kind == _CUSTOM else f"type {part.kind}"

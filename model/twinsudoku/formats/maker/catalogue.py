@@ -7,12 +7,12 @@ from itertools import zip_longest
 from twinsudoku.errors import InputError
 from twinsudoku.formats.maker.edges import DIFFERENCES, NONCONSECUTIVE, RATIOS, SUMS, marks
 from twinsudoku.formats.maker.networks import networks
-from twinsudoku.formats.maker.parts import REGIONS, Part
+from twinsudoku.formats.maker.parts import REGIONS, MakerPart
 from twinsudoku.rules import Rule, contents, groups, indexers, lines, outside, pairs, sums
 from twinsudoku.rules.layout import connected_parts
 from twinsudoku.values import brief
 
-Reader = Callable[[Part], Iterable[Rule]]
+Reader = Callable[[MakerPart], Iterable[Rule]]
 
 _MAXIMUM, _SANDWICH = 102, 501
 
@@ -29,14 +29,14 @@ def _on_lines(kind: type[lines.LineRule], key: str = "lines") -> Reader:
     return lambda part: (rule for line in part.lines(key) for rule in kind.of(line))
 
 
-def _regions(part: Part) -> Iterator[Rule]:
+def _regions(part: MakerPart) -> Iterator[Rule]:
     """Those that the board's own regions do not cover."""
     for region in part.regions():
         if region not in part.puzzle.layout.regions:
             yield from groups.Distinct.of(region)
 
 
-def _disjoint(part: Part) -> Iterator[Rule]:
+def _disjoint(part: MakerPart) -> Iterator[Rule]:
     puzzle = part.puzzle
     if puzzle.regions and puzzle.regions == puzzle.layout.regions:
         yield groups.Disjoint()
@@ -45,7 +45,7 @@ def _disjoint(part: Part) -> Iterator[Rule]:
         yield from groups.Distinct.of(tuple(cell for cell in cells if cell is not None))
 
 
-def _fortress(part: Part) -> Iterator[Rule]:
+def _fortress(part: MakerPart) -> Iterator[Rule]:
     """Maker spares a neighbour only if the same constraint marks it, and we spare any marked."""
     is_maximum, ours = part.kind == _MAXIMUM, part.cells()
     yield from _on_cells(pairs.Maximum if is_maximum else pairs.Minimum)(part)
@@ -55,29 +55,29 @@ def _fortress(part: Part) -> Iterator[Rule]:
             yield lines.Thermo((other, cell) if is_maximum else (cell, other))
 
 
-def _thermometers(part: Part) -> Iterable[Rule]:
+def _thermometers(part: MakerPart) -> Iterable[Rule]:
     kind = lines.SlowThermo if part.fields.get("slow") else lines.Thermo
     return _on_lines(kind, "thermometers")(part)
 
 
-def _cages(part: Part) -> Iterator[Rule]:
+def _cages(part: MakerPart) -> Iterator[Rule]:
     for cage in part.each("cages"):
         yield from sums.Cage.of(cage.number("value", 0), cage.cells())
 
 
-def _clones(part: Part) -> Iterator[Rule]:
+def _clones(part: MakerPart) -> Iterator[Rule]:
     for group in part.lines("groups"):
         if len(cells := tuple(dict.fromkeys(group))) > 1:
             yield pairs.Equal(cells)
 
 
-def _quadruples(part: Part) -> Iterator[Rule]:
+def _quadruples(part: MakerPart) -> Iterator[Rule]:
     layout = part.puzzle.layout
     for clue in part.each("clues"):
         yield from contents.Contains.of(layout, layout.around(clue.corner()), clue.digits("digits"))
 
 
-def _look_and_say(part: Part) -> Iterator[Rule]:
+def _look_and_say(part: MakerPart) -> Iterator[Rule]:
     for cage in part.each("cages"):
         clue = str(cage.fields.get("value") or "")
         if not re.fullmatch("([0-9]{2}){0,16}", clue):
@@ -86,18 +86,18 @@ def _look_and_say(part: Part) -> Iterator[Rule]:
             yield contents.LookAndSay(clue, cage.cells())
 
 
-def _renbans(part: Part) -> Iterator[Rule]:
+def _renbans(part: MakerPart) -> Iterator[Rule]:
     for network in networks(part.lines()):
         yield from lines.Renban.of(next(network.walks(), network.cells))
 
 
-def _whispers(part: Part) -> Iterator[Rule]:
+def _whispers(part: MakerPart) -> Iterator[Rule]:
     gap, size = part.number("minDifference", 5), part.puzzle.size
     for line in part.lines() if gap else ():
         yield from lines.Whisper.with_gap(line, min(gap, size), size)
 
 
-def _region_sums(part: Part) -> Iterator[Rule]:
+def _region_sums(part: MakerPart) -> Iterator[Rule]:
     """Use our line where some walk along the network cuts it as Maker does."""
     puzzle = part.puzzle
     for network in networks(part.lines()):
@@ -114,7 +114,7 @@ def _region_sums(part: Part) -> Iterator[Rule]:
                 yield sums.EqualSums(tuple(map(tuple, wanted)))
 
 
-def _set_lines(part: Part) -> Iterator[Rule]:
+def _set_lines(part: MakerPart) -> Iterator[Rule]:
     sets, layout = part.digit_sets(), part.puzzle.layout
     for line in part.lines():
         if len(line) > 1:
@@ -123,12 +123,12 @@ def _set_lines(part: Part) -> Iterator[Rule]:
             yield next(same, lines.SetLine(line, sets))
 
 
-def _arrows(part: Part) -> Iterator[Rule]:
+def _arrows(part: MakerPart) -> Iterator[Rule]:
     for arrow in part.each("bulbsWithArrows"):
         yield from sums.Arrow.of(tuple(sorted(arrow.cells("bulbCells"))), arrow.lines("arrows"))
 
 
-def _valued(part: Part) -> Iterator[tuple[Part, int]]:
+def _valued(part: MakerPart) -> Iterator[tuple[MakerPart, int]]:
     for clue in part.each("clues"):
         if clue.fields.get("value") not in (None, ""):
             value = clue.number("value")
@@ -136,7 +136,7 @@ def _valued(part: Part) -> Iterator[tuple[Part, int]]:
                 yield clue, value
 
 
-def _diagonal(clue: Part) -> tuple[int, ...]:
+def _diagonal(clue: MakerPart) -> tuple[int, ...]:
     slope, place = clue.number("diagonal", span=range(-1, 2)), clue.outer_place()
     ray = clue.puzzle.layout.ray
     cells = ray(place, (-slope, 1)) or ray(place, (slope, -1))
@@ -145,12 +145,12 @@ def _diagonal(clue: Part) -> tuple[int, ...]:
     return cells
 
 
-def _little_killers(part: Part) -> Iterator[Rule]:
+def _little_killers(part: MakerPart) -> Iterator[Rule]:
     return (sums.Addition(total, _diagonal(clue)) for clue, total in _valued(part))
 
 
 def _outside(kind: type[outside.OutsideClue]) -> Reader:
-    def read(part: Part) -> Iterator[Rule]:
+    def read(part: MakerPart) -> Iterator[Rule]:
         for clue, value in _valued(part):
             if not clue.fields.get("diagonal"):
                 yield kind.at(clue.outer_place(), value, part.puzzle.size)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
 from twinsudoku.constraints import Link, members
-from twinsudoku.formats.maker.parts import Part, Puzzle
+from twinsudoku.formats.maker.parts import MakerPart, Puzzle
 from twinsudoku.rules import Rule, layout_of
 from twinsudoku.rules.layout import Layout
 from twinsudoku.rules.pairs import (
@@ -39,7 +39,7 @@ _OUR_NEGATIVES = (
 )
 
 
-def marks(part: Part) -> Iterator[Rule]:
+def marks(part: MakerPart) -> Iterator[Rule]:
     for clue in part.each("clues"):
         if part.kind == DIFFERENCES:
             yield White(clue.edge(), clue.digit("value", White.usual))
@@ -82,7 +82,7 @@ def _makers_bans(puzzle: Puzzle) -> Bans:
     return bans
 
 
-def _spared(part: Part, banned: tuple[int, ...]) -> set[Edge]:
+def _spared(part: MakerPart, banned: tuple[int, ...]) -> set[Edge]:
     """Return the edges that its own clues, or the dots of other constraints, lift it from."""
     spared, size = {clue.edge() for clue in part.each("clues")}, part.puzzle.size
     bans_differences = part.kind in (NONCONSECUTIVE, DIFFERENCES)

@@ -20,11 +20,11 @@ class Puzzle:
     def __init__(self, size: int, constraints: list[Document], *, zero_is_blank: bool) -> None:
         self.size, self.zero_is_blank = size, zero_is_blank
         self.parts = [
-            Part(self, as_number(fields.get("type"), "a constraint's type", _ANY), fields)
+            MakerPart(self, as_number(fields.get("type"), "a constraint's type", _ANY), fields)
             for fields in constraints
         ]
 
-    def parts_of(self, *kinds: int) -> list["Part"]:
+    def parts_of(self, *kinds: int) -> list["MakerPart"]:
         return [part for part in self.parts if part.kind in kinds]
 
     @cached_property
@@ -46,7 +46,7 @@ class Puzzle:
         return layout_of(self.size, self.partition())
 
 
-class Part:
+class MakerPart:
     """A constraint, or one of its clues."""
 
     def __init__(self, puzzle: Puzzle, kind: int, fields: Document) -> None:
@@ -60,9 +60,9 @@ class Part:
         except InputError as error:
             raise InputError(f"the constraint of type {self.kind}: {error}") from None
 
-    def each(self, key: str) -> list["Part"]:
+    def each(self, key: str) -> list["MakerPart"]:
         listed = as_objects(self.fields.get(key), key)
-        return [Part(self.puzzle, self.kind, fields) for fields in listed]
+        return [MakerPart(self.puzzle, self.kind, fields) for fields in listed]
 
     def number(self, key: str, default: int | None = None, span: range = _ANY) -> int:
         value = self.fields.get(key)
