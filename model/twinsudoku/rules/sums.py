@@ -1,5 +1,6 @@
 """Rules that add digits up: cages, arrows, little killers and lines."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
@@ -51,7 +52,7 @@ class Cage(Rule, name="cage"):
 
     def export(self, out: Export) -> None:
         if not self.total:
-            raise InputError("f-puzzles and SudokuPad cannot hold a cage whose sum is 0")
+            raise InputError("f-puzzles and SudokuPad cannot hold the rule cage with a sum of 0")
         out.add(self.fpuzzles, cells=out.names(self.cells), value=str(self.total))
 
 
@@ -213,9 +214,9 @@ class Arrow(Rule, name="arrow"):
             yield Automaton(self.cells, layers)
 
     def look(self, layout: Layout) -> BulbAndShaft:
-        def distance(cell: int) -> int:
-            down, right = layout.step(cell, self.shaft[0])
-            return down * down + right * right
+        def distance(cell: int) -> float:
+            """A shaft that starts with a cell of the pill must leave from another."""
+            return math.hypot(*layout.step(cell, self.shaft[0])) or math.inf
 
         return BulbAndShaft(self.bulb, (min(self.bulb, key=distance), *self.shaft))
 
@@ -275,7 +276,7 @@ class EqualSums(Rule, name="equalsums"):
 
 
 class RegionSum(LineRule, name="regionsum"):
-    says = "Box borders cut the digits {where} into pieces that all have the same sum."
+    says = "Digits {where} have the same sum in each stretch that bold lines cut it into."
     fpuzzles = "regionsumline"
     pen = Pen("on a light blue line", "#5cd3ff", 0.16, tag="Region Sum Line")
 
@@ -301,7 +302,7 @@ class RegionSum(LineRule, name="regionsum"):
 class DoubleArrow(LineRule, name="doublearrow"):
     says = "The two end digits {where} have the same sum as those between them."
     fpuzzles = "doublearrow"
-    pen = Pen("on a red line with circles", "#c54b8b", 0.08, "circles", tag="Double Arrow")
+    pen = Pen("on a red line with circles", "#d97aa9", 0.12, "circles", tag="Double Arrow")
 
     def holds(self, grid: Filled) -> bool:
         start, *inner, end = grid.at(self.cells)
@@ -315,7 +316,7 @@ class DoubleArrow(LineRule, name="doublearrow"):
 
 class Zipper(LineRule, name="zipper"):
     says = (
-        "Digits equally far from the middle {where} all make the same sum, "
+        "Pairs of digits {where} that are equally far from its middle have the same sum, "
         "which is the middle digit if there is one."
     )
     fpuzzles = "zipperline"
@@ -336,7 +337,7 @@ class Zipper(LineRule, name="zipper"):
 class Progression(LineRule, name="sequence"):
     says = "Digits {where} change by the same step throughout, which may be 0."
     fpuzzles = None
-    pen = Pen("on a brown line", "#a9805a", 0.09)
+    pen = Pen("on a brown line", "#c49a6c", 0.09)
 
     def holds(self, grid: Filled) -> bool:
         return len({b - a for a, b in pairwise(grid.at(self.cells))}) == 1
