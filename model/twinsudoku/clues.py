@@ -221,7 +221,7 @@ class _WatchedLayout(Layout):
 
 
 def _kinds_read_by(rule: Rule, layout: Layout) -> tuple[type, ...]:
-    """Return the kinds of rule on which a rule's meaning rests, as a negative rule's does on dots."""
+    """Return the kinds of rule that a rule's meaning rests on, such as dots for a negative one."""
     watched = _WatchedLayout(layout.size, layout.regions, layout.rules)
     list(rule.constraints(watched))
     return tuple(kind for kind in watched.asked if isinstance(kind, type))

@@ -14,6 +14,7 @@ from twinsudoku.cli.options import add_settings, read_settings
 from twinsudoku.clues import Design, puzzle_rules
 from twinsudoku.errors import InputError
 from twinsudoku.interrupts import deferring_interrupt
+from twinsudoku.render.wording import notices
 from twinsudoku.result import Result
 
 
@@ -52,6 +53,8 @@ def run(args: argparse.Namespace) -> int:
             with progress_line(board.name) as on_progress, _blaming(board):
                 result = solve(board, settings, on_progress=on_progress, stop=stop)
             _print(board, result, args, is_first=place == 1)
+            for notice in notices(board, result):
+                notify(f"notice: {board.name}: {notice}")
             if args.picture:
                 path = Path(args.picture)
                 numbered = path.with_stem(f"{path.stem}-{place}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from twinsudoku.constraints import Constraints
 from twinsudoku.kernels.memory import POSITIONS
 from twinsudoku.rules import Rule
-from twinsudoku.rules.compiler import _Merger
+from twinsudoku.rules.compiler import compile_alone
 from twinsudoku.rules.layout import Layout
 
 
@@ -54,10 +54,3 @@ NO_SWITCHES = Switches()
 
 def _vectors_for(bits: int) -> int:
     return -(-bits // POSITIONS)
-
-
-def compile_alone(rule: Rule, layout: Layout) -> Constraints:
-    merger = _Merger(layout.size)
-    for constraint in rule.constraints(layout):
-        merger.add(constraint)
-    return merger.result()

@@ -1,4 +1,4 @@
-"""Boards and results as text, in and out. docs/formats.md describes every form."""
+"""Boards and results as text, in and out. docs/text.md and formats.md describe the forms."""
 
 from twinsudoku.formats.canonical import board_text, parse_board
 from twinsudoku.formats.links import sudokupad_link

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 
 from twinsudoku.board import Board
 from twinsudoku.errors import InputError
-from twinsudoku.formats.fpuzzles_out import as_in_sudokupad, drawings, ruleset
+from twinsudoku.formats.fpuzzles_out import CODE, OPENING, as_in_sudokupad, drawings, ruleset
 from twinsudoku.formats.leftovers import DRAWINGS, ENTRIES, MARKS, PROSE, heading, says_more
 from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
-from twinsudoku.rules import KINDS, Rule
+from twinsudoku.rules import KINDS, Rule, layout_of
+from twinsudoku.rules.across import LETTERS
 from twinsudoku.rules.depiction import Depiction
 from twinsudoku.rules.fpuzzles import Document, Export, Import
+from twinsudoku.rules.layout import Layout
 from twinsudoku.rules.sums import RootCage
 from twinsudoku.values import as_list, as_number, brief
 
@@ -42,9 +44,15 @@ def board_from_fpuzzles(document: Document, notify: Notify) -> Board:
     _refuse_other_rules(document, cells, source)
     givens = "".join(_given(cell, fields, size, notify) for cell, fields in enumerate(cells))
     title, author = heading(document.get("title")), heading(document.get("author"))
-    for notice in _left_out(document, cells, size, rules):
+    board = Board(size, givens, rules, title=title, author=author, lettered=_lettered(source))
+    for notice in _left_out(document, cells, board):
         notify(notice)
-    return Board(size, givens, rules, title=title, author=author)
+    return board
+
+
+def _lettered(source: Import) -> tuple[int, ...]:
+    cages = (cage for cage in source.entries("cage") if cage.fields.get("fromConstraint") == CODE)
+    return tuple({cell: None for cage in cages for cell in cage.cells()})[: len(LETTERS)]
 
 
 def _with_metadata(document: Document) -> Document:
@@ -109,14 +117,15 @@ def _given(cell: int, fields: Document, size: int, notify: Notify) -> str:
     return SYMBOLS[as_number(fields["value"], f"{name}: the value", range(1, size + 1))]
 
 
-def _left_out(
-    document: Document, cells: list[Document], size: int, rules: tuple[Rule, ...]
-) -> Iterator[str]:
-    depiction = Depiction(size, rules, as_in_sudokupad)
-    prose = document["ruleset"]
-    if says_more(prose) and not _sentences(str(prose)) <= _sentences(ruleset(depiction)):
-        yield PROSE
-    if _has_stray_drawing(document, depiction) or any(c.get(k) for c in cells for k in _COLOURS):
+def _left_out(document: Document, cells: list[Document], board: Board) -> Iterator[str]:
+    size, rules, prose = board.size, board.rules, str(document["ruleset"] or "")
+    if says_more(prose):
+        is_ours = prose.startswith(OPENING) and _sentences(prose) <= _sentences(
+            ruleset(Depiction(size, rules, as_in_sudokupad), board.lettered)
+        )
+        yield from [] if is_ours else [PROSE]
+    has_colours = any(cell.get(key) for cell in cells for key in _COLOURS)
+    if has_colours or _has_stray_drawing(document, layout_of(size, rules)):
         yield DRAWINGS
     marks = ((cell.get(key), cell.get("givenPencilMarks")) for cell in cells for key in _MARKS)
     if any(noted and noted != given for noted, given in marks):
@@ -129,13 +138,15 @@ def _sentences(prose: str) -> set[str]:
     return set(re.split(r"(?<=\.)\s+", prose))
 
 
-def _has_stray_drawing(document: Document, depiction: Depiction) -> bool:
+def _has_stray_drawing(document: Document, layout: Layout) -> bool:
     """Return whether some drawing is not the picture of a rule that was read."""
-    out = Export(depiction.layout)
+    if not any(map(document.get, _DRAWINGS)):
+        return False
+    out = Export(layout)
     ours = {
         (_family(drawing), name)
-        for rule in depiction.layout.rules_of(Rule)
-        for _, drawing in drawings(rule.look(depiction.layout), out)
+        for rule in layout.rules_of(Rule)
+        for _, drawing in drawings(rule.look(layout), out)
         for name in _names(drawing)
     }
     ours |= {("", name) for _, name in ours}
@@ -143,7 +154,8 @@ def _has_stray_drawing(document: Document, depiction: Depiction) -> bool:
     def is_ours(drawing: object) -> bool:
         if not isinstance(drawing, dict) or not {"fromConstraint", *_OLD_TAGS} & drawing.keys():
             return False
-        return all((_family(drawing), name) in ours for name in _names(drawing))
+        family = _family(drawing)
+        return family == CODE or all((family, name) in ours for name in _names(drawing))
 
     for key in _DRAWINGS:
         found = document.get(key) or []

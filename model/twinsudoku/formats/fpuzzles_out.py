@@ -7,12 +7,17 @@ from typing import assert_never
 from twinsudoku.board import Board
 from twinsudoku.grid import BLANK, SYMBOLS
 from twinsudoku.rules import looks
+from twinsudoku.rules.across import LETTERS, lettering
 from twinsudoku.rules.depiction import Depiction, has_ties
 from twinsudoku.rules.fpuzzles import Document, Export
 from twinsudoku.rules.layout import Layout
 from twinsudoku.rules.lines import Thermo
 
-_BLACK, _WHITE = "#000000", "#FFFFFF"
+OPENING = "Normal sudoku rules apply.\n"
+CODE = "Code"
+"""The tag of the letters in the cells of a code."""
+
+_BLACK, _WHITE, _RED, _CLEAR = "#000000", "#FFFFFF", "#B03A2E", "#00000000"
 _FRAMES = {"ring": "\N{LARGE CIRCLE}", "box": "\N{WHITE VERTICAL RECTANGLE}"}
 
 
@@ -31,7 +36,13 @@ def fpuzzles_json(board: Board) -> str:
         if look in shown or isinstance(look, looks.Line):
             for key, drawing in drawings(look, out):
                 out.add(key, **drawing)
-    texts = {"title": board.title, "author": board.author, "ruleset": ruleset(depiction)}
+    for name, letter in zip(out.names(board.lettered), LETTERS, strict=False):
+        # A cage puts its text in the corner, clear of the player's digit.
+        out.add(
+            "cage", cells=[name], value=letter, outlineC=_CLEAR, fontC=_RED, fromConstraint=CODE
+        )
+    prose = ruleset(depiction, board.lettered)
+    texts = {"title": board.title, "author": board.author, "ruleset": prose}
     grid = [out.cells[start : start + size] for start in range(0, size * size, size)]
     document = {"size": size} | {key: text for key, text in texts.items() if text} | {"grid": grid}
     return json.dumps(document | out.keys, separators=(",", ":"))
@@ -49,10 +60,11 @@ def as_in_sudokupad(look: looks.Look, layout: Layout) -> looks.Look:
     return look
 
 
-def ruleset(depiction: Depiction) -> str:
+def ruleset(depiction: Depiction, lettered: tuple[int, ...]) -> str:
     """Return the rules in prose, for the player: a link does not draw every one of them."""
     sentences = [caption.sentence for caption in depiction.captions]
-    return "\n".join(["Normal sudoku rules apply.", *sentences]) if sentences else ""
+    sentences += [lettering(lettered)] if lettered else []
+    return OPENING + "\n".join(sentences) if sentences else ""
 
 
 def drawings(look: looks.Look, out: Export) -> Iterator[tuple[str, Document]]:

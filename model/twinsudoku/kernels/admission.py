@@ -1,12 +1,13 @@
 """Tests on pairs of grids, which the search and the scan share.
 
 A pair's clues are some cells of its first grid and some facts; see `switching`. A *third* is any
-other grid that has them all. The facts of a list's grid k are `solver.fact_vectors` rows of `facts`.
+other grid that has them all. Each grid of a list has `solver.fact_vectors` rows of `facts`.
 """
 
 import numpy as np
 
-from twinsudoku.kernels.counting import begin_with_clues, explore
+from twinsudoku.kernels.counting import begin_with_clues
+from twinsudoku.kernels.far_calls import call_explore
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import LANES, Lanes, first_of, load, nonzero, size_of, splat, store
 from twinsudoku.kernels.memory import (
@@ -38,6 +39,8 @@ GOAL = np.dtype(
         ("counted", np.uint32, (3, PLANES, LANES)),
         ("best_pair", np.uint32, (2, PLANES, LANES)),
         ("across", np.uint16, (POSITIONS, MAX_SIZE)),  # for the first's value, the second's
+        ("explore_at", np.int64),
+        ("note_facts_at", np.int64),
         ("has_orbits", np.int64),
         ("rank_vectors", np.int64),
         ("ranks", np.int64),
@@ -103,7 +106,7 @@ def count_for_third(
             store(solver.facts, vector, load(goal.clue_facts, vector))
         switch(solver)
     begin_with_clues(solver, grids, first, cells)
-    for index in range(explore(solver, goal.counted, 3, goal.count_ticks)):
+    for index in range(call_explore(goal.explore_at, (solver, goal.counted, 3, goal.count_ticks))):
         if nonzero(difference(goal.counted, index, grids, first)) and nonzero(
             difference(goal.counted, index, grids, second)
         ):

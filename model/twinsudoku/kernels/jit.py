@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
+from numba.extending import lower_cast
 
 from twinsudoku.kernels.cache import CACHE, KernelCache
 
@@ -40,7 +41,7 @@ def inline(function: Function) -> Function:
 def _compiled(function: Function, **options: bool) -> Function:
     dispatcher = numba.njit(**_OPTIONS, **options)(function)
     template_for = dispatcher.get_call_template
-    # Left alone, Numba compiles a function anew for each constant or integer width passed to it.
+    # Left alone, Numba compiles a function anew for each constant, width or shape passed to it.
     dispatcher.get_call_template = lambda args, keywords: template_for(
         tuple(map(_widened, args)), keywords
     )
@@ -48,4 +49,10 @@ def _compiled(function: Function, **options: bool) -> Function:
 
 
 def _widened(kind: Any) -> Any:
+    if isinstance(kind, types.NestedArray):
+        return types.Array(kind.dtype, kind.ndim, "C")
     return types.int64 if isinstance(kind, types.Integer) else kind
+
+
+# An array within a record is laid out as any other.
+lower_cast(types.NestedArray, types.Array)(lambda context, builder, source, target, value: value)

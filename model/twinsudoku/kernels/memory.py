@@ -33,7 +33,7 @@ FAILED, STABLE, CHANGED = range(3)
 SUBSET_DIGITS = 9
 MAX_SUBSET_SUM = SUBSET_DIGITS * (SUBSET_DIGITS + 1) // 2
 MAX_FACT_VECTORS = 32
-"""Enough for six marks on each edge of the largest board, and for the most rules that it may have."""
+"""Enough for six marks on each edge of the largest board, and for all its rules."""
 MAX_STATES = 100_002
 """Of one automaton. The limit on the arcs of a rule keeps them below this."""
 

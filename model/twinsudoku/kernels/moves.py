@@ -9,7 +9,8 @@ import math
 
 import numpy as np
 
-from twinsudoku.kernels.counting import begin_with_clues, explore
+from twinsudoku.kernels.counting import begin_with_clues
+from twinsudoku.kernels.far_calls import call_explore, call_note_facts
 from twinsudoku.kernels.frontier import (
     CURRENT,
     SEED_SCORE,
@@ -23,7 +24,7 @@ from twinsudoku.kernels.harvest import UNWEIGHED, harvest
 from twinsudoku.kernels.jit import Record, inline, kernel
 from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, splat, store
 from twinsudoku.kernels.memory import POSITIONS
-from twinsudoku.kernels.switching import note_facts, switch
+from twinsudoku.kernels.switching import switch
 
 WEIGHT_OF_A_DOUBLING = 16
 REACH_STEPS = 16
@@ -86,7 +87,7 @@ def _list_trial(solver: Record, goal: Record, search: Record, grids: np.ndarray,
             store(solver.facts, vector, load(search.trial, 1 + vector))
         switch(solver)
     begin_with_clues(solver, search.grids, CURRENT, load(search.trial, 0))
-    return explore(solver, grids, cap, search.listing_ticks)
+    return call_explore(goal.explore_at, (solver, grids, cap, search.listing_ticks))
 
 
 @inline
@@ -153,7 +154,7 @@ def search_on(
         if not overflowed and (is_move or not is_seed or not goal.best):
             top = search.top
             if solver.fact_vectors:
-                note_facts(solver, grids, 0, total, facts)
+                call_note_facts(goal.note_facts_at, (solver, grids, 0, total, facts))
             harvest(solver, goal, search, grids, facts, total)
             if search.top > top and not is_seed:
                 search.step = NEXT_ENTRY

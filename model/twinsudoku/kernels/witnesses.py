@@ -20,10 +20,10 @@ from twinsudoku.kernels.admission import (
     may_be_first,
     violations,
 )
+from twinsudoku.kernels.far_calls import call_note_facts
 from twinsudoku.kernels.jit import Record, inline, inner, kernel
 from twinsudoku.kernels.lanes import LANES, Lanes, load, lowest_bit, nonzero, size_of, splat, store
 from twinsudoku.kernels.memory import MAX_FACT_VECTORS, difference
-from twinsudoku.kernels.switching import note_facts
 
 FAN_BITS = 3
 LEVELS = 7
@@ -159,7 +159,7 @@ def _find_witness(
     first: int,
     second: int,
 ) -> int:
-    """Remember a witness, after shrinking it as far as it goes; or say `NO_THIRD` or `UNDECIDED`."""
+    """Remember a witness, shrunk as far as it goes; or return `NO_THIRD` or `UNDECIDED`."""
     cells = clue_cells(goal, difference(grids, first, grids, second))
     find_clue_facts(solver, goal, facts, first, second, goal.ranks)
     witness = _third(solver, goal, scan, grids, facts, varying, first, second, cells)
@@ -169,7 +169,9 @@ def _find_witness(
         # A given that is no clue lets in grids that the list lacks.
         found = count_for_third(solver, goal, grids, first, second, cells)
         if found >= 0:
-            note_facts(solver, goal.counted, found, found + 1, scan.counted_facts)
+            if solver.fact_vectors:
+                arguments = solver, goal.counted, found, found + 1, scan.counted_facts
+                call_note_facts(goal.note_facts_at, arguments)
             lost = difference(grids, first, goal.counted, found)
             if nonzero(lost & load(goal.shared_cells, 0)):
                 _remember(solver, scan, _UNLISTED, lost, facts, first, scan.counted_facts, found)

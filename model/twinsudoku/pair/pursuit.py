@@ -7,6 +7,7 @@ from twinsudoku.counter.encoding import new_record
 from twinsudoku.counter.tables import fact_rows
 from twinsudoku.grid import filled_cells
 from twinsudoku.kernels.admission import GOAL
+from twinsudoku.kernels.far_calls import explore_address, note_facts_address
 from twinsudoku.kernels.jit import Record
 from twinsudoku.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.pair.problem import Problem
@@ -34,6 +35,7 @@ class Pursuit:
         if record["has_orbits"]:
             record["orbit"][encoding.positions] = list(map(encoding.cell_set, design.orbits))
         record["rank_vectors"], record["ranks"] = switches.rank_vectors, switches.ranks
+        record["explore_at"], record["note_facts_at"] = explore_address(), note_facts_address()
         record["count_ticks"] = _COUNT_TICKS
         self._add_crossings(problem)
 

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from twinsudoku.board import Board
+from twinsudoku.clues import puzzle_rules
+from twinsudoku.formats.results import finished_puzzle
 from twinsudoku.grid import differing_cells, filled_cells
 from twinsudoku.render.marks import draw_looks, sample_of
 from twinsudoku.render.shapes import (
@@ -22,12 +24,14 @@ from twinsudoku.render.shapes import (
 )
 from twinsudoku.render.wording import GRID_NAMES, findings, heading, spelt
 from twinsudoku.result import Result
+from twinsudoku.rules.across import LETTERS, Across, coded_cells, lettering
 from twinsudoku.rules.depiction import Depiction
 from twinsudoku.rules.groups import Partition
 from twinsudoku.rules.layout import Layout
 from twinsudoku.rules.looks import MarginClue
 
 _DIFFERING = "#ffe39b"
+_LETTER_COLOUR = "#b03a2e"
 _FAINT = "#9a9a9a"
 _FILLED_IN = "#444444"
 _MARGIN = 0.7
@@ -91,10 +95,12 @@ class _Page:
 
 
 def lay_out(board: Board, result: Result) -> Sheet:
-    puzzle = result.puzzle or board.givens
-    depiction = Depiction(board.size, board.rules)
+    shown = finished_puzzle(board, result) if result.puzzle else board
+    puzzle, coded = shown.givens, coded_cells(board.rules)
+    between_grids = (rule for rule in board.rules if isinstance(rule, Across))
+    depiction = Depiction(board.size, (*puzzle_rules(shown), *between_grids))
     marks = draw_looks(depiction.looks, board.size, puzzle, board.alphabet)
-    frame = [*_frame(depiction.layout), *marks.shapes]
+    frame = [*_frame(depiction.layout), *marks.shapes, *_letters(coded, board.size)]
     clues = set(filled_cells(puzzle))
     unsolved = [*frame, *marks.puzzle_only, *_digits(board, puzzle, clues)]
     grids = {GRID_NAMES[0] if result.puzzle else "Board": unsolved}
@@ -118,6 +124,8 @@ def lay_out(board: Board, result: Result) -> Sheet:
         page.write("Shaded cells differ; clues are bold.", sample=Placed([swatch]))
     for sentence, look in depiction.captions:
         page.write(sentence, sample=sample_of(look) if look else None)
+    if coded:
+        page.write(lettering(coded))
     symbols = board.alphabet[1 : board.size + 1]
     has_rules = not all(isinstance(rule, Partition) for rule in board.rules)
     if has_rules and not "123456789".startswith(symbols):
@@ -144,6 +152,13 @@ def _digits(board: Board, grid: str, clues: Collection[int]) -> Iterator[Shape]:
     for cell in filled_cells(grid):
         colour = INK if cell in clues else _FILLED_IN
         yield Label(centre(cell, board.size), symbols[cell], _DIGIT_SIZE, colour, cell in clues)
+
+
+def _letters(cells: tuple[int, ...], size: int) -> Iterator[Shape]:
+    """In the bottom right corner, since a cage has its number in the top left."""
+    for cell, letter in zip(cells, LETTERS, strict=False):
+        x, y = centre(cell, size)
+        yield Label((x + 0.32, y + 0.28), letter, 0.3, _LETTER_COLOUR, bold=True)
 
 
 def _breadth(title: str) -> float:

@@ -1,9 +1,10 @@
 """Results and progress on a terminal."""
 
 import sys
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+import textwrap
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import accumulate, zip_longest
 from time import monotonic
 
 from rich.console import Console
@@ -11,19 +12,19 @@ from rich.live import Live
 from rich.text import Text
 
 from twinsudoku.board import Board
-from twinsudoku.grid import BLANK, differing_cells
+from twinsudoku.clues import puzzle_rules
+from twinsudoku.formats.results import finished_puzzle
+from twinsudoku.grid import differing_cells
 from twinsudoku.render.escaping import plain
-from twinsudoku.render.wording import GRID_NAMES, findings, heading, spelt
+from twinsudoku.render.frame import ASCII, STAR, UNICODE, Frame, Symbols, symbol_of
+from twinsudoku.render.wording import GRID_NAMES, findings, heading, lettered, spelt
 from twinsudoku.result import Progress, Result
-from twinsudoku.rules import layout_of
+from twinsudoku.rules import Rule, layout_of
+from twinsudoku.rules.across import lettering
+from twinsudoku.rules.layout import Layout
+from twinsudoku.rules.looks import EdgeMark
 
-_MARK = "*"
-_DIFFERING_STYLE = "bold cyan"
 _GAP = 2
-# Indexed by the walls that meet at a point: 1 up, 2 down, 4 left, 8 right.
-_UNICODE_WALLS = " │││─┘┐┤─└┌├─┴┬┼"
-_ASCII_WALLS = " |||-+++-+++-+++"
-_UPRIGHT, _LEVEL = 1 | 2, 4 | 8
 
 _Block = list[Text]
 
@@ -33,15 +34,19 @@ def show_result(board: Board, result: Result) -> None:
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     lines = [Text(title, "bold")] if (title := heading(board, result)) else []
     if result.puzzle and result.first and result.second:
-        walls = _UNICODE_WALLS if _can_write(console, _UNICODE_WALLS) else _ASCII_WALLS
-        frame = _Frame(board, walls)
+        symbols = UNICODE if _can_write(console, "".join(UNICODE)) else ASCII
+        puzzle = finished_puzzle(board, result)
+        layout = layout_of(puzzle.size, puzzle.rules)
+        marks = _drawable_marks(layout)
+        marked, bare = Frame(layout, symbols, marks.values()), Frame(layout, symbols)
         differing = set(differing_cells(result.first, result.second))
         blocks = [
-            [Text(GRID_NAMES[0]), *frame.around(result.puzzle, ())],
-            [Text(GRID_NAMES[1]), *frame.around(result.first, differing)],
-            [Text(GRID_NAMES[2]), *frame.around(result.second, differing)],
+            [Text(GRID_NAMES[0]), *marked.around(lettered(puzzle))],
+            [Text(GRID_NAMES[1]), *bare.around(spelt(board, result.first), differing)],
+            [Text(GRID_NAMES[2]), *bare.around(spelt(board, result.second), differing)],
         ]
-        lines += [*_arrange(blocks, console.width), Text(f"{_MARK} marks the cells that differ.")]
+        lines += [*_arrange(blocks, console.width), Text(f"{STAR} marks the cells that differ.")]
+        lines += map(Text, _rules_in_words(board, puzzle, marks, symbols))
         lines.append(Text())
     lines += map(Text, _summary(board, result))
     # Written by us, since rich would turn a closed pipe into an exit status of its own.
@@ -84,83 +89,61 @@ class _Status:
         return Text(line, no_wrap=True, overflow="crop")
 
 
-class _Frame:
-    """The walls of a board's boxes or regions.
+def _drawable_marks(layout: Layout) -> dict[Rule, EdgeMark]:
+    """An edge has room for one mark, and a mark has none for a number."""
+    by_edge: dict[frozenset[int], tuple[Rule, EdgeMark]] = {}
+    for rule in layout.rules_of(Rule):
+        look = rule.look(layout)
+        if isinstance(look, EdgeMark) and not look.label:
+            a, b = look.cells
+            if b in layout.neighbours(a):
+                by_edge.setdefault(frozenset(look.cells), (rule, look))
+    return dict(by_edge.values())
 
-    Space is left between two rows or columns only if some wall runs there, so boxes stay compact
-    and a jigsaw spreads out.
-    """
 
-    def __init__(self, board: Board, walls: str) -> None:
-        self._board, self._walls = board, walls
-        size = board.size
-        labels = {divmod(cell, size): -1 for cell in range(size * size)}
-        for label, region in enumerate(layout_of(size, board.rules).regions):
-            labels.update((divmod(cell, size), label) for cell in region)
-        points = [(row, column) for row in range(size + 1) for column in range(size + 1)]
-        self._above = {(r, c) for r, c in points if labels.get((r, c)) != labels.get((r - 1, c))}
-        self._left = {(r, c) for r, c in points if labels.get((r, c)) != labels.get((r, c - 1))}
-        self._walled_rows = {row for row, _ in self._above}
-        self._walled_columns = {column for _, column in self._left}
-
-    def around(self, grid: str, marked: Collection[int]) -> _Block:
-        lines = []
-        for row in range(self._board.size + 1):
-            if row in self._walled_rows:
-                lines.append(self._wall_above(row))
-            if row < self._board.size:
-                lines.append(self._row(grid, row, marked))
-        return lines
-
-    def _wall_above(self, row: int) -> Text:
-        line = ""
-        for column in range(self._board.size + 1):
-            level = self._walls[_LEVEL] if (row, column) in self._above else " "
-            if column in self._walled_columns:
-                meeting = (
-                    ((row - 1, column) in self._left)
-                    + 2 * ((row, column) in self._left)
-                    + 4 * ((row, column - 1) in self._above)
-                    + 8 * ((row, column) in self._above)
-                )
-                line += self._walls[meeting] + level
-            line += 2 * level
-        return Text(line.rstrip(), "dim")
-
-    def _row(self, grid: str, row: int, marked: Collection[int]) -> Text:
-        size, line = self._board.size, Text()
-        for column in range(size):
-            if column in self._walled_columns:
-                wall = self._walls[_UPRIGHT] if (row, column) in self._left else " "
-                line.append(f"{wall} ", "dim")
-            cell = row * size + column
-            symbol = spelt(self._board, grid[cell])
-            if cell in marked:
-                line.append(symbol + _MARK, _DIFFERING_STYLE)
-            else:
-                line.append(f"{symbol} ", "dim" if grid[cell] == BLANK else None)
-        return line.append(self._walls[_UPRIGHT], "dim")
+def _rules_in_words(
+    board: Board, puzzle: Board, marks: dict[Rule, EdgeMark], symbols: Symbols
+) -> Iterator[str]:
+    layout = layout_of(puzzle.size, puzzle.rules)
+    keys = {rule.sentence(layout, look): look for rule, look in marks.items()}
+    for sentence, look in keys.items():
+        yield f"{'<' if look.style == 'sign' else symbol_of(look, symbols)} {sentence}"
+    if puzzle.lettered:
+        yield lettering(puzzle.lettered)
+    own, kept = dict.fromkeys(puzzle_rules(board)), dict.fromkeys(puzzle.rules)
+    for opening, rules in (
+        ("Not drawn, but part of the puzzle", [rule for rule in kept if rule not in marks]),
+        ("Added", [rule for rule in kept if rule not in own]),
+        ("Removed", [rule for rule in own if rule not in kept]),
+    ):
+        if rules:
+            listed = "; ".join(rule.line(board.size) for rule in rules)
+            yield from textwrap.wrap(plain(f"{opening}: {listed}."), 100, subsequent_indent="  ")
 
 
 def _arrange(blocks: list[_Block], width: int) -> _Block:
     """Put the three side by side; failing that, the two solutions; failing that, none."""
     puzzle, first, second = blocks
-    step = max(len(line) for block in blocks for line in block) + _GAP
-    if 3 * step - _GAP <= width:
-        shelves = [blocks]
-    elif 2 * step - _GAP <= width:
-        shelves = [[puzzle], [first, second]]
-    else:
-        shelves = [[puzzle], [first], [second]]
+
+    def fits(shelves: list[list[_Block]]) -> bool:
+        return all(sum(map(_step, shelf)) - _GAP <= width for shelf in shelves)
+
+    choices = [[blocks], [[puzzle], [first, second]]]
     lines = []
-    for shelf in shelves:
-        for parts in zip(*shelf, strict=True):
+    for shelf in next(filter(fits, choices), [[block] for block in blocks]):
+        starts = list(accumulate(map(_step, shelf), initial=0))
+        for parts in zip_longest(*shelf):
             line = Text()
-            for place, part in enumerate(parts):
-                line.pad_right(place * step - len(line))
-                line.append(part)
+            for start, part in zip(starts, parts, strict=False):
+                if part is not None:
+                    line.pad_right(start - len(line))
+                    line.append(part)
             lines.append(line)
     return lines
+
+
+def _step(block: _Block) -> int:
+    return max(map(len, block)) + _GAP
 
 
 def _summary(board: Board, result: Result) -> list[str]:
@@ -168,11 +151,6 @@ def _summary(board: Board, result: Result) -> list[str]:
     seed = "" if result.seed is None else f", seed {result.seed}"
     lines.append(f"{result.seconds:.2f} s{seed}.")
     if result.puzzle:
-        # `across` rules chose the pair, but are no part of the puzzle.
-        uses = Counter(rule.name for rule in board.rules if rule.name != "across")
-        if uses:
-            names = (name if count == 1 else f"{name} ({count})" for name, count in uses.items())
-            lines.append(f"The puzzle needs the board's rules: {', '.join(names)}.")
         lines.append(spelt(board, result.puzzle))
     return lines
 

@@ -1,9 +1,10 @@
 """What the terminal and the pictures say about a result, in plain ASCII."""
 
 from twinsudoku.board import Board
-from twinsudoku.grid import SYMBOLS
+from twinsudoku.grid import BLANK, SYMBOLS, cell_name
 from twinsudoku.render.escaping import plain
 from twinsudoku.result import Result
+from twinsudoku.rules.across import LETTERS, Across
 
 GRID_NAMES = ("Puzzle", "First solution", "Second solution")
 
@@ -30,12 +31,36 @@ def spelt(board: Board, grid: str) -> str:
     return "".join(board.alphabet[SYMBOLS.index(symbol)] for symbol in grid)
 
 
+def lettered(puzzle: Board) -> str:
+    """Return the givens in the board's alphabet, with a letter in each cell of a code."""
+    letters = dict(zip(puzzle.lettered, LETTERS, strict=False))
+    return "".join(letters.get(cell, s) for cell, s in enumerate(spelt(puzzle, puzzle.givens)))
+
+
+def notices(board: Board, result: Result) -> list[str]:
+    """Return what may surprise the user in a true result."""
+    listed = {
+        cell: None
+        for rule in board.rules
+        if isinstance(rule, Across) and rule.kind == "allow"
+        for cell in rule.cells
+    }
+    given_away = [cell for cell in listed if result.puzzle and result.puzzle[cell] != BLANK]
+    if not given_away:
+        return []
+    return [
+        f"across ... allow also lets the grids agree, and the puzzle has a clue in "
+        f"{' '.join(cell_name(cell, board.size) for cell in given_away)}; "
+        "add across ... differ, or use a code rule"
+    ]
+
+
 def findings(board: Board, result: Result) -> list[str]:
     """Return the outcome as sentences, the most important first."""
     if result.puzzle is None:
         reason = f": {plain(result.reason).rstrip('.')}" if result.reason else ""
         return [f"{_WITHOUT_PAIR[result.status]}{reason}."]
-    sentences = [_distance(board, result), _clues(result)]
+    sentences = [_distance(board, result), _clues(board, result)]
     if result.givens == "first":
         sentences.append("Only the first solution has to hold the board's givens.")
     return sentences
@@ -51,10 +76,21 @@ def _distance(board: Board, result: Result) -> str:
     return f"{differ}: not proved best{bound}."
 
 
-def _clues(result: Result) -> str:
-    clues = f"{result.clues} clue{'' if result.clues == 1 else 's'}"
+def _clues(board: Board, result: Result) -> str:
+    own = {rule.line(board.size) for rule in board.rules}
+    marks = sum(line not in own for line in result.puzzle_rules or ())
+    clues = _counted(result.clues or 0, "clue" if result.clue_kinds == "digits" else "digit")
+    clues += f" and {_counted(marks, 'mark')}" if marks else ""
+    if result.pattern and result.clue_kinds == "digits":
+        return f"{clues}, which fill the pattern."
+    clues += f", with the symmetry {result.symmetry}" if result.symmetry else ""
     if result.keep_givens:
         clues += " with the givens kept"
     if not result.minimal:
         return f"{clues}; thinning was cut short, so some may be spare."
-    return f"{clues}; minimal: {'no other' if result.keep_givens else 'none'} can go."
+    has_pinned = result.keep_givens or result.pattern
+    return f"{clues}; minimal: {'no other' if has_pinned else 'none'} can go."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

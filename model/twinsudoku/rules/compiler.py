@@ -83,6 +83,14 @@ def compile_rules(size: int, rules: tuple[Rule, ...]) -> Constraints:
     return merger.result()
 
 
+def compile_alone(rule: Rule, layout: Layout) -> Constraints:
+    """Return the constraints of one rule, without those of the rows, columns and boxes."""
+    merger = _Merger(layout.size)
+    for constraint in rule.constraints(layout):
+        merger.add(constraint)
+    return merger.result()
+
+
 def doubt_about(rule: Rule, layout: Layout) -> str | None:
     """Say what is suspect in a well-formed rule, if that shows without any search."""
     constraints = list(rule.constraints(layout))

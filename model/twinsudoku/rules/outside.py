@@ -218,9 +218,11 @@ def pointing(
     layout: Layout, pointer: int, house: tuple[int, ...], digit: int
 ) -> Iterator[Constraint]:
     """The pointer holds the place, from 1, that a digit has in a house."""
-    for place, cell in enumerate(house, 1):
-        yield Link(pointer, cell, layout.once(_pointing_table, place, digit))
+    return (
+        Link(pointer, cell, _at(layout.size, place, digit)) for place, cell in enumerate(house, 1)
+    )
 
 
-def _pointing_table(layout: Layout, place: int, digit: int) -> Table:
-    return table_of(layout, lambda held, there: (held == place) == (there == digit))
+@lru_cache(maxsize=1024)
+def _at(size: int, place: int, digit: int) -> Table:
+    return table_of(Layout(size), lambda held, there: (held == place) == (there == digit))
