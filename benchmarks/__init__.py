@@ -5,13 +5,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import counting, distance, processes, variants
+from benchmarks import counting, distance, processes, shaping, variants
 from twinsudoku.batch.machine import describe_machine
 from twinsudoku.errors import InputError
 from twinsudoku.settings import Settings, check_limit, check_whole
 from twinsudoku.solving import prepare
 
-_PARTS = ("counter", "variants", "list", "distance", "process", "batch")
+_PARTS = ("counter", "variants", "list", "distance", "shaping", "process", "batch")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -40,6 +40,8 @@ def _run(args: argparse.Namespace) -> None:
         counting.compare_commands(args.lists[0], args.boards, args.repeats)
     if "distance" in args.parts:
         distance.measure(args.data, args.seeds, args.baseline_seeds, args.scale, args.plot)
+    if "shaping" in args.parts:
+        shaping.measure(args.seeds, args.scale)
     if "process" in args.parts:
         processes.measure_solve(args.data, args.repeats, args.scale)
     if "batch" in args.parts:

@@ -3,7 +3,7 @@
 import random
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise, product
 from math import isqrt
 from pathlib import Path
@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 
 import brute
 from twinsudoku.board import Board
+from twinsudoku.clues import Design
 from twinsudoku.grid import BLANK, SYMBOLS, with_cell
 from twinsudoku.pair.problem import Problem
 from twinsudoku.rules import KINDS, compile_rules, layout_of
 from twinsudoku.rules.layout import Filled
+from twinsudoku.settings import Settings
 
 DATA = Path(__file__).parents[1] / "data"
 SMALL = (4, 5, 6)
@@ -24,11 +26,6 @@ SMALL = (4, 5, 6)
 
 def make_rule(name, cells=(), words=()):
     return KINDS[name].parse([tuple(cells)] if KINDS[name].names_cells() else [], words)
-
-
-@dataclass(frozen=True)
-class ProblemOfBoard(Problem):
-    board: Board = None
 
 
 _MOST_STEPS = 5000
@@ -117,8 +114,8 @@ def constraints_of(board):
     return compile_rules(board.size, board.rules)
 
 
-def problem_of(board, mode="both"):
-    return ProblemOfBoard(constraints_of(board), board.givens, mode, board=board)
+def problem_of(board, mode="both", **settings):
+    return Problem(Design(board, Settings(**settings)), mode)
 
 
 def empty_board(size, *rules):

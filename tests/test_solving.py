@@ -18,6 +18,7 @@ from strategies import (
 )
 from twinsudoku import Board, Settings, read_boards, solve, solving, thinning
 from twinsudoku.budget import Budget
+from twinsudoku.clues import Clues
 from twinsudoku.errors import InputError, OutOfTimeError
 from twinsudoku.formats import parse_board
 from twinsudoku.grid import BLANK
@@ -31,7 +32,7 @@ PART_FILLED = Board(4, FULL.givens[:5] + BLANK * 11)
 
 def assert_is_the_optimum(board, result):
     problem = problem_of(board, result.givens)
-    twins = brute.admissible_twins(problem.board, problem.mode)
+    twins = brute.admissible_twins(problem.design.board, problem.mode)
     best = max((brute.distance(*pair) for pair in twins), default=0)
     assert (result.status, result.bound) == ("optimal" if twins else "infeasible", best)
     assert parse_board(result.board).givens == board.givens
@@ -47,7 +48,7 @@ def assert_is_the_optimum(board, result):
     assert other_solution(problem.constraints, result.puzzle, pair, Budget()) is None
     assert all(brute.fits(grid, result.puzzle) for grid in pair)
     if board.size == 4:
-        spare = brute.spare_clues(problem.board, result.puzzle)
+        spare = brute.spare_clues(problem.design.board, result.puzzle)
         assert all(result.keep_givens and board.givens[cell] != BLANK for cell in spare)
 
 
@@ -162,7 +163,7 @@ def test_a_failure_in_one_worker_ends_them_all():
 
 
 def test_a_puzzle_with_a_third_solution_is_never_printed(monkeypatch):
-    monkeypatch.setattr(solving, "thin_pair", lambda *_: Thinned(BLANK * 16, minimal=True))
+    monkeypatch.setattr(solving, "thin_pair", lambda *_: Thinned(Clues(BLANK * 16), minimal=True))
     with pytest.raises(RuntimeError, match="recount"):
         solve(PART_FILLED, AMPLE)
 

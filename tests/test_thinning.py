@@ -1,4 +1,5 @@
 import random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -6,6 +7,7 @@ from hypothesis import given
 import brute
 from strategies import boards, constraints_of, empty_board, examples
 from twinsudoku.budget import Budget
+from twinsudoku.clues import Clues
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import BLANK, filled_cells
@@ -18,7 +20,9 @@ COMMON = brute.agreement(*PAIR)
 
 
 def thinned(counter, puzzle, tiers, budget, seed=0, spare_work=0.01):
-    return thin(counter, puzzle, tiers, random.Random(seed), budget, spare_work)
+    units = [[(cell,) for cell in tier] for tier in tiers]
+    result = thin(counter, Clues(puzzle), units, random.Random(seed), budget, spare_work)
+    return SimpleNamespace(puzzle=result.clues.digits, minimal=result.minimal)
 
 
 @examples(10)

@@ -92,7 +92,10 @@ def test_a_true_result_is_confirmed(changes):
         ({**on_board(SECOND), "givens": "first"}, "first grid does not hold the givens"),
         ({**on_board(COMMON), "keep_givens": True}, "does not keep the givens"),
         (on_board(EMPTY.givens, make_rule("nonconsecutive")), "breaks the rule nonconsecutive"),
-        (on_board(EMPTY.givens, make_rule("across", (DIFFERING[0],), ("same",))), "across rule"),
+        (
+            on_board(EMPTY.givens, make_rule("across", (DIFFERING[0],), ("same",))),
+            "a code or an across rule",
+        ),
         ({"bound": 15, "bound_source": "theorem"}, "not the theorem's, which is 16"),
         ({"bound_source": None}, "a bound and its source"),
         ({"reason": "none exists"}, "also a reason"),

@@ -51,7 +51,7 @@ def test_a_damaged_line_is_set_aside_and_its_neighbours_stay(tmp_path, damage):
 
 
 def test_a_later_format_is_refused_and_left_as_it_is(tmp_path):
-    path, content = tmp_path / "results.jsonl", b"torn\n" + line("a", format=2)
+    path, content = tmp_path / "results.jsonl", b"torn\n" + line("a", format=3)
     path.write_bytes(content)
     with pytest.raises(InputError, match="later release"):
         Journal(path, print)

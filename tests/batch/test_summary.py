@@ -52,3 +52,9 @@ def test_durations_read_well_at_their_edges():
         "10 min",
         "10.0 h",
     ]
+
+
+def test_the_puzzles_own_rules_are_listed(tmp_path):
+    rules = ("white r1c1 r1c2", "v r2c1 r2c2")
+    write_summary(tmp_path / "summary.csv", [line("dots", puzzle_rules=rules)])
+    assert summary(tmp_path)[0]["puzzle_rules"] == "white r1c1 r1c2; v r2c1 r2c2"

@@ -18,7 +18,7 @@ def test_solve_answers_a_list_in_order(run, write):
     best, clash, full = ran.results
     assert ran.status == 1
     assert (best["format"], best["status"], best["seed"]) == (1, "optimal", 5)
-    assert best["differing"] == best["bound"] == brute.optimum(Board(4, OPEN))
+    assert best["differing"] == best["bound"] == brute.optimum(Board(4, OPEN), "both")
     assert (clash["status"], clash["puzzle"]) == ("infeasible", None)
     assert all(cell in clash["reason"] for cell in ("r1c1", "r1c4"))
     assert (full["givens"], full["first"]) == ("first", GRIDS[0])

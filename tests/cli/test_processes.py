@@ -60,7 +60,7 @@ def test_a_signal_prints_the_best_so_far_and_leaves_the_other_boards(write, numb
 
 def test_a_reader_that_leaves_early_causes_no_traceback():
     with started("-m", "twinsudoku", "count", "." * 81, "--list") as process:
-        assert CLASSIC.obeyed_by(process.stdout.readline().strip())
+        assert brute.obeys(Board(9, "." * 81), process.stdout.readline().strip())
         process.stdout.close()
         assert "Traceback" not in process.stderr.read()
         assert process.wait() == 141
@@ -79,7 +79,7 @@ def test_the_script_solves_and_verify_rechecks_it_without_the_counter():
     with started(script, "-", "--json", "--work-limit", 10) as solving:
         saved, _ = solving.communicate(OPEN)
     assert solving.returncode == 0
-    assert json.loads(saved)["differing"] == brute.optimum(Board(4, OPEN))
+    assert json.loads(saved)["differing"] == brute.optimum(Board(4, OPEN), "both")
     code = "import sys, twinsudoku.cli as cli; cli.main(['verify', '-']); print(*sys.modules)"
     with started("-c", code) as verifying:
         finding, modules = verifying.communicate(saved)[0].splitlines()

@@ -24,7 +24,7 @@ def test_a_result_survives_json_without_its_trace():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "newer"),
+        ({"format": 3}, "newer"),
         ({"format": None}, '"format": 1'),
         ({"status": "best"}, 'status must be "optimal" or'),
         ({"differing": True}, "differing must be a whole number or null, not true"),
@@ -45,6 +45,6 @@ def test_results_are_streamed_with_their_line_numbers(tmp_path, last, message):
     path = tmp_path / "results.jsonl"
     path.write_text(f"\n{json.dumps(result_to_dict(RESULT))}\n{last}", encoding="utf-16")
     results = read_results(path)
-    assert next(results) == (2, RESULT)
+    assert next(results) == (2, RESULT, None)
     with pytest.raises(InputError, match=f"results.jsonl, line 3: {message}"):
         next(results)

@@ -51,7 +51,7 @@ def examine(board, grids, seed, pairs):
     rng = random.Random(seed)
     finder = CutFinder(constraints_of(board), rng)
     drawn = [tuple(rng.sample(grids, 2)) for _ in range(pairs if len(grids) > 1 else 0)]
-    return [(pair, *finder.examine(pair, Budget())) for pair in drawn]
+    return [(pair, *finder.examine(pair, brute.agreement(*pair), Budget())) for pair in drawn]
 
 
 def assert_cuts_are_exact(board, grids, seed, pairs):
@@ -85,7 +85,7 @@ def assert_refills_exist(grids, cut):
 @given(problems(most=80), seeds)
 def test_cuts_exclude_their_own_pair_and_no_twin_pair(problem, seed):
     assert_cuts_are_exact(
-        problem.board, brute.second_grids(problem.board, problem.mode), seed, pairs=12
+        problem.design.board, brute.second_grids(problem.design.board, problem.mode), seed, pairs=12
     )
 
 
@@ -148,10 +148,10 @@ def pairs_of_the_model(problem, cuts):
 
 
 def assert_clauses_match_cuts(problem, seed):
-    board, grids = problem.board, brute.second_grids(problem.board, problem.mode)
+    board, grids = problem.design.board, brute.second_grids(problem.design.board, problem.mode)
     cuts = {cut for _, cuts, _ in examine(board, grids, seed, pairs=6) for cut in cuts}
     admitted = pairs_of_the_model(problem, sorted(cuts, key=repr))
-    assert admitted >= set(brute.admissible_twins(problem.board, problem.mode))
+    assert admitted >= set(brute.admissible_twins(problem.design.board, problem.mode))
     assert admitted == {
         pair
         for pair in product([grid for grid in grids if brute.fits(grid, problem.givens)], grids)
@@ -171,7 +171,7 @@ def test_the_model_admits_exactly_the_pairs_that_violate_no_cut(problem, seed):
 def test_the_clause_of_a_cut_with_blockers(seed):
     """Real blockers seldom decide anything on a board this small, so these cuts are made up."""
     rng, problem = random.Random(seed), problem_of(Board(4, "12" + "." * 14))
-    grids = brute.second_grids(problem.board, problem.mode)
+    grids = brute.second_grids(problem.design.board, problem.mode)
     placed = [(cell, int(symbol)) for cell, symbol in enumerate(rng.choice(grids))]
     cut = Cut((placed[rng.randrange(8, 16)],), tuple(placed[4:6]), may_stand_alone=False)
     expected = {pair for pair in permutations(grids, 2) if not violates(cut, pair)}
@@ -193,7 +193,9 @@ def test_a_cut_with_two_refills_needs_the_blockers_of_both(digits):
     fillings = product(("123", "231", "312"), "1234")
     grids = [f"{turn}111111{other}111111" for turn, other in fillings if turn[0] != other]
     ours, theirs = (next(g for g in grids if g[0] + g[9] == d + "4") for d in digits)
-    cuts, twins = CutFinder(loose, random.Random(0)).examine((ours, theirs), Budget())
+    cuts, twins = CutFinder(loose, random.Random(0)).examine(
+        (ours, theirs), brute.agreement(ours, theirs), Budget()
+    )
     assert not twins
     assert [cut.may_stand_alone for cut in cuts] == [False, False]
     for cut in cuts:

@@ -11,12 +11,13 @@ from twinsudoku.pair.model import PairModel
 @examples(15)
 @given(problems(most=40))
 def test_without_cuts_the_model_finds_the_most_distant_two_grids(problem):
-    grids = brute.second_grids(problem.board, problem.mode)
+    grids = brute.second_grids(problem.design.board, problem.mode)
     distances = {
         (first, second): brute.distance(first, second)
         for first in grids
         for second in grids
-        if brute.fits(first, problem.givens) and brute.meets_across(problem.board, first, second)
+        if brute.fits(first, problem.givens)
+        and brute.meets_across(problem.design.board, first, second)
     }
     greatest, cells = max(distances.values(), default=0), len(problem.givens)
     model = PairModel(problem)

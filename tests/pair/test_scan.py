@@ -18,7 +18,6 @@ from strategies import (
 )
 from twinsudoku.board import Board
 from twinsudoku.budget import Budget
-from twinsudoku.counter import Counter
 from twinsudoku.pair import scan as scan_module
 from twinsudoku.pair.pursuit import Pursuit
 from twinsudoku.pair.scan import Scan, ScanWorker
@@ -29,7 +28,7 @@ LONG_LIST = empty_board(5, *givens_as_rules("12"))
 
 
 def scanner_for(scan, standing):
-    return ScanWorker(scan, Counter(standing.problem.constraints), Pursuit(standing))
+    return ScanWorker(scan, standing.problem.counter(), Pursuit(standing))
 
 
 def scanned(problem, workers=1, work=None):
@@ -60,13 +59,13 @@ def solutions_of(board):
 @examples(30)
 @given(problems(most=150))
 def test_the_scan_proves_the_optimum(problem):
-    assert_proves(scanned(problem), brute.admissible_twins(problem.board, problem.mode))
+    assert_proves(scanned(problem), brute.admissible_twins(problem.design.board, problem.mode))
 
 
 @pytest.mark.parametrize("size", [9, 12, 16])
 def test_large_boards(size):
     problem = problem_of(random_board(random.Random(size), size, 100, plain=True))
-    assert_proves(scanned(problem), brute.admissible_twins(problem.board, problem.mode))
+    assert_proves(scanned(problem), brute.admissible_twins(problem.design.board, problem.mode))
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -92,7 +91,8 @@ def test_single_rows_of_a_long_list(seed):
 def test_workers_that_share_rows_in_tiny_slices(across):
     problem = problem_of(empty_board(4, make_rule("boxes", words=("none",)), *across))
     assert_proves(
-        scanned(problem, workers=3, work=1e-5), brute.admissible_twins(problem.board, problem.mode)
+        scanned(problem, workers=3, work=1e-5),
+        brute.admissible_twins(problem.design.board, problem.mode),
     )
 
 
@@ -107,7 +107,7 @@ def test_nothing_is_proved_while_a_worker_still_holds_rows():
     while scanner.promise:
         scanner.step(Budget())
     assert standing.bound_source == "theorem"
-    scan.return_rows(held, held.start)
+    scan.return_rows(0, held)
     while scanner.promise:
         scanner.step(Budget())
     assert (standing.bound, standing.bound_source) == (standing.differing, "scan")

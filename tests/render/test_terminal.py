@@ -3,12 +3,12 @@ import sys
 
 import pytest
 
-from twinsudoku.board import Board, Rule
+from twinsudoku.board import Board
 from twinsudoku.render.terminal import progress_line, show_result
 from twinsudoku.result import Progress
 
 SMALL = Board(4, "." * 16)
-JIGSAW = Board(4, "." * 16, (Rule("regions", words=("aaab", "cabb", "ccdb", "cddd")),))
+JIGSAW = Board(4, "." * 16, ["regions aaab cabb ccdb cddd"])
 
 
 class Terminal(io.StringIO):
@@ -36,14 +36,14 @@ def shown(capsys, result_for):
 def test_a_result_in_full(shown):
     assert shown(SMALL).splitlines() == [
         "board.txt",
-        "Puzzle           First solution   Second solution",
-        "┌─────┬─────┐    ┌─────┬─────┐    ┌─────┬─────┐",
-        "│ . . │ 3 4 │    │ 1*2*│ 3 4 │    │ 2*1*│ 3 4 │",
-        "│ 3 4 │ . . │    │ 3 4 │ 1*2*│    │ 3 4 │ 2*1*│",
-        "├─────┼─────┤    ├─────┼─────┤    ├─────┼─────┤",
-        "│ . 3 │ 4 . │    │ 2*3 │ 4 1*│    │ 1*3 │ 4 2*│",
-        "│ 4 . │ . 3 │    │ 4 1*│ 2*3 │    │ 4 2*│ 1*3 │",
-        "└─────┴─────┘    └─────┴─────┘    └─────┴─────┘",
+        "Puzzle         First solution  Second solution",
+        "┌─────┬─────┐  ┌─────┬─────┐   ┌─────┬─────┐",
+        "│ . . │ 3 4 │  │ 1*2*│ 3 4 │   │ 2*1*│ 3 4 │",
+        "│ 3 4 │ . . │  │ 3 4 │ 1*2*│   │ 3 4 │ 2*1*│",
+        "├─────┼─────┤  ├─────┼─────┤   ├─────┼─────┤",
+        "│ . 3 │ 4 . │  │ 2*3 │ 4 1*│   │ 1*3 │ 4 2*│",
+        "│ 4 . │ . 3 │  │ 4 1*│ 2*3 │   │ 4 2*│ 1*3 │",
+        "└─────┴─────┘  └─────┴─────┘   └─────┴─────┘",
         "* marks the cells that differ.",
         "",
         "8 of 16 cells differ: not proved best; at most 16 can, by CP-SAT.",
@@ -94,7 +94,7 @@ def test_the_boards_alphabet_is_used(shown):
         ({"keep_givens": True}, "givens kept; minimal: no other can go"),
         ({"givens": "first"}, "Only the first solution"),
         ({"status": "infeasible", "reason": "r1c1 and r1c2 clash"}, "exists: r1c1 and r1c2 clash."),
-        ({"status": "unknown", "reason": "out of time"}, "one may exist: out of time."),
+        ({"status": "unknown", "reason": "out of time"}, "but none was found: out of time."),
     ],
 )
 def test_the_summary_says_how_it_ended(shown, changes, sentence):

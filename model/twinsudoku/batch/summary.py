@@ -35,7 +35,7 @@ def write_summary(path: Path, summary_lines: Iterable[SummaryLine]) -> Counter[s
     with replacing(path) as file:
         # Without the byte order mark, Excel does not read the file as UTF-8.
         writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
-        writer.writerow(["name", "status", *_FIGURES, *_GRIDS, "reason", "format"])
+        writer.writerow(["name", "status", *_FIGURES, *_GRIDS, "reason", "puzzle_rules", "format"])
         for line in summary_lines:
             tally[line.status] += 1
             result = line.result
@@ -43,7 +43,8 @@ def write_summary(path: Path, summary_lines: Iterable[SummaryLine]) -> Counter[s
             grids = [_grid_cell(getattr(result, name, None)) for name in _GRIDS]
             reason = _text_cell(result.reason if result else None)
             name = _text_cell(line.name)
-            writer.writerow([name, line.status, *figures, *grids, reason, FORMAT])
+            rules = "; ".join(result.puzzle_rules or ()) if result else ""
+            writer.writerow([name, line.status, *figures, *grids, reason, rules, FORMAT])
     return tally
 
 

@@ -1,5 +1,7 @@
 """Constraints and grids in the form that the kernels read."""
 
+import math
+import mmap
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -21,18 +23,19 @@ from twinsudoku.kernels.memory import (
     SOLVER,
 )
 
-_ALIGNMENT = 64
 _SINGLES = vectors(1 << position for position in range(POSITIONS))
 _TO_DIGITS = bytes.maketrans(SYMBOLS.encode(), bytes(range(len(SYMBOLS))))
 _TO_SYMBOLS = bytes.maketrans(bytes(range(len(SYMBOLS))), SYMBOLS.encode())
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
-    """Return a zeroed array in which no vector straddles two cache lines."""
-    length = int(np.prod(shape)) * dtype.itemsize
-    raw = np.zeros(length + _ALIGNMENT, np.uint8)
-    start = -raw.ctypes.data % _ALIGNMENT
-    return raw[start : start + length].view(dtype).reshape(shape)
+    """Return a zeroed array in which no vector straddles two cache lines.
+
+    It is mapped directly, since NumPy asks for huge pages, of which a solver touches little.
+    """
+    count = math.prod(shape)
+    pages = mmap.mmap(-1, max(count * dtype.itemsize, 1), access=mmap.ACCESS_COPY)
+    return np.frombuffer(pages, dtype, count).reshape(shape)
 
 
 def new_record(dtype: np.dtype) -> Record:

@@ -18,6 +18,7 @@ _MEMORY = 2**18
 CURRENT = BUCKETS * _CAPACITY
 """The slot of the entry being expanded."""
 SEED_SCORE = -(2**20)
+LONGEST_LISTING = 2**13
 
 _MAX_WIDTH = 1 + MAX_FACT_VECTORS
 _WEIGHT_VECTORS = POSITIONS // 32
@@ -33,6 +34,10 @@ SEARCH = np.dtype(
         ("orbit", np.uint32, (POSITIONS, LANES)),  # the cells that are dropped with a position
         ("movable", np.uint32, (1, LANES)),
         ("seen", np.int64, (_MEMORY,)),  # fingerprints; a newer one may push out an older
+        # Of the listing in hand: chains of the grids that may agree on the required cells.
+        ("first_alike", np.int32, (LONGEST_LISTING,)),
+        ("next_alike", np.int32, (LONGEST_LISTING,)),
+        ("chain_of", np.int32, (LONGEST_LISTING,)),
         ("bucket_score", np.int64, (BUCKETS,)),
         ("bucket_size", np.int64, (BUCKETS,)),
         ("mirror", np.int64, (POSITIONS,)),
@@ -77,14 +82,20 @@ def _mixed(fingerprint: int, bits: Lanes) -> int:
     return fingerprint
 
 
+@inline
+def fingerprint_of(grids: np.ndarray, index: int, cells: Lanes, salt: int) -> int:
+    for plane in range(PLANES):
+        salt = _mixed(salt, load(grids, index * PLANES + plane) & cells)
+    return salt
+
+
 @inner
 def is_new(search: Record, grids: np.ndarray, index: int, clues: np.ndarray, salt: int) -> bool:
     """Note the puzzle that has these clues of a grid. Say if it is new under this salt."""
     fingerprint = salt
     for vector in range(search.width):
         fingerprint = _mixed(fingerprint, load(clues, vector))
-    for plane in range(PLANES):
-        fingerprint = _mixed(fingerprint, load(grids, index * PLANES + plane) & load(clues, 0))
+    fingerprint = fingerprint_of(grids, index, load(clues, 0), fingerprint)
     slot = fingerprint & (_MEMORY - 1)
     known: bool = search.seen[slot] == fingerprint
     search.seen[slot] = fingerprint

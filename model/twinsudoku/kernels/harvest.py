@@ -12,7 +12,7 @@ from twinsudoku.kernels.admission import (
     may_be_first,
     violations,
 )
-from twinsudoku.kernels.frontier import BUCKETS, CURRENT, is_new, push, weight_index
+from twinsudoku.kernels.frontier import BUCKETS, CURRENT, fingerprint_of, is_new, push, weight_index
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, size_of, splat, store
 from twinsudoku.kernels.memory import POSITIONS, difference, value_at
@@ -147,22 +147,40 @@ def _far_image(
 
 
 @inner
+def _chain_alike(search: Record, grids: np.ndarray, total: int, required: Lanes) -> None:
+    for index in range(total):
+        search.first_alike[index] = total
+    for index in range(total - 1, -1, -1):
+        chain = (fingerprint_of(grids, index, required, 0) & 0x7FFFFFFF) * total >> 31
+        search.chain_of[index], search.next_alike[index] = chain, search.first_alike[chain]
+        search.first_alike[chain] = index
+
+
+@inner
 def harvest(
     solver: Record, goal: Record, search: Record, grids: np.ndarray, facts: np.ndarray, total: int
 ) -> None:
-    """Under a symmetry each grid has one partner to try, its image. Otherwise it has all."""
+    """Each grid tries all others; under a symmetry only its image; in a shape only its likes."""
     required = load(goal.required, 0)
+    is_chained = nonzero(required) and not search.symmetric
+    if is_chained:
+        _chain_alike(search, grids, total, required)
+        solver.ticks += 30 * total
     for first in range(total):
         if not may_be_first(solver, goal, grids, facts, first):
             continue
-        start, stop = 0 if goal.is_ordered else first + 1, total
+        second, stop = 0 if goal.is_ordered else first + 1, total
         if search.symmetric:
             image = _far_image(solver, goal, search, grids, facts, total, first)
-            start, stop = max(start, image), min(image + 1, total)
-        floor = max(_floor(search), 1)
-        solver.ticks += 4 * max(stop - start, 1)
-        for second in range(start, stop):
+            second, stop = max(second, image), min(image + 1, total)
+        elif is_chained:
+            head = search.first_alike[search.chain_of[first]]
+            second = head if goal.is_ordered else search.next_alike[first]
+        floor, tried = max(_floor(search), 1), 1
+        while second < stop:
             differing = difference(grids, first, grids, second)
             if size_of(differing) >= floor and not nonzero(differing & required):
                 _consider(solver, goal, search, grids, facts, total, first, second)
                 floor = max(_floor(search), 1)
+            second, tried = search.next_alike[second] if is_chained else second + 1, tried + 1
+        solver.ticks += 3 * tried

@@ -11,7 +11,7 @@ from twinsudoku.clues import Clues
 from twinsudoku.counter.encoding import fact_buffer, grid_buffer, record_with_tail
 from twinsudoku.counter.tables import fact_rows
 from twinsudoku.grid import filled_cells
-from twinsudoku.kernels.frontier import CURRENT, SEARCH, SEED_SCORE
+from twinsudoku.kernels.frontier import CURRENT, LONGEST_LISTING, SEARCH, SEED_SCORE
 from twinsudoku.kernels.harvest import UNWEIGHED
 from twinsudoku.kernels.memory import POSITIONS, TICKS_PER_UNIT
 from twinsudoku.kernels.moves import NEW_SEED, REACH_STEPS, WEIGHT_OF_A_DOUBLING, search_on
@@ -58,6 +58,7 @@ class Climb:
     ) -> None:
         """Start from some clues of a grid."""
         search, encoding, width = self._search, self.counter.encoding, self._width
+        assert tactics.single_cap <= tactics.cap <= LONGEST_LISTING
         if len(self._grids) < tactics.cap:
             self._grids, self._facts = grid_buffer(tactics.cap), fact_buffer(tactics.cap, width - 1)
         for name, value in asdict(tactics).items():

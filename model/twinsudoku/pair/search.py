@@ -18,6 +18,8 @@ from twinsudoku.pair.symmetry import Symmetry, symmetries
 # Pairing each solution with every other is quadratic, which keeps the free listings short.
 _FREE = Tactics(cap=200, single_cap=60, moves=16, refresh=60, slack=2)
 _SYMMETRIC = Tactics(cap=500, single_cap=200, moves=20, refresh=60, slack=4)
+_SHAPED = Tactics(cap=1000, single_cap=1000, moves=100, refresh=30, slack=6)
+"""In a fixed shape few solutions have a twin, and only those that agree on it are paired."""
 _LARGE_FREE = Tactics(cap=120, single_cap=60, moves=100, refresh=10, slack=2, toll=1)
 _LARGE_SYMMETRIC = replace(_LARGE_FREE, cap=300, moves=40, slack=4)
 
@@ -57,6 +59,8 @@ class Search:
 
     def tactics(self, *, symmetric: bool) -> Tactics:
         small, large = (_SYMMETRIC, _LARGE_SYMMETRIC) if symmetric else (_FREE, _LARGE_FREE)
+        if self.problem.design.has_pattern:
+            small = large = _SHAPED
         ticks = int(self.listing_work * TICKS_PER_UNIT)
         return replace(large if self.is_large else small, listing_ticks=ticks)
 

@@ -41,6 +41,8 @@ class Survey:
             if header := _RULES_HEADER.match(line):
                 self.rules_line = number
                 self.rules = RuleSection(chain([(number, line[header.end() :])], lines), notify)
+            elif line.startswith('{"'):
+                continue  # a document is no row, and is slow to cut into cells
             elif self.blank_rows is None or any(blank in line for blank in RULER_BLANKS):
                 with suppress(InputError):  # the finder reports it, unless it is in JSON or a link
                     for token in tokenise(number, line):

@@ -1,0 +1,43 @@
+"""How far the search gets on the empty 9x9 under each flag that shapes the puzzle."""
+
+from typing import Any
+
+from benchmarks.measuring import print_header, print_row, spread
+from twinsudoku import Board, Result, Settings, solve
+from twinsudoku.grid import BLANK
+
+_HEART = ".XX...XX.X..X.X..XX...X...XX.......XX..X.X..X.X..X..X...X...X.....X.X.......X...."
+_CODE = "code r1c1 r3c7 r5c5 r7c3 r9c9 31415 27182"
+_CASES: dict[str, tuple[Any, dict[str, Any]]] = {
+    "`--target 62`": ([], {"target": 62}),
+    "`--clues kropki`": ([], {"clues": "kropki"}),
+    "`--symmetry rot180`": ([], {"symmetry": "rot180"}),
+    "`--pattern`, a heart of 25 cells": ([], {"pattern": _HEART}),
+    "Two codes of five digits": ([_CODE], {}),
+}
+
+
+def measure(seeds: int, scale: float) -> None:
+    limit = 10 * scale
+    print_header(f"Empty 9x9, {limit:g} s", "Differing", "Reached after, s", "Marks", "Each seed")
+    for name, (rules, flags) in _CASES.items():
+        results = [
+            solve(
+                Board(9, BLANK * 81, rules),
+                Settings(time_limit=limit, seed=seed, workers=2, **flags),
+            )
+            for seed in range(1, seeds + 1)
+        ]
+        distances = [result.differing or 0 for result in results]
+        print_row(
+            name,
+            spread(distances, 1),
+            spread([_seconds_to_best(result) for result in results], 1),
+            spread([len(result.puzzle_rules) for result in results if result.puzzle_rules], 1),
+            " ".join(map(str, distances)),
+        )
+
+
+def _seconds_to_best(result: Result) -> float:
+    reached = (step.seconds for step in result.trace if step.differing == result.differing)
+    return next(reached, result.seconds)
