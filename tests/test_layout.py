@@ -18,3 +18,10 @@ def test_no_two_classes_share_a_name():
     )
     assert "Board" in names
     assert [name for name, times in names.items() if times > 1] == []
+
+
+def test_no_two_modules_share_a_name():
+    """A command's module is named after the command."""
+    names = Counter(s.stem for s in SOURCES if s.parent.name != "cli" and s.stem != "__init__")
+    assert "board" in names
+    assert [name for name, times in names.items() if times > 1] == []

@@ -22,7 +22,7 @@ from twinsudoku.clues import Clues
 from twinsudoku.errors import InputError, OutOfTimeError
 from twinsudoku.formats import parse_board
 from twinsudoku.grid import BLANK
-from twinsudoku.sat.grid import other_solution
+from twinsudoku.sat.variables import other_solution
 from twinsudoku.thinning import Thinned
 
 AMPLE = Settings(work_limit=60, workers=1, seed=0)

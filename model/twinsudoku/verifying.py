@@ -201,7 +201,7 @@ def _link_faults(board: Board, result: Result, link: object) -> Iterator[str]:
 
 
 def _counting_faults(board: Board, result: Result, budget: Budget) -> Iterator[str]:
-    from twinsudoku.sat.grid import other_solution
+    from twinsudoku.sat.variables import other_solution
 
     design, pair = _design(board, result), [result.first or "", result.second or ""]
     puzzle = finished_puzzle(board, result)

@@ -1,6 +1,7 @@
 """A write that fails ends the command with one line, which names the file."""
 
 import errno
+import io
 import os
 import subprocess
 import sys
@@ -63,3 +64,12 @@ def test_a_file_that_is_replaced_whole(tmp_path):
     with pytest.raises(OSError, match=r"no room.*/summary\.csv"), replacing(path):
         no_room()
     assert [each.read_text() for each in tmp_path.iterdir()] == ["before"]
+
+
+@needs_full_device
+def test_the_copy_of_standard_input(run, monkeypatch):
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda: FULL.open("r+b"))
+    monkeypatch.setattr(sys, "stdin", io.StringIO(BOARD))
+    ran = run("convert", "-", "--to", "line")
+    assert ran.status == 2
+    assert f"its copy in {tempfile.gettempdir()}: No space left" in ran.err

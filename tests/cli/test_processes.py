@@ -13,7 +13,7 @@ import brute
 from strategies import constraints_of, empty_board
 from twinsudoku import Board
 from twinsudoku.budget import Budget
-from twinsudoku.sat.grid import other_solution
+from twinsudoku.sat.variables import other_solution
 
 CLASSIC = constraints_of(empty_board(9))
 OPEN = "12" + "." * 14

@@ -21,7 +21,7 @@ from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import BLANK, SIZES, with_cell
-from twinsudoku.sat.grid import other_solution
+from twinsudoku.sat.variables import other_solution
 
 CLASSIC = constraints_of(empty_board(9))
 

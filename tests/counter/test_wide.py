@@ -15,7 +15,7 @@ from twinsudoku.counter.encoding import encoding_for
 from twinsudoku.counter.implied import implied_sums
 from twinsudoku.grid import BLANK, SYMBOLS
 from twinsudoku.rules.layout import Layout
-from twinsudoku.sat.grid import other_solution
+from twinsudoku.sat.variables import other_solution
 
 
 def listed(board, puzzle=None):

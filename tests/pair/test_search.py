@@ -10,7 +10,7 @@ from twinsudoku.grid import BLANK, SYMBOLS
 from twinsudoku.pair import first_pass, search
 from twinsudoku.pair.standing import Standing
 from twinsudoku.pair.symmetry import symmetries
-from twinsudoku.sat.grid import other_solution
+from twinsudoku.sat.variables import other_solution
 
 LATIN = make_rule("boxes", words=("none",))
 FULL = random_grid(random.Random(0), 9)

@@ -8,9 +8,9 @@ import brute
 from strategies import constraints_of, doubtful_boards, empty_board, examples, make_rule
 from twinsudoku.budget import Budget
 from twinsudoku.errors import InputError, OutOfTimeError
-from twinsudoku.sat.grid import other_solution
 from twinsudoku.sat.parameters import solver_with
 from twinsudoku.sat.running import check_parameters, run
+from twinsudoku.sat.variables import other_solution
 
 
 @examples(12)

@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from twinsudoku.formats.source import open_file
-    from twinsudoku.lights.reader import read_panels
+    from twinsudoku.lights.parsing import read_panels
 
     check_limit("time-limit", args.time_limit)
     with open_file(args.file) as source, source.blamed():

@@ -8,11 +8,11 @@ import numpy as np
 from twinsudoku.budget import Budget
 from twinsudoku.constraints import Constraints
 from twinsudoku.counter.encoding import digits_of, encoding_for, grid_buffer
+from twinsudoku.counter.stream import fact_rows
 from twinsudoku.counter.switches import NO_SWITCHES, Switches
-from twinsudoku.counter.tables import fact_rows
 from twinsudoku.kernels.counting import UNFINISHED, begin_with_digits, count_each, explore
+from twinsudoku.kernels.facts import switch
 from twinsudoku.kernels.memory import TICKS_PER_UNIT
-from twinsudoku.kernels.switching import switch
 from twinsudoku.rules import Rule
 
 SLICE = 0.01

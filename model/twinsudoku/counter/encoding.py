@@ -3,14 +3,14 @@
 import math
 import mmap
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from twinsudoku.constraints import Constraints, Table, reversed_table
+from twinsudoku.constraints import Constraints, reversed_table
 from twinsudoku.counter.planning import plan_for
+from twinsudoku.counter.stream import Tables, vectors
 from twinsudoku.counter.switches import NO_SWITCHES, Switches
-from twinsudoku.counter.tables import Tables, vectors
 from twinsudoku.grid import SYMBOLS
 from twinsudoku.kernels.jit import Record
 from twinsudoku.kernels.lanes import LANE_BITS, LANES
@@ -135,16 +135,20 @@ class Encoding:
         solver["units_of"][self.positions] = np.bitwise_or.reduce(unit_bits)
 
     def _add_links(self, solver: Record) -> None:
-        arcs: list[tuple[int, int, Table]] = []
-        for link in self._plan.links:
-            arcs += [(link.a, link.b, reversed_table(link.table)), (link.b, link.a, link.table)]
-        if not arcs:
-            return
-        near, far, supports = zip(*sorted(arcs), strict=True)
+        near, far, supports = self._arcs
         solver["linked"] = self.cell_set(near)
-        solver["link_target"][: len(arcs)] = self.positions[list(far)]
-        solver["link_supports"][: len(arcs), : self.constraints.size] = supports
-        solver["link_start"] = np.searchsorted(self.positions[list(near)], range(POSITIONS + 1))
+        solver["link_target"][: len(far)] = self.positions[far]
+        solver["link_supports"][: len(far), : self.constraints.size] = supports
+        solver["link_start"] = np.searchsorted(self.positions[near], range(POSITIONS + 1))
+
+    @cached_property
+    def _arcs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each link from either end: the near cells in order, the far cells, and the supports."""
+        arcs: list[tuple[int, ...]] = []
+        for link in self._plan.links:
+            arcs += [(link.a, link.b, *reversed_table(link.table)), (link.b, link.a, *link.table)]
+        rows = np.array(sorted(arcs), np.int64).reshape(-1, 2 + self.constraints.size)
+        return rows[:, 0], rows[:, 1], rows[:, 2:]
 
     def _cell_sets(self, members: np.ndarray) -> np.ndarray:
         """Turn the last axis from a 0 or 1 for each cell into a cell set."""

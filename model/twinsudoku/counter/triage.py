@@ -26,7 +26,7 @@ def first_solutions(counter: Counter, puzzle: str, wanted: int, budget: Budget) 
 
 
 def _by_model(counter: Counter, puzzle: str, wanted: int, budget: Budget) -> list[str]:
-    from twinsudoku.sat.grid import other_solution
+    from twinsudoku.sat.variables import other_solution
 
     found: list[str] = []
     while len(found) < wanted and (

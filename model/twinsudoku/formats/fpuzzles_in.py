@@ -8,13 +8,13 @@ from twinsudoku.errors import InputError
 from twinsudoku.formats.fpuzzles_out import CODE, OPENING, as_in_sudokupad, drawings, ruleset
 from twinsudoku.formats.leftovers import DRAWINGS, ENTRIES, MARKS, PROSE, heading, says_more
 from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
+from twinsudoku.json_values import as_list, as_number, brief
 from twinsudoku.rules import KINDS, Rule, layout_of
 from twinsudoku.rules.across import LETTERS
 from twinsudoku.rules.depiction import Depiction
 from twinsudoku.rules.fpuzzles import Document, Export, Import
 from twinsudoku.rules.layout import Layout
 from twinsudoku.rules.sums import RootCage
-from twinsudoku.values import as_list, as_number, brief
 
 Notify = Callable[[str], None]
 

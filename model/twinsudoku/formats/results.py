@@ -11,9 +11,9 @@ from twinsudoku.clues import puzzle_rules
 from twinsudoku.errors import InputError
 from twinsudoku.formats.canonical import parse_board
 from twinsudoku.formats.source import load_json, on_line, open_file
+from twinsudoku.json_values import brief
 from twinsudoku.result import Result
 from twinsudoku.rules.across import coded_cells
-from twinsudoku.values import brief
 
 FORMAT = 2
 """The latest. A result has format 1 unless its puzzle's rules differ from its board's."""

@@ -4,8 +4,8 @@ import re
 import string
 
 from twinsudoku.errors import InputError
+from twinsudoku.json_values import brief
 from twinsudoku.rules.fpuzzles import Document
-from twinsudoku.values import brief
 
 _SIZE = 9
 _CODES = string.digits + string.ascii_uppercase + string.ascii_lowercase[:24]

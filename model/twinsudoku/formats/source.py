@@ -8,13 +8,13 @@ import re
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Self
 
 from twinsudoku.errors import InputError
-from twinsudoku.values import brief
+from twinsudoku.json_values import brief
 
 MAX_FILE_BYTES = 4 << 30
 MAX_LINE_LENGTH = 1 << 20
@@ -191,7 +191,13 @@ def _spool(stream: IO[bytes], stack: ExitStack) -> IO[bytes]:
     unbroken = 0
     while copy.tell() <= MAX_FILE_BYTES and unbroken <= 4 * MAX_LINE_LENGTH:
         chunk = stream.read(_CHUNK)
-        copy.write(chunk)
+        try:
+            copy.write(chunk)
+            copy.flush()
+        except OSError as error:
+            with suppress(OSError):  # closing tries to flush again
+                copy.close()
+            raise InputError(f"its copy in {tempfile.gettempdir()}: {error.strerror}") from None
         if len(chunk) < _CHUNK:  # one more read would make a terminal wait for a second Ctrl-D
             break
         # An endless line is cut off here, and refused when it is read.

@@ -1,12 +1,13 @@
 """Tests on pairs of grids, which the search and the scan share.
 
-A pair's clues are some cells of its first grid and some facts; see `switching`. A *third* is any
+A pair's clues are some cells of its first grid and some facts; see `facts`. A *third* is any
 other grid that has them all. Each grid of a list has `solver.fact_vectors` rows of `facts`.
 """
 
 import numpy as np
 
 from twinsudoku.kernels.counting import begin_with_clues
+from twinsudoku.kernels.facts import switch
 from twinsudoku.kernels.far_calls import call_explore
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import LANES, Lanes, first_of, load, nonzero, size_of, splat, store
@@ -19,7 +20,6 @@ from twinsudoku.kernels.memory import (
     difference,
     value_at,
 )
-from twinsudoku.kernels.switching import switch
 
 NO_THIRD, UNDECIDED = -1, -2
 

@@ -12,8 +12,8 @@ from numba import from_dtype, types
 from numba.extending import intrinsic
 
 from twinsudoku.kernels.counting import explore
+from twinsudoku.kernels.facts import note_facts
 from twinsudoku.kernels.memory import SOLVER
-from twinsudoku.kernels.switching import note_facts
 
 _SOLVER, _NUMBER = from_dtype(SOLVER), types.int64
 _GRIDS, _FACTS = (types.Array(from_dtype(np.dtype(np.uint32)), rank, "C") for rank in (3, 2))

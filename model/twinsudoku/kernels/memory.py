@@ -68,7 +68,7 @@ SOLVER = np.dtype(
         ("with_sum", *_sets(MAX_SUBSET_SUM + 1, 2)),  # families; see `subsets`
         ("with_value", *_sets(SUBSET_DIGITS, 2)),
         ("first_weight", np.float32, (POSITIONS,)),
-        # What `switching` starts from, and the facts that it is to switch on.
+        # What `facts` starts from, and the facts that it is to switch on.
         ("fixed_linked", *_sets(1)),
         ("fixed_allowed", *_sets(MAX_SIZE)),
         ("fixed_peers", *_sets(POSITIONS)),

@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from twinsudoku.kernels.counting import begin_with_clues
+from twinsudoku.kernels.facts import switch
 from twinsudoku.kernels.far_calls import call_explore, call_note_facts
 from twinsudoku.kernels.frontier import (
     CURRENT,
@@ -24,7 +25,6 @@ from twinsudoku.kernels.harvest import UNWEIGHED, harvest
 from twinsudoku.kernels.jit import Record, inline, kernel
 from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, splat, store
 from twinsudoku.kernels.memory import POSITIONS
-from twinsudoku.kernels.switching import switch
 
 WEIGHT_OF_A_DOUBLING = 16
 REACH_STEPS = 16

@@ -10,13 +10,13 @@ row that holds its set of cells, how many of those may be open for it to be wort
 A row is eight items, a vector. Moves give the next state at `state * size + value`.
 """
 
+from twinsudoku.kernels.arithmetic import revise_sum
 from twinsudoku.kernels.automata import revise_automaton
 from twinsudoku.kernels.jit import Record, inner
 from twinsudoku.kernels.lanes import first_of, load, nonzero, size_of, store
 from twinsudoku.kernels.memory import CHANGED, FAILED, OPEN, POSITIONS, STABLE
 from twinsudoku.kernels.narrowing import DECIDED, catch_up
 from twinsudoku.kernels.subsets import revise_bundle
-from twinsudoku.kernels.sums import revise_sum
 
 BUNDLE, SUM, AUTOMATON = range(3)
 

@@ -9,7 +9,7 @@ import numpy as np
 from twinsudoku.budget import Budget
 from twinsudoku.clues import Clues
 from twinsudoku.counter.encoding import fact_buffer, grid_buffer, record_with_tail
-from twinsudoku.counter.tables import fact_rows
+from twinsudoku.counter.stream import fact_rows
 from twinsudoku.grid import filled_cells
 from twinsudoku.kernels.frontier import CURRENT, LONGEST_LISTING, SEARCH, SEED_SCORE
 from twinsudoku.kernels.harvest import UNWEIGHED

@@ -12,8 +12,8 @@ from twinsudoku.clues import Design
 from twinsudoku.grid import SYMBOLS
 from twinsudoku.pair.cuts import Cut
 from twinsudoku.pair.problem import Pair, Problem
-from twinsudoku.sat.grid import GridVariables, digit_pairs
 from twinsudoku.sat.running import Parameters, run
+from twinsudoku.sat.variables import GridVariables, digit_pairs
 
 
 @dataclass(frozen=True)

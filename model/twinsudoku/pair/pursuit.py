@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from twinsudoku.counter.encoding import new_record
-from twinsudoku.counter.tables import fact_rows
+from twinsudoku.counter.stream import fact_rows
 from twinsudoku.grid import filled_cells
 from twinsudoku.kernels.admission import GOAL
 from twinsudoku.kernels.far_calls import explore_address, note_facts_address

@@ -9,9 +9,9 @@ import numpy as np
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import fact_buffer, grid_buffer, new_record
+from twinsudoku.kernels.facts import note_facts
 from twinsudoku.kernels.lanes import LANES
 from twinsudoku.kernels.memory import TICKS_PER_UNIT
-from twinsudoku.kernels.switching import note_facts
 from twinsudoku.kernels.witnesses import FAN_BITS, LEVELS, SCAN, scan_rows
 from twinsudoku.pair.pursuit import Pursuit
 from twinsudoku.pair.standing import Standing

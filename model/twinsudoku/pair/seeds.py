@@ -92,8 +92,9 @@ class Seeder:
 
 def random_grid(counter: Counter, givens: str, rng: random.Random, budget: Budget) -> str | None:
     """Return a solution, steered by a few random clues, if one is easy to find."""
-    size = counter.constraints.size
-    grid = None
+    size, grid = counter.constraints.size, None
+    with suppress(OutOfTimeError):
+        grid = counter.solution(givens, budget.part(work=_WORK_FOR_A_COUNT))
     for cell in _shuffled_blanks(givens, rng)[: size + 2]:
         steered = with_cell(givens, cell, rng.choice(SYMBOLS[1 : size + 1]))
         try:

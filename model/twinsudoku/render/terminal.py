@@ -16,7 +16,7 @@ from twinsudoku.clues import puzzle_rules
 from twinsudoku.formats.results import finished_puzzle
 from twinsudoku.grid import differing_cells
 from twinsudoku.render.escaping import plain
-from twinsudoku.render.frame import ASCII, STAR, UNICODE, Frame, Symbols, symbol_of
+from twinsudoku.render.text_grid import ASCII, STAR, UNICODE, Frame, Symbols, symbol_of
 from twinsudoku.render.wording import GRID_NAMES, findings, heading, lettered, spelt
 from twinsudoku.result import Progress, Result
 from twinsudoku.rules import Rule, layout_of

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from twinsudoku.constraints import Constraint
 from twinsudoku.errors import InputError
+from twinsudoku.json_values import brief
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import containing, counting, domains, meeting
 from twinsudoku.rules.fpuzzles import Export, Import
@@ -13,7 +14,6 @@ from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.looks import CellMark, CornerCircle, Look, Outline, PencilMarks, Unseen
 from twinsudoku.rules.pairs import EachCell
 from twinsudoku.rules.syntax import DifferentCells, Digits, DigitSets, OneCell, WordSlot, in_braces
-from twinsudoku.values import brief
 
 
 class Odd(EachCell, name="odd"):

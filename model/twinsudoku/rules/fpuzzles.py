@@ -5,9 +5,9 @@ from typing import Any
 
 from twinsudoku.errors import InputError
 from twinsudoku.grid import cell_name
+from twinsudoku.json_values import as_list, as_number, as_objects, brief
 from twinsudoku.rules.layout import Layout, Place
 from twinsudoku.rules.syntax import parse_cell, parse_place
-from twinsudoku.values import as_list, as_number, as_objects, brief
 
 Document = dict[str, Any]
 

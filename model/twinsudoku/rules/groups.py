@@ -9,6 +9,7 @@ from typing import Annotated, ClassVar
 from twinsudoku.constraints import Constraint, Group
 from twinsudoku.errors import InputError
 from twinsudoku.grid import cell_name
+from twinsudoku.json_values import as_number
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import (
@@ -23,7 +24,6 @@ from twinsudoku.rules.layout import (
 )
 from twinsudoku.rules.looks import DiagonalLines, Look, Outline, Unseen
 from twinsudoku.rules.syntax import NUMBER, SimplePath, WordSlot, choice
-from twinsudoku.values import as_number
 
 _NO_REGION = "."
 

@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, Literal
 
 from twinsudoku.constraints import Constraint
 from twinsudoku.errors import InputError
+from twinsudoku.json_values import brief
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import links
 from twinsudoku.rules.fpuzzles import Export, Import, Item
@@ -22,7 +23,6 @@ from twinsudoku.rules.syntax import (
     choice,
     digit_slot,
 )
-from twinsudoku.values import brief
 
 
 def _two_cells(entry: Item) -> tuple[int, ...]:

@@ -9,9 +9,9 @@ from twinsudoku.formats.maker.catalogue import READERS
 from twinsudoku.formats.maker.edges import negative_rules
 from twinsudoku.formats.maker.parts import MakerPart, Puzzle
 from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
+from twinsudoku.json_values import as_number, as_objects, brief
 from twinsudoku.rules import Rule
 from twinsudoku.rules.fpuzzles import Document
-from twinsudoku.values import as_number, as_objects, brief
 
 Notify = Callable[[str], None]
 

@@ -8,9 +8,9 @@ from twinsudoku.errors import InputError
 from twinsudoku.formats.maker.edges import DIFFERENCES, NONCONSECUTIVE, RATIOS, SUMS, marks
 from twinsudoku.formats.maker.networks import networks
 from twinsudoku.formats.maker.parts import REGIONS, MakerPart
+from twinsudoku.json_values import brief
 from twinsudoku.rules import Rule, contents, groups, indexers, lines, outside, pairs, sums
 from twinsudoku.rules.layout import connected_parts
-from twinsudoku.values import brief
 
 Reader = Callable[[MakerPart], Iterable[Rule]]
 

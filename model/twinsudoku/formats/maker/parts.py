@@ -6,11 +6,11 @@ from functools import cached_property
 
 from twinsudoku.constraints import members
 from twinsudoku.errors import InputError
+from twinsudoku.json_values import as_list, as_number, as_objects
 from twinsudoku.rules import Rule, layout_of
 from twinsudoku.rules.fpuzzles import Document
 from twinsudoku.rules.groups import partition
 from twinsudoku.rules.layout import Layout, Place, Regions, cells_by_label
-from twinsudoku.values import as_list, as_number, as_objects
 
 REGIONS = 1
 _ANY = range(10**9)

@@ -10,7 +10,7 @@ from twinsudoku.board import Board
 from twinsudoku.errors import InputError
 from twinsudoku.formats.rule_text import only_rule
 from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
-from twinsudoku.values import brief
+from twinsudoku.json_values import brief
 
 BLANKS = "._*X-"
 """Besides these, 0 is a blank unless the alphabet has it."""

@@ -13,11 +13,11 @@ from twinsudoku.formats.source import Lines, Source, load_json, on_line
 from twinsudoku.formats.text import games
 from twinsudoku.formats.text.cells import Entry, Notify
 from twinsudoku.formats.text.grids import Grids
-from twinsudoku.formats.text.lines import Tokeniser
 from twinsudoku.formats.text.lists import Lists, leading_puzzles
 from twinsudoku.formats.text.literals import XML_START, Literal, take_literal, xml_values
 from twinsudoku.formats.text.prose import Prose
 from twinsudoku.formats.text.rows import RULER_BLANKS
+from twinsudoku.formats.text.tokeniser import Tokeniser
 from twinsudoku.formats.text.tokens import Row, Text, Token
 from twinsudoku.formats.text.values import Values
 

@@ -12,7 +12,7 @@ from twinsudoku.formats.text.prose import Prose, link_fault
 from twinsudoku.formats.text.sheets import grid_rows
 from twinsudoku.formats.text.tokens import Row, Ruler, Text, Token, are_labels
 from twinsudoku.grid import BLANK, SIZES, cell_name
-from twinsudoku.values import brief
+from twinsudoku.json_values import brief
 
 MAX_SHEET_ROWS = 100_000
 

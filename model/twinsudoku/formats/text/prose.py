@@ -8,7 +8,7 @@ from twinsudoku.formats.links import is_link
 from twinsudoku.formats.rule_text import looks_like_rule, rule_names
 from twinsudoku.formats.text.cells import Notify
 from twinsudoku.grid import SIZES
-from twinsudoku.values import brief
+from twinsudoku.json_values import brief
 
 SOLUTION_NOTICE = "a full grid beside a puzzle was taken as its solution, not as another board"
 

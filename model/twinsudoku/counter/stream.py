@@ -1,4 +1,4 @@
-"""Lays out wide constraints and switches as `kernels.wide` and `kernels.switching` read them."""
+"""Lays out wide constraints and switches as `kernels.wide` and `kernels.facts` read them."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -9,10 +9,10 @@ from twinsudoku.constraints import Automaton, Layers, Table, members, reversed_t
 from twinsudoku.counter.families import WITH_SUM, WITH_VALUE
 from twinsudoku.counter.planning import Bundle, PartedSum, Plan
 from twinsudoku.kernels.automata import FIRST
+from twinsudoku.kernels.facts import DOMAIN, GROUP, LINK, WIDE
 from twinsudoku.kernels.jit import Record
 from twinsudoku.kernels.lanes import LANES
 from twinsudoku.kernels.memory import MAX_FACT_VECTORS, MAX_SIZE, POSITIONS
-from twinsudoku.kernels.switching import DOMAIN, GROUP, LINK, WIDE
 from twinsudoku.kernels.wide import AUTOMATON, BUNDLE, SUM
 
 _VECTOR_BYTES = 4 * LANES

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from twinsudoku.errors import InputError
+from twinsudoku.json_values import brief
 from twinsudoku.lights.panel import Panel
-from twinsudoku.values import brief
 
 _SEPARATORS = str.maketrans("", "", " \t\r\n\N{NO-BREAK SPACE},;\x1a")
 """Spreadsheets add the commas and semicolons; Windows may end a file with Ctrl-Z."""

@@ -19,7 +19,7 @@ from twinsudoku.formats.text.prose import SOLUTION_NOTICE, Prose, link_fault
 from twinsudoku.formats.text.rows import DATE, Cutter, marked_pencil_row, sheet_fields
 from twinsudoku.formats.text.tokens import Row, Text, Token, as_cell, row_of
 from twinsudoku.grid import SIZES
-from twinsudoku.values import brief
+from twinsudoku.json_values import brief
 
 _LONGEST_ROW = 8192
 """In characters. Only a line of whole boards or candidate strings is ever longer."""
