@@ -22,6 +22,7 @@ from twinsudoku.clues import Clues
 from twinsudoku.errors import InputError, OutOfTimeError
 from twinsudoku.formats import parse_board
 from twinsudoku.grid import BLANK
+from twinsudoku.rules.compiler import compile_layout
 from twinsudoku.sat.variables import other_solution
 from twinsudoku.thinning import Thinned
 
@@ -204,3 +205,9 @@ def test_a_start_is_kept_under_any_limit_unless_it_is_no_twin_pair():
 def test_an_argument_of_the_wrong_type_is_named(arguments):
     with pytest.raises(InputError, match=next(iter(arguments))):
         solve(**{"board": FULL} | arguments)
+
+
+def test_a_board_that_repeats_a_rule_is_compiled_once():
+    compile_layout.cache_clear()
+    solve(Board(4, "." * 16, ["white r1c1 r1c2", "white r1c1 r1c2"]), Settings(workers=1))
+    assert compile_layout.cache_info().misses == 1

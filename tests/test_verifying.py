@@ -8,8 +8,8 @@ from twinsudoku import Board, Result, Settings, solve, solving
 from twinsudoku.budget import Budget
 from twinsudoku.formats import board_text, sudokupad_link
 from twinsudoku.grid import BLANK, differing_cells, filled_cells, with_cell
-from twinsudoku.rules import compile_rules
 from twinsudoku.rules.builders import links
+from twinsudoku.rules.compiler import compile_layout
 from twinsudoku.rules.pairs import V
 from twinsudoku.verifying import verify
 
@@ -148,9 +148,9 @@ def v_compiled_as_six(monkeypatch):
         return links(layout, [rule.cells], lambda a, b: a + b == 6)
 
     monkeypatch.setattr(V, "constraints", wrongly)
-    compile_rules.cache_clear()
+    compile_layout.cache_clear()
     yield Board(4, BLANK * 16, ["v r1c1 r1c2"])
-    compile_rules.cache_clear()
+    compile_layout.cache_clear()
 
 
 def test_a_rule_that_is_compiled_wrongly_cannot_confirm_itself(v_compiled_as_six, monkeypatch):

@@ -54,10 +54,13 @@ def layout_of(size: int, rules: tuple[Rule, ...]) -> Layout:
     return layout
 
 
-@lru_cache(maxsize=32)
 def compile_rules(size: int, rules: tuple[Rule, ...]) -> Constraints:
     """Return the constraints of a board with these rules, rows, columns and boxes included."""
-    layout = layout_of(size, rules)
+    return compile_layout(layout_of(size, rules))
+
+
+@lru_cache(maxsize=32)
+def compile_layout(layout: Layout) -> Constraints:
     found: list[Constraint | Crossing] = list(map(Group, layout.houses))
     in_all = moves = 0
     built: set[int] = set()  # by identity: rules that are alike share their layers
@@ -77,7 +80,7 @@ def compile_rules(size: int, rules: tuple[Rule, ...]) -> Constraints:
                         )
             if (in_all := in_all + parts) > MOST_PARTS:
                 raise InputError(f"the rules compile to over {MOST_PARTS:,} parts, the limit")
-    merger = _Merger(size)
+    merger = _Merger(layout.size)
     for constraint in found:
         merger.add(constraint)
     return merger.result()
