@@ -85,3 +85,10 @@ def test_the_script_solves_and_verify_rechecks_it_without_the_counter():
         finding, modules = verifying.communicate(saved)[0].splitlines()
     assert "confirmed" in finding
     assert not {"numba", "twinsudoku.counter", "twinsudoku.kernels"} & set(modules.split())
+
+
+def test_the_command_line_loads_no_rule_before_it_reads_a_board():
+    with started("-c", "import sys, twinsudoku.cli; print(*sys.modules)") as process:
+        modules = set(process.communicate()[0].split())
+    assert "twinsudoku.cli.console" in modules
+    assert "twinsudoku.rules" not in modules

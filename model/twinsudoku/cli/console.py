@@ -7,9 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
-from twinsudoku.board import Board
 from twinsudoku.render.escaping import plain
+
+if TYPE_CHECKING:
+    from twinsudoku.board import Board
 
 
 class Exit(IntEnum):
@@ -41,7 +44,7 @@ def add_board_arguments(parser: argparse.ArgumentParser, *, optional: bool = Fal
     )
 
 
-def boards_from(args: argparse.Namespace) -> Iterator[Board]:
+def boards_from(args: argparse.Namespace) -> Iterator["Board"]:
     """Return the boards that `add_board_arguments` names. Bad input fails before a slow start."""
     from twinsudoku.formats import read_boards
 
