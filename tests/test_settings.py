@@ -56,3 +56,8 @@ def test_a_wrong_type_is_named_with_the_right_ones():
     check_type("settings", None, Settings | None)
     with pytest.raises(InputError, match=r"^settings must be of type Settings or None, not \{\}$"):
         check_type("settings", {}, Settings | None)
+
+
+def test_a_blank_pattern_is_called_blank():
+    with pytest.raises(InputError, match="the pattern is blank"):
+        Settings(pattern=" \n")

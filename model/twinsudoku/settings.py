@@ -133,6 +133,8 @@ def _clue_kinds(value: object) -> str:
 def _shape(value: object) -> str:
     check_type("pattern", value, str)
     shape = "".join("." if symbol == "." else "X" for symbol in "".join(str(value).split()))
+    if not shape:
+        raise InputError("the pattern is blank; write a symbol for each cell")
     if "." not in shape:
         raise InputError("the pattern leaves no cell empty; write each empty cell as a dot")
     return shape
