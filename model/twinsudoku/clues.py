@@ -78,7 +78,7 @@ class Design:
         may_drop = "rules" in self._kinds and not self._keeps_givens
         self.droppable = dispensable_rules(self.layout) if may_drop else ()
         dropped = set(self.droppable)
-        self.fixed = tuple(dict.fromkeys(r for r in board.rules if r not in dropped))
+        self.fixed = tuple(rule for rule in self.layout.rules_of(Rule) if rule not in dropped)
         self._refuse_marks_under_negative_rules()
 
     @property
