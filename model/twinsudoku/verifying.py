@@ -178,9 +178,11 @@ def _shape_faults(design: Design, result: Result, rules: tuple[Rule, ...]) -> It
             yield f"{cell_name(min(cells), size)} {fault}"
     allowed = design.common_clues(result.first or "", result.second or "")
     staying = design.puzzle(Clues(design.board.givens)).rules
+    present = set(rules)
+    permitted = {*staying, *allowed.rules} if allowed else present
     for strays, fault in (
-        ([rule for rule in staying if rule not in rules], "lacks the rule"),
-        ([r for r in rules if allowed and r not in {*staying, *allowed.rules}], "may not have"),
+        ([rule for rule in staying if rule not in present], "lacks the rule"),
+        ([rule for rule in rules if rule not in permitted], "may not have"),
     ):
         if strays:
             yield f"the puzzle {fault} {strays[0].line(size)[:80]}"
@@ -204,8 +206,8 @@ def _counting_faults(board: Board, result: Result, budget: Budget) -> Iterator[s
     from twinsudoku.sat.variables import other_solution
 
     design, pair = _design(board, result), [result.first or "", result.second or ""]
-    puzzle = finished_puzzle(board, result)
-    clues = Clues(puzzle.givens, tuple(rule for rule in puzzle.rules if rule not in design.fixed))
+    puzzle, fixed = finished_puzzle(board, result), set(design.fixed)
+    clues = Clues(puzzle.givens, tuple(rule for rule in puzzle.rules if rule not in fixed))
 
     def third_solution(clues: Clues) -> str | None:
         rules = design.puzzle(clues).rules
