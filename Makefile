@@ -9,7 +9,7 @@ demo: .venv/.ready
 	$(BIN)/python scripts/solve.py data/empty_9x9.txt
 
 test: .venv/.dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -45,6 +45,18 @@ class Result:
     clue_kinds: str = "digits"
     symmetry: str | None = None
     pattern: str | None = None
+    required_logic: Literal["singles", "basic"] | None = None
+    """The setting `logic`."""
+    unrelated: bool = False
+    """The setting, whatever `related` turned out to be."""
+    logic: Literal["singles", "basic"] | None = None
+    """The lowest level at which the puzzle has a fair fork."""
+    fork: str | None = None
+    """That cell, such as `r4c2`."""
+    related: bool | None = None
+    """`None` with a pair means that the result was stored unrated, so `logic` says nothing."""
+    title: str = ""
+    author: str = ""
     trace: tuple[Progress, ...] = field(default=(), repr=False, compare=False)
     """Every improvement, in order. It is no part of the JSON form."""
 

@@ -133,6 +133,8 @@ def _result(
         clue_kinds=settings.clues,
         symmetry=settings.symmetry,
         pattern=settings.pattern,
+        title=board.title,
+        author=board.author,
         trace=tuple(step for step in standing.trace if thinned or not step.differing),
     )
     if not (thinned and standing.pair):
