@@ -11,7 +11,7 @@ from twinsudoku.clues import Clues
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import BLANK, filled_cells
-from twinsudoku.thinning import thin
+from twinsudoku.thinning import by_counting, thin
 
 PLAIN = constraints_of(empty_board(4))
 GRIDS = brute.solutions(empty_board(4), BLANK * 16)
@@ -21,7 +21,9 @@ COMMON = brute.agreement(*PAIR)
 
 def thinned(counter, puzzle, tiers, budget, seed=0, spare_work=0.01):
     units = [[(cell,) for cell in tier] for tier in tiers]
-    result = thin(counter, Clues(puzzle), units, random.Random(seed), budget, spare_work)
+    result = thin(
+        by_counting(counter), Clues(puzzle), units, random.Random(seed), budget, spare_work
+    )
     return SimpleNamespace(puzzle=result.clues.digits, minimal=result.minimal)
 
 

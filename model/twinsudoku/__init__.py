@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from twinsudoku.formats import read_boards
     from twinsudoku.lights import Flip, LightsPlan, Swap, solve_lights
     from twinsudoku.settings import Settings
-    from twinsudoku.solving import solve
+    from twinsudoku.solving import solve, solve_many
 
 __all__ = [
     "Board",
@@ -33,6 +33,7 @@ __all__ = [
     "read_boards",
     "solve",
     "solve_lights",
+    "solve_many",
 ]
 
 _HOMES = {
@@ -42,7 +43,7 @@ _HOMES = {
     "formats": ("read_boards",),
     "lights": ("Flip", "LightsPlan", "Swap", "solve_lights"),
     "settings": ("Settings",),
-    "solving": ("solve",),
+    "solving": ("solve", "solve_many"),
 }
 """No module is named as a public function is, for importing it would replace the function."""
 

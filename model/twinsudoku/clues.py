@@ -61,6 +61,7 @@ class Design:
         self.board, self.layout = board, layout_of(board.size, board.rules)
         self._kinds, self._keeps_givens = settings.clues.split(","), settings.keep_givens
         self.has_pattern = settings.pattern is not None
+        self.logic, self.unrelated = settings.logic, settings.unrelated
         self.orbits = [self._orbit(cell, settings.symmetry) for cell in range(board.size**2)]
         """Of each cell."""
         givens = set(filled_cells(board.givens))

@@ -14,11 +14,13 @@ from twinsudoku.errors import InputError
 Method = Literal["auto", "cpsat"]
 GivensMode = Literal["auto", "both", "first"]
 ClueSymmetry = Literal["rot180", "rot90", "mirror", "diagonal"]
+Level = Literal["singles", "basic"]
 CLUE_KINDS = ("digits", "kropki", "xv", "inequality", "rules")
 
 DEFAULT_TIME_LIMIT = 10.0
 DEFAULT_COUNT_LIMIT = 1_000_000
 MAX_WORKERS = 256
+MAX_PUZZLES = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +43,11 @@ class Settings:
     symmetry: ClueSymmetry | None = None
     pattern: str | None = None
     """The shape itself: `.` for an empty cell, and any other symbol for a marked one."""
+    logic: Level | None = None
+    """Admit only puzzles that have a fair fork at this level."""
+    unrelated: bool = False
+    puzzles: int = 1
+    """How many different ones `solve_many` looks for."""
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -52,8 +59,12 @@ class Settings:
         check_whole("workers", self.workers, least=1, most=MAX_WORKERS)
         _check_choice("method", self.method, get_args(Method))
         _check_choice("givens", self.givens, get_args(GivensMode))
-        if not isinstance(self.keep_givens, bool):
-            raise InputError(f"keep-givens must be true or false, not {self.keep_givens!r}")
+        as_whole("puzzles", self.puzzles, least=1, most=MAX_PUZZLES)
+        for name, flag in (("keep-givens", self.keep_givens), ("unrelated", self.unrelated)):
+            if not isinstance(flag, bool):
+                raise InputError(f"{name} must be true or false, not {flag!r}")
+        if self.logic is not None:
+            _check_choice("logic", self.logic, get_args(Level))
         if self.keep_givens and self.givens == "first":
             raise InputError("keep-givens needs the givens in both grids, but givens is 'first'")
         object.__setattr__(self, "cpsat", _plain_parameters(self.cpsat))

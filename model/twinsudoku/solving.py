@@ -2,8 +2,9 @@
 
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from typing import Any, cast
 
 from twinsudoku.board import Board
 from twinsudoku.budget import Budget, first_pass_share
@@ -13,15 +14,16 @@ from twinsudoku.counter.compiling import Notify, announcing_compilation
 from twinsudoku.counter.triage import first_solutions
 from twinsudoku.errors import InputError, OutOfTimeError
 from twinsudoku.formats import board_text
-from twinsudoku.grid import filled_cells
+from twinsudoku.grid import differing_cells, filled_cells
 from twinsudoku.pair.first_pass import find_twin_pair
 from twinsudoku.pair.problem import Pair
 from twinsudoku.pair.standing import Standing
 from twinsudoku.pair.workers import load_kernels
 from twinsudoku.result import Progress, Result
+from twinsudoku.review import rate
 from twinsudoku.rules import Judge, compile_rules
 from twinsudoku.sat.running import check_parameters
-from twinsudoku.settings import Settings, available_cores, check_type, time_limit_of
+from twinsudoku.settings import MAX_PUZZLES, Settings, available_cores, check_type, time_limit_of
 from twinsudoku.thinning import Thinned, thin_pair
 
 _SEEDS = 10**6
@@ -50,21 +52,82 @@ def solve(
     Setting `stop` ends the run early, with the best so far. `start` is a pair to improve on; one
     that is no twin pair of this board is passed over.
     """
+    check_type("settings", settings, Settings | None)
+    if settings and settings.puzzles > 1:
+        raise InputError(f"solve gives one puzzle; for {settings.puzzles}, call solve_many")
+    return next(solve_many(board, settings, on_progress=on_progress, stop=stop, start=start))
+
+
+def solve_many(
+    board: Board,
+    settings: Settings | None = None,
+    *,
+    on_progress: Callable[[Progress], None] | None = None,
+    stop: threading.Event | None = None,
+    start: Pair | None = None,
+    others: Iterable[Result] = (),
+) -> Iterator[Result]:
+    """Yield `settings.puzzles` results as `solve` would, each with the whole limit.
+
+    No two have the same solutions up to a symmetry and a relabelling, and none has those of one of
+    `others`, which are earlier results of this board. It ends early once a run finds no such pair
+    or `stop` is set. Only the first result can be without a pair.
+    """
     _check_arguments(board, settings, on_progress, stop, start)
     settings = _completed(settings or Settings())
-    design = Design(board, settings)
-    counter = Counter(compile_rules(board.size, board.rules))
+    design, taken = Design(board, settings), _pairs_of(others, board, settings)
     prepare(settings)
+
+    def results(taken: tuple[Pair, ...]) -> Iterator[Result]:
+        for place in range(settings.puzzles):
+            result = _solve_once(design, settings, taken, on_progress, stop, start)
+            if result.puzzle or not place:
+                yield result
+            if not (result.first and result.second) or (stop and stop.is_set()):
+                return
+            taken += ((result.first, result.second),)
+
+    return results(taken)
+
+
+def _solve_once(
+    design: Design,
+    settings: Settings,
+    taken: tuple[Pair, ...],
+    on_progress: Callable[[Progress], None] | None,
+    stop: threading.Event | None,
+    start: Pair | None,
+) -> Result:
+    board = design.board
+    counter = Counter(compile_rules(board.size, board.rules))
     budget = Budget(settings.time_limit, settings.work_limit, stop)
     first_pass = budget.share(first_pass_share(board.size))
-    standing = find_twin_pair(design, counter, settings, first_pass, on_progress, start)
+    # Each further puzzle gets a search of its own, which would otherwise retrace the first.
+    reseeded = replace(settings, seed=(settings.seed or 0) + _SEEDS * len(taken))
+    standing = find_twin_pair(design, counter, reseeded, first_pass, on_progress, start, taken)
     if standing.pair is None:
         return _result(settings, standing, budget)
     thinned = thin_pair(design, standing.pair, settings.seed, budget.overtime(_LEAST_THINNING))
     if not _recount(standing, thinned.clues, budget.overtime(_LEAST_RECOUNT)):
         standing.reason = "the limit was reached before the pair could be counted again"
         return _result(settings, standing, budget)
-    return _result(settings, standing, budget, thinned)
+    rating = rate(design, standing.pair, thinned.clues, budget)
+    return replace(_result(settings, standing, budget, thinned), **rating._asdict())
+
+
+def _pairs_of(others: Iterable[Result], board: Board, settings: Settings) -> tuple[Pair, ...]:
+    check_type("others", others, Iterable)
+    pairs, latin = [], Board(board.size, board.givens, cast(Any, ["boxes none"]))
+    judge = Judge(latin.size, latin.rules)
+    for other in others:
+        check_type("each of others", other, Result)
+        if other.first and other.second:
+            pairs.append((other.first, other.second))
+            if not all(map(judge.obeys, pairs[-1])):
+                raise InputError(f"others: {other.name} has no two grids of size {board.size}")
+    if len(pairs) + settings.puzzles > MAX_PUZZLES:
+        raise InputError(f"a board can have at most {MAX_PUZZLES:,} puzzles, others included")
+    return tuple(pairs)
 
 
 def _check_arguments(
@@ -118,14 +181,16 @@ def _result(
 ) -> Result:
     design = standing.problem.design
     board = design.board
+    # What the run proved leaves out the pairs that were taken before it.
+    bound = max([standing.bound, *(len(differing_cells(*p)) for p in standing.problem.taken)])
     result = Result(
         name=board.name,
         board=board_text(board),
-        status="unknown" if standing.bound else "infeasible",
+        status="unknown" if bound else "infeasible",
         reason=standing.reason,
         givens=standing.problem.mode,
         keep_givens=settings.keep_givens,
-        bound=standing.bound,
+        bound=bound,
         bound_source=standing.bound_source,
         seconds=round(budget.elapsed, 4),
         work=round(budget.spent, 4),
@@ -133,6 +198,8 @@ def _result(
         clue_kinds=settings.clues,
         symmetry=settings.symmetry,
         pattern=settings.pattern,
+        required_logic=settings.logic,
+        unrelated=settings.unrelated,
         title=board.title,
         author=board.author,
         trace=tuple(step for step in standing.trace if thinned or not step.differing),
@@ -141,7 +208,7 @@ def _result(
         return result
     return replace(
         result,
-        status="optimal" if standing.differing == standing.bound else "feasible",
+        status="optimal" if standing.differing == bound else "feasible",
         puzzle=thinned.clues.digits,
         puzzle_rules=tuple(rule.line(board.size) for rule in design.puzzle(thinned.clues).rules),
         first=standing.pair[0],

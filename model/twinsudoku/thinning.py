@@ -1,6 +1,7 @@
 """The second pass: remove clues for as long as the count stays at two."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from twinsudoku.budget import Budget
@@ -9,7 +10,12 @@ from twinsudoku.counter import Counter
 from twinsudoku.counter.switches import Switches
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import filled_cells
+from twinsudoku.review import Reviewer
 from twinsudoku.rules import compile_rules
+from twinsudoku.settings import Level
+
+Test = Callable[[Clues, Budget], bool]
+"""Whether some of a pair's clues still make a puzzle of the kind that is wanted."""
 
 _ORDERS = 100
 _LEAST_SPARE_WORK, _SPARE_SHARE = 0.01, 0.05
@@ -27,14 +33,35 @@ class Thinned:
 def thin_pair(design: Design, pair: tuple[str, str], seed: int | None, budget: Budget) -> Thinned:
     clues = design.common_clues(*pair)
     assert clues
-    constraints = compile_rules(design.board.size, design.fixed)
-    counter = Counter(constraints, Switches.of(design.layout, rules=clues.rules))
+    switches = Switches.of(design.layout, rules=clues.rules)
+    if design.logic:
+        works = _by_logic(Reviewer(design, design.fixed, switches), pair, design.logic)
+    else:
+        works = by_counting(Counter(compile_rules(design.board.size, design.fixed), switches))
     spare_work = _LEAST_SPARE_WORK + _SPARE_SHARE * budget.spent_in_all
-    return thin(counter, clues, design.removable(clues), random.Random(seed), budget, spare_work)
+    return thin(works, clues, design.removable(clues), random.Random(seed), budget, spare_work)
+
+
+def by_counting(counter: Counter) -> Test:
+    def works(clues: Clues, budget: Budget) -> bool:
+        counter.switch(clues.rules)
+        return counter.count(clues.digits, 3, budget) == 2
+
+    return works
+
+
+def _by_logic(reviewer: Reviewer, pair: tuple[str, str], level: Level) -> Test:
+    """A fair fork is itself a proof that there are just two solutions."""
+
+    def works(clues: Clues, budget: Budget) -> bool:
+        budget.check()
+        return reviewer.fork(pair, clues, level, budget) is not None
+
+    return works
 
 
 def thin(
-    counter: Counter,
+    works: Test,
     clues: Clues,
     tiers: list[list[Unit]],
     rng: random.Random,
@@ -42,41 +69,35 @@ def thin(
     spare_work: float,
 ) -> Thinned:
     """Try the clues of each tier in turn, and then in other orders while the spare work lasts."""
-    best = _sweep(counter, clues, _shuffled(tiers, rng), budget)
+    best = _sweep(works, clues, _shuffled(tiers, rng), budget)
     if not best.minimal or best.clues == clues:
         return best
     spare = budget.part(work=spare_work)
     try:
-        tiers = [[unit for unit in tier if _can_go(counter, clues, unit, spare)] for tier in tiers]
+        tiers = [[unit for unit in tier if works(clues.without(unit), spare)] for tier in tiers]
     except OutOfTimeError:
         return best
     for _ in range(min(_ORDERS, sum(map(len, tiers)) ** 2)):
-        other = _sweep(counter, clues, _shuffled(tiers, rng), spare)
+        other = _sweep(works, clues, _shuffled(tiers, rng), spare)
         if not other.minimal:
             break
         best = min(best, other, key=_size)
     return best
 
 
-def _sweep(counter: Counter, clues: Clues, order: list[Unit], budget: Budget) -> Thinned:
+def _sweep(works: Test, clues: Clues, order: list[Unit], budget: Budget) -> Thinned:
     """One decision for each clue is enough, since a clue that is needed stays needed."""
     work = _FIRST_TRY
     while order and not budget.exhausted:
         undecided = []
         for unit in order:
             try:
-                if _can_go(counter, clues, unit, budget.part(work=work)):
+                if works(clues.without(unit), budget.part(work=work)):
                     clues = clues.without(unit)
             except OutOfTimeError:
                 undecided.append(unit)
         order, work = undecided, work * 4
     return Thinned(clues, minimal=not order)
-
-
-def _can_go(counter: Counter, clues: Clues, unit: Unit, budget: Budget) -> bool:
-    fewer = clues.without(unit)
-    counter.switch(fewer.rules)
-    return counter.count(fewer.digits, 3, budget) == 2
 
 
 def _size(thinned: Thinned) -> tuple[int, int]:

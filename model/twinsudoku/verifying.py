@@ -24,11 +24,18 @@ from twinsudoku.grid import (
     filled_cells,
     holds,
 )
+from twinsudoku.recheck.claims import (
+    has_sums,
+    rating_contradictions,
+    rating_faults,
+    surely_stays_fair,
+)
 from twinsudoku.result import Result
 from twinsudoku.rules import Judge, Rule, compile_rules
 from twinsudoku.settings import Settings
 
 _ABOUT_THE_PAIR = ("puzzle", "first", "second", "differing", "clues", "minimal")
+_RATING = ("logic", "fork", "related")
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,9 @@ def verify(result: Result, budget: Budget, link: object = None) -> Verdict:
     if faults:
         return Verdict(faults, unchecked)
     board = parse_board(result.board)
+    if result.related is not None and has_sums(finished_puzzle(board, result)):
+        unchecked += ["that no easier fork exists"] * (result.logic != "singles")
+        unchecked += ["that no more clues can go"] * bool(result.required_logic and result.minimal)
     try:
         faults = [*_link_faults(board, result, link), *_counting_faults(board, result, budget)]
     except OutOfTimeError:
@@ -90,8 +100,11 @@ def _design(board: Board, result: Result) -> Design:
 
 def _contradictions(result: Result) -> Iterator[str]:
     has_pair = result.status in ("optimal", "feasible")
-    if not has_pair and any(getattr(result, name) is not None for name in _ABOUT_THE_PAIR):
+    if not has_pair and any(
+        getattr(result, name) is not None for name in _ABOUT_THE_PAIR + _RATING
+    ):
         yield f"its status is {result.status}, yet it has a pair"
+    yield from rating_contradictions(result) if has_pair else ()
     if has_pair and result.reason:
         yield "it has a pair, and also a reason why there is none"
     if result.keep_givens and result.givens == "first":
@@ -223,8 +236,10 @@ def _counting_faults(board: Board, result: Result, budget: Budget) -> Iterator[s
     if third := third_solution(clues):
         yield f"the puzzle has a third solution, {third}"
         return
+    yield from rating_faults(puzzle, result, budget)
     for unit in chain(*design.removable(clues)) if result.minimal else ():
-        if not third_solution(clues.without(unit)):
+        fewer = clues.without(unit)
+        if not third_solution(fewer) and surely_stays_fair(design.puzzle(fewer), result, budget):
             name = unit.line(board.size) if isinstance(unit, Rule) else design.layout.names(unit)
             yield f"the puzzle is not minimal: {name[:80]} can go"
             return

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from twinsudoku.errors import InputError
-from twinsudoku.settings import CLUE_KINDS, ClueSymmetry, GivensMode, Method, Settings
+from twinsudoku.settings import CLUE_KINDS, ClueSymmetry, GivensMode, Level, Method, Settings
 
 _SETTINGS = [each.name for each in fields(Settings)]
 _LIMITS = {"time_limit", "work_limit"}
@@ -60,6 +60,17 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
         metavar="SHAPE",
         help="just where the digits stand: a file or a line, with . for an empty cell",
     )
+    add(
+        "--logic",
+        choices=get_args(Level),
+        help="a person can finish the puzzle at this level, after one choice of two digits",
+    )
+    add(
+        "--unrelated",
+        action=argparse.BooleanOptionalAction,
+        help="the second grid is not the first one mirrored or relabelled",
+    )
+    add("--puzzles", type=int, metavar="N", help="N different puzzles, each with the whole limit")
     add(
         "--cpsat",
         action="append",

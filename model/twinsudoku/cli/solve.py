@@ -2,10 +2,11 @@
 
 import argparse
 import json
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 
 from twinsudoku.board import Board
@@ -15,7 +16,8 @@ from twinsudoku.clues import Design, puzzle_rules
 from twinsudoku.errors import InputError
 from twinsudoku.interrupts import deferring_interrupt
 from twinsudoku.render.wording import notices
-from twinsudoku.result import Result
+from twinsudoku.result import Progress, Result
+from twinsudoku.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,29 +41,51 @@ def run(args: argparse.Namespace) -> int:
     with _blaming(ahead[0]):
         Design(ahead[0], settings)  # flags that cannot be met are refused before the slow start
     with starting_up():
-        from twinsudoku.render.terminal import progress_line
-        from twinsudoku.solving import prepare, solve
+        from twinsudoku.solving import prepare
 
         prepare(settings, notify)
-    status = Exit.ANSWERED
-    for place, board in enumerate(chain(ahead, boards), 1):
-        if args.link:
-            _link(
-                replace(board, rules=puzzle_rules(board))
-            )  # a rule that no link can hold is refused before the work
+    status, places = Exit.ANSWERED, count(1)
+    for board in chain(ahead, boards):
+        if args.link:  # a rule that no link can hold is refused before the work
+            _link(replace(board, rules=puzzle_rules(board)))
         with deferring_interrupt() as stop:
-            with progress_line(board.name) as on_progress, _blaming(board):
-                result = solve(board, settings, on_progress=on_progress, stop=stop)
-            _print(board, result, args, is_first=place == 1)
-            for notice in notices(board, result):
-                notify(f"notice: {board.name}: {notice}")
-            if args.picture:
-                path = Path(args.picture)
-                numbered = path.with_stem(f"{path.stem}-{place}")
-                save_picture(board, result, numbered if len(ahead) > 1 else path)
-        if result.puzzle is None:
-            status = Exit.UNANSWERED
+            for result, place in zip(_results(board, settings, stop), places, strict=False):
+                _print(board, result, args, is_first=place == 1)
+                for notice in notices(board, result):
+                    notify(f"notice: {board.name}: {notice}")
+                if args.picture:
+                    path = Path(args.picture)
+                    numbered = path.with_stem(f"{path.stem}-{place}")
+                    is_list = len(ahead) > 1 or settings.puzzles > 1
+                    save_picture(board, result, numbered if is_list else path)
+                if result.puzzle is None:
+                    status = Exit.UNANSWERED
     return status
+
+
+def _results(board: Board, settings: Settings, stop: threading.Event) -> Iterator[Result]:
+    """Yield each one with the progress line cleared, and say so if they are too few."""
+    from twinsudoku.render.terminal import progress_line
+    from twinsudoku.solving import solve_many
+
+    def on_progress(progress: Progress) -> None:
+        show(progress)
+
+    with _blaming(board):
+        results = solve_many(board, settings, on_progress=on_progress, stop=stop)
+    for done in range(settings.puzzles):
+        which = f", puzzle {done + 1} of {settings.puzzles}" if settings.puzzles > 1 else ""
+        with progress_line(board.name + which) as show, _blaming(board):
+            result = next(results, None)
+        if result is None:
+            notify(
+                f"notice: {board.name}: only {done} of {settings.puzzles} puzzles, since "
+                + ("the run was stopped" if stop.is_set() else "no other was found that differs")
+            )
+            return
+        yield result
+        if result.puzzle is None:
+            return
 
 
 def _print(board: Board, result: Result, args: argparse.Namespace, *, is_first: bool) -> None:

@@ -23,7 +23,7 @@ from twinsudoku.kernels.memory import (
     SOLVER,
 )
 
-_SINGLES = vectors(1 << position for position in range(POSITIONS))
+SINGLES = vectors(1 << position for position in range(POSITIONS))
 _TO_DIGITS = bytes.maketrans(SYMBOLS.encode(), bytes(range(len(SYMBOLS))))
 _TO_SYMBOLS = bytes.maketrans(bytes(range(len(SYMBOLS))), SYMBOLS.encode())
 
@@ -46,7 +46,10 @@ def new_record(dtype: np.dtype) -> Record:
 def record_with_tail(dtype: np.dtype, length: int) -> tuple[Record, np.ndarray]:
     """Return a zeroed record, and the bytes of its last field, which run on past its end."""
     memory = aligned_zeros((dtype.itemsize + length,), np.dtype(np.uint8))
-    start = dtype.itemsize - dtype[-1].itemsize
+    last = dtype
+    while last.names:
+        last = last[-1]
+    start = dtype.itemsize - last.itemsize
     return memory[: dtype.itemsize].view(dtype)[0], memory[start : start + length]
 
 
@@ -108,7 +111,7 @@ class Encoding:
         solver["lanes"] = self.positions[-1] // LANE_BITS + 1
         solver["position"][:cells] = self.positions
         solver["cells"] = self.cell_set(range(cells))
-        solver["single"] = _SINGLES
+        solver["single"] = SINGLES
         candidates = np.array(self.constraints.candidates)
         solver["allowed"][:size] = self._cell_sets(candidates >> np.arange(size)[:, None] & 1)
         for value, slots in enumerate(solver["band_slot"]):

@@ -1,7 +1,7 @@
 """Chooses how the counter enforces each constraint, and adds implied ones that speed it up."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import starmap
 from operator import or_
@@ -20,9 +20,7 @@ from twinsudoku.constraints import (
 from twinsudoku.counter import families
 from twinsudoku.counter.implied import implied_sums
 from twinsudoku.kernels.memory import POSITIONS, SUBSET_DIGITS
-
-Peers = Sequence[int]
-"""As `Constraints.peers`."""
+from twinsudoku.parts import Parts, Peers, cliques, parts_of
 
 _MOST_IMPLIED_PARTS, _MOST_IMPLIED_OPEN = 4, 5
 """An implied sum that is looser than this seldom strikes a digit, and costs as much as any."""
@@ -36,9 +34,7 @@ class Bundle(NamedTuple):
 
 
 class PartedSum(NamedTuple):
-    """A sum in parts. Each is a weight, and cells that all differ."""
-
-    parts: tuple[tuple[int, tuple[int, ...]], ...]
+    parts: Parts
     total: int
     most_open: int = POSITIONS
     """It rests while more of its cells are undecided."""
@@ -87,45 +83,27 @@ def plan_for(constraints: Constraints, beside: Constraints | None = None) -> Pla
     if beside:
         peers = tuple(map(or_, peers, beside.peers))
     houses = [group.cells for group in plan.groups if len(group.cells) == size]
-    parted = [_parted(each, peers) for each in sums]
-    implied = (_parted(each, peers) for each in implied_sums(size, houses, [] if beside else sums))
-    parted += [
+    in_parts = [parted(each, peers) for each in sums]
+    implied = (parted(each, peers) for each in implied_sums(size, houses, [] if beside else sums))
+    in_parts += [
         each._replace(most_open=_MOST_IMPLIED_OPEN)
         for each in implied
         if len(each.parts) <= _MOST_IMPLIED_PARTS
     ]
     if size <= SUBSET_DIGITS:
-        plan.wide += _bundles(parted, plan.links, automata, size, peers)
-        parted = [each for each in parted if not each.is_cage]
+        plan.wide += _bundles(in_parts, plan.links, automata, size, peers)
+        in_parts = [each for each in in_parts if not each.is_cage]
     else:
-        parted = list(map(_cell_by_cell, parted))
-    plan.wide += sorted(parted, key=lambda each: len(each.cells))
+        in_parts = list(map(cell_by_cell, in_parts))
+    plan.wide += sorted(in_parts, key=lambda each: len(each.cells))
     plan.wide += sorted(automata, key=lambda each: sum(map(len, each.layers)))
     return plan
 
 
-def _parted(equation: Sum, peers: Peers) -> PartedSum:
+def parted(equation: Sum, peers: Peers) -> PartedSum:
     sign = 1 if equation.weights[0] > 0 else -1
-    by_weight = defaultdict(list)
-    for cell, weight in zip(equation.cells, equation.weights, strict=True):
-        by_weight[sign * weight].append(cell)
-    parts = ((w, part) for w, cells in by_weight.items() for part in _cliques(cells, peers))
-    return PartedSum(tuple(parts), sign * equation.total)
-
-
-def _cliques(cells: Iterable[int], peers: Peers) -> list[tuple[int, ...]]:
-    """Part different cells greedily into few sets whose members are all peers."""
-    left, found = list(cells), []
-    while left:
-        options, able, part = left, sum(1 << cell for cell in left), []
-        while options:
-            _, cell = max([((peers[each] & able).bit_count(), each) for each in options])
-            part.append(cell)
-            able &= peers[cell]
-            options = [each for each in options if able >> each & 1]
-        left = [cell for cell in left if cell not in part]
-        found.append(tuple(sorted(part)))
-    return found
+    parts = tuple((sign * weight, cells) for weight, cells in parts_of(equation, peers))
+    return PartedSum(parts, sign * equation.total)
 
 
 def _bundles(
@@ -136,7 +114,7 @@ def _bundles(
     known += _linked_cliques(links, peers)
     for each in automata:
         cells = tuple(sorted(set(each.cells)))
-        if len(each.cells) < size and _cliques(cells, peers) == [cells]:
+        if len(each.cells) < size and cliques(cells, peers) == [cells]:
             known += [(cells, families.spelt_by(each))] if len(cells) == len(each.cells) else []
     merged: dict[tuple[int, ...], int] = {}
     for cells, family in known:
@@ -157,12 +135,12 @@ def _linked_cliques(links: list[Link], peers: Peers) -> Iterator[tuple[tuple[int
             for cell, others in enumerate(joined)
             if others and any(joined[other] & others for other in members(others))
         )
-        for cells in _cliques(in_triangles, joined):
+        for cells in cliques(in_triangles, joined):
             if 2 < len(cells) <= len(table):
                 yield cells, families.pairwise_allowed(table)
 
 
-def _cell_by_cell(equation: PartedSum) -> PartedSum:
+def cell_by_cell(equation: PartedSum) -> PartedSum:
     """Above nine digits there are no families, so a part cannot know that its cells differ."""
     parts = tuple((weight, (cell,)) for weight, cells in equation.parts for cell in cells)
     return equation._replace(parts=parts)

@@ -8,7 +8,7 @@ import numpy as np
 
 from twinsudoku.kernels.counting import begin_with_clues
 from twinsudoku.kernels.facts import switch
-from twinsudoku.kernels.far_calls import call_explore
+from twinsudoku.kernels.far_calls import call_explore, call_object_to
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import LANES, Lanes, first_of, load, nonzero, size_of, splat, store
 from twinsudoku.kernels.memory import (
@@ -20,6 +20,7 @@ from twinsudoku.kernels.memory import (
     difference,
     value_at,
 )
+from twinsudoku.kernels.objections import CASE
 
 NO_THIRD, UNDECIDED = -1, -2
 
@@ -39,6 +40,10 @@ GOAL = np.dtype(
         ("counted", np.uint32, (3, PLANES, LANES)),
         ("best_pair", np.uint32, (2, PLANES, LANES)),
         ("across", np.uint16, (POSITIONS, MAX_SIZE)),  # for the first's value, the second's
+        ("case", CASE),
+        ("checks", np.int64),  # the objections that count against a twin pair
+        ("reviewer_at", np.int64),
+        ("object_to_at", np.int64),
         ("explore_at", np.int64),
         ("note_facts_at", np.int64),
         ("has_orbits", np.int64),
@@ -127,6 +132,27 @@ def violations(
         allowed = goal.across[position, value_at(grids, first, position)]
         broken += 1 - (allowed >> value_at(grids, second, position) & 1)
     return broken
+
+
+@inner
+def objections(
+    solver: Record, goal: Record, grids: np.ndarray, first: int, second: int, checks: int
+) -> int:
+    """Return which of these objections apply to twins, whose facts are in `goal.clue_facts`."""
+    if not checks:
+        return 0
+    case, clues = goal.case, clue_cells(goal, difference(grids, first, grids, second))
+    for cell in range(solver.size**2):
+        position = solver.position[cell]
+        case.values[0, cell] = value_at(grids, first, position)
+        case.values[1, cell] = value_at(grids, second, position)
+        case.is_clue[cell] = nonzero(clues & load(solver.single, position))
+    for vector in range(solver.fact_vectors):
+        store(case.facts, vector, load(goal.clue_facts, vector))
+    case.checks = checks
+    found = call_object_to(goal.object_to_at, (goal.reviewer_at, case))
+    solver.ticks += case.ticks + 6 * solver.size**2
+    return found
 
 
 @inline

@@ -14,6 +14,7 @@ from numba.extending import intrinsic
 from twinsudoku.kernels.counting import explore
 from twinsudoku.kernels.facts import note_facts
 from twinsudoku.kernels.memory import SOLVER
+from twinsudoku.kernels.objections import CASE, REVIEWER, object_to
 
 _SOLVER, _NUMBER = from_dtype(SOLVER), types.int64
 _GRIDS, _FACTS = (types.Array(from_dtype(np.dtype(np.uint32)), rank, "C") for rank in (3, 2))
@@ -22,12 +23,19 @@ Call = Callable[[int, tuple[Any, ...]], int]
 """In a kernel, it takes the address and the arguments."""
 
 
+def _cast(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
+    """A record may be given by its address."""
+    if isinstance(given, types.Integer) and isinstance(wanted, types.Record):
+        return builder.inttoptr(value, context.get_value_type(wanted))
+    return context.cast(builder, value, given, wanted)
+
+
 def _far(function: Any, result: Any, *parameters: Any) -> tuple[Call, Callable[[], int]]:
     """Return the call, and a function for Python that loads the kernel and gives its address."""
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         values = [
-            context.cast(builder, builder.extract_value(args[1], place), given, wanted)
+            _cast(context, builder, builder.extract_value(args[1], place), given, wanted)
             for place, (given, wanted) in enumerate(zip(signature.args[1], parameters, strict=True))
         ]
         kind = context.call_conv.get_function_type(result, parameters)
@@ -49,3 +57,4 @@ call_explore, explore_address = _far(explore, _NUMBER, _SOLVER, _GRIDS, _NUMBER,
 call_note_facts, note_facts_address = _far(
     note_facts, types.none, _SOLVER, _GRIDS, _NUMBER, _NUMBER, _FACTS
 )
+call_object_to, object_to_address = _far(object_to, _NUMBER, from_dtype(REVIEWER), from_dtype(CASE))

@@ -1,6 +1,6 @@
 """The search's memory: two-solution puzzles in buckets by score, without repeats, of bounded size.
 
-A pair's *score* is its distance, less a penalty for each rule between the grids that it breaks. An
+A pair's *score* is its distance, less a penalty for whatever makes it inadmissible. An
 entry keeps the first grid and the pair's clues, in `width` vectors: the cells, and then the facts.
 A clue's number is its bit among those.
 """
@@ -9,7 +9,14 @@ import numpy as np
 
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import LANES, Lanes, load, store, word
-from twinsudoku.kernels.memory import MAX_FACT_VECTORS, MAX_SIZE, PLANES, POSITIONS, copy_grid
+from twinsudoku.kernels.memory import (
+    MAX_FACT_VECTORS,
+    MAX_SIZE,
+    PLANES,
+    POSITIONS,
+    copy_grid,
+    stirred,
+)
 
 BUCKETS = 8
 """Only the best scores are kept, so a bucket is reused for every eighth."""
@@ -22,7 +29,6 @@ LONGEST_LISTING = 2**13
 
 _MAX_WIDTH = 1 + MAX_FACT_VECTORS
 _WEIGHT_VECTORS = POSITIONS // 32
-_MIXER = 0x9E3779B97F4A7C15 - 2**64
 _LCG_FACTOR, _LCG_STEP = 6364136223846793005, 1442695040888963407
 
 SEARCH = np.dtype(
@@ -77,8 +83,7 @@ def weight_index(search: Record, slot: int, clue: int) -> int:
 @inline
 def _mixed(fingerprint: int, bits: Lanes) -> int:
     for index in range(4):
-        fingerprint = (fingerprint ^ word(bits, index)) * _MIXER
-        fingerprint ^= fingerprint >> 32 & 0xFFFFFFFF
+        fingerprint = stirred(fingerprint ^ word(bits, index))
     return fingerprint
 
 

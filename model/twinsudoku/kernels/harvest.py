@@ -10,15 +10,19 @@ from twinsudoku.kernels.admission import (
     has_facts,
     keep_if_best,
     may_be_first,
+    objections,
     violations,
 )
 from twinsudoku.kernels.frontier import BUCKETS, CURRENT, fingerprint_of, is_new, push, weight_index
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, size_of, splat, store
 from twinsudoku.kernels.memory import POSITIONS, difference, value_at
+from twinsudoku.kernels.objections import TAKEN
 
 UNWEIGHED = 0
 _PENALTY = 3
+"""For each cell that breaks a rule between the grids."""
+_OBJECTION_PENALTY = 2
 
 
 @inner
@@ -102,17 +106,20 @@ def _consider(
     for vector in range(solver.fact_vectors):
         store(search.fresh, 1 + vector, load(goal.clue_facts, vector))
         unlisted |= load(search.trial, 1 + vector) & ~load(goal.clue_facts, vector)
-    is_fresh = is_new(search, grids, first, search.fresh, search.salt)
-    # If the list rests on something that is no clue of this pair, a third may lie outside it.
-    if nonzero(unlisted) and (
-        not is_fresh or count_for_third(solver, goal, grids, first, second, cells) != NO_THIRD
-    ):
+    if not is_new(search, grids, first, search.fresh, search.salt + broken):
         return
-    if not broken:
+    # If the list rests on something that is no clue of this pair, a third may lie outside it.
+    if nonzero(unlisted) and count_for_third(solver, goal, grids, first, second, cells) != NO_THIRD:
+        return
+    # A pair that was taken before is as good a place to search from as any.
+    checks = goal.checks if score > goal.best else goal.checks & ~TAKEN
+    found = objections(solver, goal, grids, first, second, checks)
+    if not (broken or found):
         keep_if_best(goal, grids, first, second, score)
+    score -= _OBJECTION_PENALTY if found & ~TAKEN else 0
     if score > search.top:
         search.top, search.top_ticks = score, solver.ticks
-    if is_fresh:
+    if score >= _floor(search):
         _keep_fresh(solver, search, grids, first, score)
 
 

@@ -37,6 +37,8 @@ MAX_FACT_VECTORS = 32
 MAX_STATES = 100_002
 """Of one automaton. The limit on the arcs of a rule keeps them below this."""
 
+_MIXER = 0x9E3779B97F4A7C15 - 2**64
+
 _PART = np.dtype(
     [
         (name, np.int64)
@@ -127,6 +129,13 @@ SOLVER = np.dtype(
         ("tables", np.int32, (LANES,)),  # it runs on past the end of the record; see `wide`
     ]
 )
+
+
+@inline
+def stirred(number: int) -> int:
+    """Return a hash of a 64-bit integer."""
+    number *= _MIXER
+    return number ^ (number >> 32 & 0xFFFFFFFF)
 
 
 @inline

@@ -18,6 +18,7 @@ from twinsudoku.kernels.admission import (
     has_facts,
     keep_if_best,
     may_be_first,
+    objections,
     violations,
 )
 from twinsudoku.kernels.far_calls import call_note_facts
@@ -243,7 +244,8 @@ def scan_rows(
             if level < 0 and not violations(solver, goal, grids, first, second, differing):
                 outcome = _find_witness(solver, goal, scan, grids, facts, varying, first, second)
                 if outcome == NO_THIRD:
-                    keep_if_best(goal, grids, first, second, size_of(differing))
+                    if not objections(solver, goal, grids, first, second, goal.checks):
+                        keep_if_best(goal, grids, first, second, size_of(differing))
                 elif outcome == UNDECIDED:
                     goal.count_ticks *= 2
                     scan.second = second

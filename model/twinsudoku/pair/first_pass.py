@@ -28,17 +28,18 @@ def find_twin_pair(
     budget: Budget,
     on_progress: Callable[[Progress], None] | None = None,
     start: Pair | None = None,
+    taken: tuple[Pair, ...] = (),
 ) -> Standing:
     """Return the best pair and the bound, or the reason why there is no pair.
 
-    The counter has all the board's rules.
+    The counter has all the board's rules. Both leave out the pairs that are like one in `taken`.
     """
     board = design.board
     try:
         grids = first_solutions(counter, board.givens, 2, budget)
     except OutOfTimeError:
         grids = None
-    problem = Problem(design, _mode(settings, grids))
+    problem = Problem(design, _mode(settings, grids), taken)
     standing = Standing(problem, budget, settings.target, on_progress)
     if grids == []:
         standing.tighten(0, "scan")
@@ -82,6 +83,12 @@ def _why_no_pair(standing: Standing, solutions: int, budget: Budget) -> str:
     if solutions == 1 and standing.problem.mode == "both":
         return "the board has exactly one solution, so two grids cannot both hold its givens"
     design = standing.problem.design
+    if standing.problem.taken:
+        return "every twin pair is like one that was found before"
+    if design.logic or design.unrelated:
+        wants = [f"a fair fork at the level {design.logic}"] * bool(design.logic)
+        wants += ["unrelated grids"] * design.unrelated
+        return f"no twin pair that the board and the other flags admit has {' and '.join(wants)}"
     if names := sorted({rule.name for rule in design.layout.rules_of(PairRule)}):
         return f"no twin pair meets the {' and '.join(names)} rules"
     if design.required or not design.takes_every_common_digit:

@@ -12,6 +12,7 @@ from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import Encoding, encoding_for
 from twinsudoku.counter.switches import Switches
 from twinsudoku.grid import BLANK, SYMBOLS, holds
+from twinsudoku.review import Reviewer
 from twinsudoku.rules import Rule, compile_rules
 
 Pair = tuple[str, str]
@@ -21,6 +22,8 @@ Pair = tuple[str, str]
 class Problem:
     design: Design
     mode: Literal["both", "first"]
+    taken: tuple[Pair, ...] = ()
+    """A pair that is like one of these is not wanted."""
 
     @property
     def givens(self) -> str:
@@ -67,6 +70,15 @@ class Problem:
 
     def counter(self) -> Counter:
         return Counter(self.constraints, self.switches)
+
+    @property
+    def is_choosy(self) -> bool:
+        """Whether a reviewer may object to a twin pair."""
+        return bool(self.design.logic or self.design.unrelated or self.taken)
+
+    def reviewer(self) -> Reviewer:
+        rules = self.design.fixed + (() if self.first_rules else self.design.droppable)
+        return Reviewer(self.design, rules, self.switches, self.taken)
 
     @property
     def is_ordered(self) -> bool:

@@ -7,7 +7,7 @@ from twinsudoku.counter.encoding import new_record
 from twinsudoku.counter.stream import fact_rows
 from twinsudoku.grid import filled_cells
 from twinsudoku.kernels.admission import GOAL
-from twinsudoku.kernels.far_calls import explore_address, note_facts_address
+from twinsudoku.kernels.far_calls import explore_address, note_facts_address, object_to_address
 from twinsudoku.kernels.jit import Record
 from twinsudoku.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.pair.problem import Problem
@@ -38,6 +38,10 @@ class Pursuit:
         record["explore_at"], record["note_facts_at"] = explore_address(), note_facts_address()
         record["count_ticks"] = _COUNT_TICKS
         self._add_crossings(problem)
+        if problem.is_choosy:
+            self._reviewer = reviewer = problem.reviewer()
+            record["checks"], record["case"]["tiers"] = reviewer.checks, reviewer.tiers
+            record["reviewer_at"], record["object_to_at"] = reviewer.address, object_to_address()
 
     def _add_crossings(self, problem: Problem) -> None:
         record, encoding = self._record, self._encoding

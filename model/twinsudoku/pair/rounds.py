@@ -62,5 +62,7 @@ class ModelRounds:
             is_better = len(differing_cells(*twins)) > self._standing.differing
             if is_better and problem.are_twins(twins, self._counter, budget):
                 self._standing.offer(*twins)
+                if len(differing_cells(*twins)) > self._standing.differing:  # it was turned down
+                    self._model.exclude(twins)
         if problem.switches.facts:  # only now, in case the count ran out of time
             self._model.exclude(pair)

@@ -20,6 +20,7 @@ class Standing:
         self.problem, self._clock = problem, clock
         self._target, self._on_progress = target, on_progress
         self._lock = threading.Lock()
+        self._reviewer = problem.reviewer() if problem.is_choosy else None
         self.pair: Pair | None = None
         self.differing = 0
         self.bound = problem.theoretical_bound
@@ -31,11 +32,11 @@ class Standing:
         """Set once there is no reason to look further."""
 
     def offer(self, first: str, second: str) -> None:
-        """Take two grids that are known to be twins, in whichever order is admissible."""
+        """Take two grids that are known to be twins, if in some order they are admissible."""
         differing = len(differing_cells(first, second))
         with self._lock:
             for pair in ((first, second), (second, first)):
-                if differing > self.differing and self.problem.admits(*pair):
+                if differing > self.differing and self._admits(pair):
                     self.pair, self.differing = pair, differing
                     self._record()
 
@@ -47,6 +48,14 @@ class Standing:
                 self._record()
             elif bound == self.bound == self.differing:
                 self.bound_source = source
+
+    def _admits(self, pair: Pair) -> bool:
+        if not self.problem.admits(*pair):
+            return False
+        if self._reviewer is None:
+            return True
+        clues = self.problem.design.common_clues(*pair)
+        return clues is not None and not self._reviewer.objects(pair, clues)
 
     def _record(self) -> None:
         progress = Progress(self._clock.elapsed, self.differing, self.bound)

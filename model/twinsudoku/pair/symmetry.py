@@ -44,7 +44,7 @@ def symmetries(problem: Problem) -> list[Symmetry]:
     if filled_cells(problem.first_givens) or problem.switches.facts or design.has_pattern:
         return []
     orbits = set(design.orbits)
-    if not design.eligible:
+    if design.unrelated or not design.eligible:
         return []
     items = set(constraints.items)
     groups = [item for item in constraints.items if isinstance(item, Group)]

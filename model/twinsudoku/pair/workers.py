@@ -101,7 +101,8 @@ def _take_turns(parts: list[Part], budget: Budget) -> None:
 @cache
 def load_kernels() -> None:
     """Call every kernel once, on a small board, so that no later call waits for Numba."""
-    problem = Problem(Design(Board(4, "1234" + BLANK * 12), Settings(clues="digits,xv")), "both")
+    settings = Settings(clues="digits,xv", logic="singles")
+    problem = Problem(Design(Board(4, "1234" + BLANK * 12), settings), "both")
     budget, counter = Budget(), problem.counter()
     counter.switch(())
     grid = counter.solutions(problem.givens, 1, budget)[0]
