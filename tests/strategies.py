@@ -189,14 +189,14 @@ def random_grid(rng, size, rules=()):
     height = max(each for each in range(1, isqrt(size) + 1) if size % each == 0)
     width = size // height
     symbols = rng.sample(SYMBOLS[1 : size + 1], size)
-    rows, columns = _shuffled_lines(rng, size, height), _shuffled_lines(rng, size, width)
+    rows, columns = shuffled_lines(rng, size, height), shuffled_lines(rng, size, width)
     return "".join(
         symbols[(row % height * width + row // height + column) % size]
         for row, column in product(rows, columns)
     )
 
 
-def _shuffled_lines(rng, size, band):
+def shuffled_lines(rng, size, band):
     starts = rng.sample(range(0, size, band), size // band)
     return [start + line for start in starts for line in rng.sample(range(band), band)]
 

@@ -19,8 +19,8 @@ from twinsudoku.constraints import (
 )
 from twinsudoku.counter import families
 from twinsudoku.counter.implied import implied_sums
+from twinsudoku.distinctness import Parts, Peers, cliques, parts_of
 from twinsudoku.kernels.memory import POSITIONS, SUBSET_DIGITS
-from twinsudoku.parts import Parts, Peers, cliques, parts_of
 
 _MOST_IMPLIED_PARTS, _MOST_IMPLIED_OPEN = 4, 5
 """An implied sum that is looser than this seldom strikes a digit, and costs as much as any."""

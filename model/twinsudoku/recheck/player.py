@@ -18,8 +18,8 @@ from twinsudoku.constraints import (
     members,
     value_of,
 )
+from twinsudoku.distinctness import Parts, groups_in_sight, houses_of, parts_of
 from twinsudoku.grid import BLANK
-from twinsudoku.parts import Parts, groups_in_sight, houses_of, parts_of
 from twinsudoku.rules import layout_of
 from twinsudoku.rules.compiler import compile_alone
 from twinsudoku.settings import Level

@@ -27,11 +27,11 @@ from twinsudoku.counter import families
 from twinsudoku.counter.planning import Bundle, PartedSum, cell_by_cell, parted
 from twinsudoku.counter.stream import Stream
 from twinsudoku.counter.switches import Switches
+from twinsudoku.distinctness import Peers, groups_in_sight, houses_of
 from twinsudoku.kernels import deduction
 from twinsudoku.kernels.deduction import ALWAYS
 from twinsudoku.kernels.lanes import LANES
 from twinsudoku.kernels.memory import SUBSET_DIGITS
-from twinsudoku.parts import Peers, groups_in_sight, houses_of
 from twinsudoku.rules import Rule
 from twinsudoku.rules.compiler import compile_alone
 from twinsudoku.rules.layout import Layout
