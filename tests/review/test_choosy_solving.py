@@ -1,6 +1,5 @@
 """`logic`, `unrelated` and `puzzles`, from the first pass to `verify`."""
 
-import random
 import threading
 from dataclasses import replace
 from itertools import product
@@ -8,15 +7,16 @@ from itertools import product
 import pytest
 
 import brute
-from strategies import empty_board, random_board
+from strategies import constraints_of, empty_board
 from twinsudoku import Board, InputError, Settings, solve, solve_many
 from twinsudoku.budget import Budget
-from twinsudoku.clues import Design
+from twinsudoku.counter import Counter
 from twinsudoku.grid import filled_cells, with_cell
 from twinsudoku.recheck.player import Player
 from twinsudoku.recheck.relatedness import related
 from twinsudoku.verifying import verify
 
+FAIR = "5....4....7.........3.1.9.....7...5...1.3.2..4....9..6..9.2.3.....5...4......6..2"
 QUICK = {"workers": 1, "seed": 1}
 
 
@@ -25,31 +25,25 @@ def is_fair(puzzle, level):
     return next(forks, None) is not None
 
 
-def optimum(board, settings):
-    design, grids = Design(board, settings), brute.solutions(board)
+@pytest.mark.parametrize("method", ["auto", "cpsat"])
+def test_the_optimum_is_that_of_the_admitted_pairs(method):
+    board = Board(
+        9, "3...9.....9.....6....7..4....73..1.89...2.........8...5.41..7...6.....2....8....4"
+    )
+    grids, optima = Counter(constraints_of(board)).solutions(board.givens, 99, Budget()), set()
     pairs = sorted(brute.twins_among(grids, grids), key=lambda pair: -brute.distance(*pair))
-    for pair in pairs:
-        puzzle = design.puzzle(design.common_clues(*pair))
-        if not (settings.unrelated and related(*pair)) and (
-            not settings.logic or is_fair(puzzle, settings.logic)
-        ):
-            return brute.distance(*pair), brute.distance(*pairs[0])
-    return 0, None
-
-
-@pytest.mark.parametrize(
-    ("flags", "method"),
-    [({"unrelated": True}, "auto"), ({"unrelated": True}, "cpsat"), ({"logic": "singles"}, "auto")],
-)
-def test_the_optimum_is_that_of_the_admitted_pairs(flags, method):
-    rng, lowered = random.Random(3), 0
-    while lowered < 2:
-        board = random_board(rng, 6, 12 if method == "cpsat" else 80, plain=True)
-        settings = Settings(work_limit=20, givens="both", method=method, **QUICK, **flags)
-        (best, otherwise), result = optimum(board, settings), solve(board, settings)
-        assert (result.status, result.differing or 0) == ("optimal" if best else "infeasible", best)
-        assert not verify(result, Budget()).faults
-        lowered += best != otherwise
+    for flags in ({}, {"logic": "singles"}, {"logic": "basic"}, {"unrelated": True}):
+        settings = Settings(work_limit=30, method=method, **QUICK, **flags)
+        best = next(
+            brute.distance(*pair)
+            for pair in pairs
+            if not (settings.unrelated and related(*pair))
+            and (not settings.logic or is_fair(Board(9, brute.agreement(*pair)), settings.logic))
+        )
+        result = solve(board, settings)
+        assert (result.status, result.differing) == ("optimal", best)
+        optima.add(best)
+    assert len(optima) == 4
 
 
 @pytest.mark.parametrize(
@@ -70,7 +64,7 @@ def test_the_search_and_the_second_pass_keep_to_the_flags(rules, flags, floor):
 
 
 def test_no_admitted_pair_is_explained():
-    result = solve(Board(4, "12.." + "34.." + "21.." + "43.."[:2] + ".1"), Settings(**QUICK))
+    result = solve(empty_board(4), Settings(**QUICK))
     assert result.related
     result = solve(Board(4, result.puzzle), Settings(unrelated=True, givens="both", **QUICK))
     assert result.status == "infeasible"
@@ -79,7 +73,9 @@ def test_no_admitted_pair_is_explained():
 
 @pytest.fixture(scope="module")
 def fair():
-    result = solve(empty_board(9), Settings(work_limit=0.3, logic="singles", **QUICK))
+    """Its logic needs a clue that the count does not."""
+    board = Board(9, FAIR)
+    result = solve(board, Settings(logic="singles", **QUICK))
     assert (result.logic, result.required_logic) == ("singles", "singles")
     return result
 
@@ -104,13 +100,10 @@ def test_verify_knows_which_clues_the_logic_needs(fair):
     assert thinnest.clues < fair.clues
     assert not verify(fair, Budget()).faults
     assert "not minimal" in verify(replace(fair, required_logic=None), Budget()).faults[0]
-    spare = min(
-        set(filled_cells(brute.agreement(fair.first, fair.second))) - set(filled_cells(fair.puzzle))
-    )
-    fuller = replace(
-        fair, puzzle=with_cell(fair.puzzle, spare, fair.first[spare]), clues=fair.clues + 1
-    )
-    assert "not minimal" in verify(fuller, Budget()).faults[0]
+    spare = next(c for c in range(81) if fair.first[c] == fair.second[c] != fair.puzzle[c])
+    fuller = with_cell(fair.puzzle, spare, fair.first[spare])
+    verdict = verify(replace(fair, puzzle=fuller, clues=fair.clues + 1), Budget())
+    assert "not minimal" in verdict.faults[0]
 
 
 def least_form(pair):

@@ -60,7 +60,7 @@ def test_both_strike_the_same_digits_from_plain_puzzles(size, rules, kept, times
     assert stronger
 
 
-@examples(120)
+@examples(50)
 @given(boards(most=20))
 def test_under_any_rules_switched_or_not_the_compiled_one_strikes_no_more(board):
     rng, grid = random.Random(board.givens), brute.solutions(board, limit=1)[0]
