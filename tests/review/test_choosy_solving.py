@@ -11,7 +11,7 @@ from strategies import constraints_of, empty_board
 from twinsudoku import Board, InputError, Settings, solve, solve_many
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
-from twinsudoku.grid import filled_cells, with_cell
+from twinsudoku.grid import filled_cells
 from twinsudoku.recheck.player import Player
 from twinsudoku.recheck.relatedness import related
 from twinsudoku.verifying import verify
@@ -100,9 +100,9 @@ def test_verify_knows_which_clues_the_logic_needs(fair):
     assert thinnest.clues < fair.clues
     assert not verify(fair, Budget()).faults
     assert "not minimal" in verify(replace(fair, required_logic=None), Budget()).faults[0]
-    spare = next(c for c in range(81) if fair.first[c] == fair.second[c] != fair.puzzle[c])
-    fuller = with_cell(fair.puzzle, spare, fair.first[spare])
-    verdict = verify(replace(fair, puzzle=fuller, clues=fair.clues + 1), Budget())
+    near = solve(empty_board(4), Settings(logic="singles", unrelated=True, **QUICK))
+    common = brute.agreement(near.first, near.second)
+    verdict = verify(replace(near, puzzle=common, clues=len(filled_cells(common))), Budget())
     assert "not minimal" in verdict.faults[0]
 
 
