@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from twinsudoku.errors import InputError, OutOfTimeError
     from twinsudoku.formats import read_boards
     from twinsudoku.lights import Flip, LightsPlan, Swap, solve_lights
+    from twinsudoku.publishing import draw, link
     from twinsudoku.settings import Settings
     from twinsudoku.solving import solve, solve_many
 
@@ -30,6 +31,8 @@ __all__ = [
     "Swap",
     "complete",
     "count",
+    "draw",
+    "link",
     "read_boards",
     "solve",
     "solve_lights",
@@ -42,6 +45,7 @@ _HOMES = {
     "errors": ("InputError", "OutOfTimeError"),
     "formats": ("read_boards",),
     "lights": ("Flip", "LightsPlan", "Swap", "solve_lights"),
+    "publishing": ("draw", "link"),
     "settings": ("Settings",),
     "solving": ("solve", "solve_many"),
 }

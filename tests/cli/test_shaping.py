@@ -65,9 +65,9 @@ def test_a_code_is_lettered_and_never_given_away(run, write):
     assert [result[grid][:2] for grid in ("first", "second")] == ["12", "34"]
     ran = run("convert", write(json.dumps(result)), "--to", "fpuzzles")
     document = json.loads(ran.out)
-    assert [(cage["cells"], cage["value"]) for cage in document["cage"]] == [
-        (["R1C1"], "a"),
-        (["R1C2"], "b"),
+    assert [(text["cells"][0], text["value"]) for text in document["text"][-2:]] == [
+        ("R1C1", "a"),
+        ("R1C2", "b"),
     ]
     assert "lettered" in document["ruleset"]
     assert "34" not in document["ruleset"]

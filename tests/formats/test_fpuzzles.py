@@ -217,7 +217,8 @@ def exported(*lines):
 @pytest.mark.parametrize(
     ("line", "drawn"),
     [
-        ("renban r1c1 r4c4", {"line": 1}),
+        ("renban r1c1 r2c2", {"line": 1}),
+        ("renban r1c1 r4c4", {}),
         ("doublearrow r1c1 r1c2 r1c3", {"line": 1, "circle": 2}),
         ("lockout r1c1 r1c2 r1c3", {"line": 1, "rectangle": 2}),
         ("xsum 3 left 1", {"text": 2}),
@@ -233,7 +234,7 @@ def test_a_link_draws_just_what_sudokupad_does_not(line, drawn):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("thermo r1c1 r1c2", "bulb of a grey thermometer"),
+        ("thermo r1c1 r1c2", "point of a blue sign"),
         ("distinct r2c2 r2c3 r3c2 r3c3", "shaded extra region"),
         ("cage 5 r2c2 r3c3", "Digits in r2c2 r3c3"),
     ],

@@ -1,4 +1,5 @@
 import io
+import re
 import sys
 
 import pytest
@@ -46,7 +47,8 @@ def test_a_result_in_full(shown):
         "└─────┴─────┘  └─────┴─────┘   └─────┴─────┘",
         "* marks the cells that differ.",
         "",
-        "8 of 16 cells differ: not proved best; at most 16 can, by CP-SAT.",
+        "This puzzle has exactly two solutions. Find both.",
+        "8 of 16 cells differ: not proved best.",
         "8 clues; minimal: none can go.",
         "1.50 s, seed 7.",
         "..3434...34.4..3",
@@ -88,17 +90,49 @@ def test_the_boards_alphabet_is_used(shown):
 @pytest.mark.parametrize(
     ("changes", "sentence"),
     [
-        ({"bound_source": "theorem"}, "differ: not proved best."),
+        ({"bound": 12}, "differ: not proved best, but CP-SAT rules out more than 12."),
+        ({"related": True}, "The grids are related"),
+        ({"related": False}, "The grids are unrelated"),
+        ({"related": False}, "no fair fork"),
+        ({"keep_givens": True, "symmetry": "mirror"}, "the symmetry mirror and the givens kept;"),
         ({"status": "optimal", "bound": 8, "bound_source": "scan"}, "differ: proved best, by a s"),
         ({"minimal": False}, "cut short"),
         ({"keep_givens": True}, "givens kept; minimal: no other can go"),
         ({"givens": "first"}, "Only the first solution"),
         ({"status": "infeasible", "reason": "r1c1 and r1c2 clash"}, "exists: r1c1 and r1c2 clash."),
         ({"status": "unknown", "reason": "out of time"}, "but none was found: out of time."),
+        ({"status": "infeasible", "reason": "no solution: x"}, "\nThe board has no solution: x."),
+        (
+            {"status": "unknown", "reason": "it ended before a twin pair was found; one may exist"},
+            "\nIt ended before a twin pair was found; one may exist.",
+        ),
     ],
 )
 def test_the_summary_says_how_it_ended(shown, changes, sentence):
     assert sentence in shown(SMALL, **changes)
+
+
+def test_the_fork_is_marked_and_explained(shown):
+    text = shown(SMALL, fork="r1c2", logic="singles", related=True)
+    assert "│ . ? │ 3 4 │" in text
+    assert "The cell marked ?, r1c2 (row 1, column 2), holds 1 or 2." in text
+    assert "by singles" in text and "no fair fork" not in text
+
+
+def test_a_fork_in_a_code_keeps_its_letter(shown):
+    board = Board(4, "." * 16, ["code r1c2 2 1"])
+    text = shown(board, fork="r1c2", logic="basic", related=True)
+    assert "│ . a │ 3 4 │" in text and "The cell marked a, r1c2" in text
+
+
+def test_an_unrated_result_claims_nothing_of_forks_or_relations(shown):
+    assert not re.search("fork|related|trial", shown(SMALL))
+
+
+def test_a_rule_of_the_whole_board_is_a_sentence_and_walls_need_none(shown):
+    text = shown(Board(4, "." * 16, [*JIGSAW.rules, "negative xv", "diagonals"]))
+    assert "sum to neither 10 nor 5." in text and "either long diagonal" in text
+    assert "Not drawn" not in text
 
 
 def test_titles_are_only_text(shown):

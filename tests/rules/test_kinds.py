@@ -12,6 +12,7 @@ from twinsudoku.errors import InputError
 from twinsudoku.formats import board_text, parse_board, read_boards
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json
 from twinsudoku.rules import KINDS, compile_rules, layout_of
+from twinsudoku.rules.depiction import Depiction
 from twinsudoku.rules.layout import Filled
 from twinsudoku.rules.looks import Look, Unseen
 
@@ -37,6 +38,8 @@ def _check_sentences(rule, layout):
     look = rule.look(layout)
     assert isinstance(look, get_args(Look))
     stated = rule.sentence(layout, None)
+    if rule.name in ("boxes", "regions"):  # the walls and the basic rule say it all
+        stated = Depiction(SIZE, (rule,)).basics("1 to 6")
     assert all(layout.names([cell]) in stated for cell in rule.cells)
     is_explained = not isinstance(look, Unseen) and look.where
     for sentence in [stated, *[rule.sentence(layout, look)] * bool(is_explained)]:

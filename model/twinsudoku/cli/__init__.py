@@ -19,13 +19,14 @@ __all__ = ["main"]
 
 _COMMANDS = {
     "solve": "find the most distant twin pair of a board, and its minimal puzzle",
+    "draw": "make pictures or a printable booklet of saved results",
+    "count": "count or list the solutions of a board",
+    "convert": "write boards in another form, such as a SudokuPad link",
+    "verify": "recheck saved results with CP-SAT",
     "batch": "solve every board under a directory",
     "tune": "measure what each time limit buys, and recommend one",
-    "count": "count or list the solutions of a board",
     "complete": "print the lexicographically smallest solution (BOJ 2239)",
     "lights": "plan a lighting panel's row flips and column swaps (BOJ 1625)",
-    "convert": "write boards in another form",
-    "verify": "recheck saved results with CP-SAT",
 }
 
 

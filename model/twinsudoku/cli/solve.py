@@ -89,10 +89,11 @@ def _results(board: Board, settings: Settings, stop: threading.Event) -> Iterato
 
 
 def _print(board: Board, result: Result, args: argparse.Namespace, *, is_first: bool) -> None:
-    from twinsudoku.formats.results import finished_puzzle, result_to_dict
+    from twinsudoku.formats.handout import handed_out
+    from twinsudoku.formats.results import result_to_dict
     from twinsudoku.render.terminal import show_result
 
-    link = _link(finished_puzzle(board, result)) if args.link and result.puzzle else None
+    link = _link(handed_out(board, result)) if args.link and result.puzzle else None
     if args.json:
         fields = result_to_dict(result) | ({"link": link} if args.link else {})
         print(json.dumps(fields), flush=True)

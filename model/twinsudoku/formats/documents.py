@@ -6,9 +6,10 @@ from twinsudoku.board import Board
 from twinsudoku.errors import InputError
 from twinsudoku.formats.canonical import parse_board
 from twinsudoku.formats.fpuzzles_in import board_from_fpuzzles
+from twinsudoku.formats.handout import handed_out
 from twinsudoku.formats.links import is_link, link_json
 from twinsudoku.formats.maker import board_from_maker
-from twinsudoku.formats.results import finished_puzzle, result_from_dict
+from twinsudoku.formats.results import result_from_dict
 from twinsudoku.formats.source import load_json
 from twinsudoku.result import Result
 
@@ -50,6 +51,4 @@ def has_no_puzzle(value: object) -> bool:
 
 
 def _saved_puzzle(result: Result) -> Board:
-    if result.puzzle is None:
-        raise InputError("this result has no puzzle")
-    return finished_puzzle(parse_board(result.board), result)
+    return handed_out(parse_board(result.board), result)

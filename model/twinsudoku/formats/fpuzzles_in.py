@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from twinsudoku.board import Board
 from twinsudoku.errors import InputError
-from twinsudoku.formats.fpuzzles_out import CODE, OPENING, as_in_sudokupad, drawings, ruleset
+from twinsudoku.formats.fpuzzles_out import ruleset
+from twinsudoku.formats.handout import twins_in
 from twinsudoku.formats.leftovers import DRAWINGS, ENTRIES, MARKS, PROSE, heading, says_more
+from twinsudoku.formats.pad import CODE, FORK, TIE, depicted, drawings
 from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
 from twinsudoku.json_values import as_list, as_number, brief
 from twinsudoku.rules import KINDS, Rule, layout_of
 from twinsudoku.rules.across import LETTERS
-from twinsudoku.rules.depiction import Depiction
-from twinsudoku.rules.fpuzzles import Document, Export, Import
+from twinsudoku.rules.fpuzzles import Document, Export, Import, Item
 from twinsudoku.rules.layout import Layout
 from twinsudoku.rules.sums import RootCage
 
@@ -29,6 +31,7 @@ _MARKS = ("centerPencilMarks", "cornerPencilMarks")
 _NO_RULES_IN_CELL = {"value", "given", "highlight", "highlightArray", *_COLOURS, *_MARKS}
 _CAGE_WITH_TEXT = re.compile(r"([^: ]+):\s*(.+)|FOW|FOGLIGHT", re.DOTALL)
 _OLD_TAGS = {"isNewConstraint", "isLLConstraint"}
+_PLAIN_OPENING = "Normal sudoku rules apply."
 
 
 def board_from_fpuzzles(document: Document, notify: Notify) -> Board:
@@ -44,15 +47,35 @@ def board_from_fpuzzles(document: Document, notify: Notify) -> Board:
     _refuse_other_rules(document, cells, source)
     givens = "".join(_given(cell, fields, size, notify) for cell, fields in enumerate(cells))
     title, author = heading(document.get("title")), heading(document.get("author"))
-    board = Board(size, givens, rules, title=title, author=author, lettered=_lettered(source))
+    board = Board(
+        size, givens, rules, title=title, author=author, lettered=_lettered(document, size)
+    )
+    if says_more(prose := str(document["ruleset"] or "")):
+        if explained := _explained(board, prose):
+            board = explained
+        else:
+            notify(PROSE)
     for notice in _left_out(document, cells, board):
         notify(notice)
     return board
 
 
-def _lettered(source: Import) -> tuple[int, ...]:
-    cages = (cage for cage in source.entries("cage") if cage.fields.get("fromConstraint") == CODE)
-    return tuple({cell: None for cage in cages for cell in cage.cells()})[: len(LETTERS)]
+def _lettered(document: Document, size: int) -> tuple[int, ...]:
+    cells: dict[int, None] = {}
+    for text in texts if isinstance(texts := document.get("text"), list) else ():
+        match text:
+            case {"fromConstraint": tag, "cells": [name, *_]} if tag == CODE:
+                cells[Item({"cell": name}, size).cell()] = None
+    return tuple(cells)[: len(LETTERS)]
+
+
+def _explained(board: Board, prose: str) -> Board | None:
+    """Return the board with its instructions, if the prose says only what we would say of it."""
+    if not prose.startswith(("Normal sudoku rules apply", "Each row and column")):
+        return None
+    board = replace(board, twins=twins_in(prose, board))
+    ours = f"{_PLAIN_OPENING} {ruleset(board, depicted(board))}"
+    return board if _sentences(prose) <= _sentences(ours) else None
 
 
 def _with_metadata(document: Document) -> Document:
@@ -118,12 +141,7 @@ def _given(cell: int, fields: Document, size: int, notify: Notify) -> str:
 
 
 def _left_out(document: Document, cells: list[Document], board: Board) -> Iterator[str]:
-    size, rules, prose = board.size, board.rules, str(document["ruleset"] or "")
-    if says_more(prose):
-        is_ours = prose.startswith(OPENING) and _sentences(prose) <= _sentences(
-            ruleset(Depiction(size, rules, as_in_sudokupad), board.lettered)
-        )
-        yield from [] if is_ours else [PROSE]
+    size, rules = board.size, board.rules
     has_colours = any(cell.get(key) for cell in cells for key in _COLOURS)
     if has_colours or _has_stray_drawing(document, layout_of(size, rules)):
         yield DRAWINGS
@@ -155,7 +173,9 @@ def _has_stray_drawing(document: Document, layout: Layout) -> bool:
         if not isinstance(drawing, dict) or not {"fromConstraint", *_OLD_TAGS} & drawing.keys():
             return False
         family = _family(drawing)
-        return family == CODE or all((family, name) in ours for name in _names(drawing))
+        return family in (CODE, FORK, TIE) or all(
+            (family, name) in ours for name in _names(drawing)
+        )
 
     for key in _DRAWINGS:
         found = document.get(key) or []

@@ -82,6 +82,8 @@ def read_results(source: str | os.PathLike[str]) -> Iterator[tuple[int, Result, 
         for number, line in file.lines():
             if line.strip():
                 with on_line(number):
+                    if not line.lstrip().startswith(("{", "[")):
+                        raise InputError("this is no JSON object, as solve --json saves a result")
                     result = result_from_dict(data := load_json(line))
                 yield number, result, cast(dict[str, object], data).get("link")
 

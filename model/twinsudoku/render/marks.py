@@ -5,7 +5,7 @@ Lines differ in width and pattern as well as in colour, so that they survive gre
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import assert_never
 
@@ -34,6 +34,7 @@ from twinsudoku.render.shapes import (
     square,
 )
 from twinsudoku.rules import looks
+from twinsudoku.rules.depiction import breadth
 from twinsudoku.rules.layout import Layout
 
 _PALE = "#d4d4d4"
@@ -54,14 +55,23 @@ class Marks:
 
 def draw_looks(all_looks: Sequence[looks.Look], size: int, puzzle: str, alphabet: str) -> Marks:
     painter = _Painter(all_looks, size, puzzle, alphabet)
-    for look in sorted(all_looks, key=_breadth, reverse=True):
+    for look in sorted(all_looks, key=breadth, reverse=True):
         painter.paint(look)
     return painter.marks
 
 
-def _breadth(look: looks.Look) -> float:
-    """Of lines that run together, the narrower must lie on top."""
-    return look.pen.width if isinstance(look, looks.Line) else 0
+def hidden_looks(drawn: Collection[looks.Look], _: Layout) -> list[looks.Look]:
+    """Return the odd and even marks that lie under the bulb of a thermometer."""
+    bulbs = {
+        each.cells[0] for each in drawn if type(each) is looks.Line and "bulb" in each.pen.ends
+    }
+    return [
+        each
+        for each in drawn
+        if isinstance(each, looks.CellMark)
+        and each.style in ("disc", "square")
+        and bulbs.intersection(each.cells)
+    ]
 
 
 def sample_of(look: looks.Look) -> Placed | None:

@@ -1,12 +1,16 @@
 """A result as a picture. matplotlib is loaded only when one is drawn."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from twinsudoku.board import Board
 from twinsudoku.errors import InputError, writing_to
+from twinsudoku.render.escaping import printable
 from twinsudoku.result import Result
 
+PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
+"""In millimetres."""
 _SUFFIXES = (".svg", ".png", ".pdf")
 
 
@@ -25,20 +29,38 @@ def check_picture_path(path: Path) -> None:
         raise InputError(f"{path}: the folder {path.parent} cannot be written")
 
 
-def save_picture(board: Board, result: Result, path: Path) -> None:
+def save_picture(board: Board, result: Result, path: Path, *, puzzle_only: bool = False) -> None:
     """Draw the puzzle beside both solutions, or the board alone if the result has no pair."""
     check_picture_path(path)
-    picture = _drawn(board, result, path.suffix[1:].lower())
+    picture = _drawn(board, result, path.suffix[1:].lower(), puzzle_only)
     with writing_to(path):
         path.write_bytes(picture)
+
+
+def save_booklet(
+    solved: Sequence[tuple[Board, Result]],
+    path: Path,
+    paper: str,
+    title: str,
+    author: str,
+    *,
+    answers: bool,
+) -> None:
+    from twinsudoku.render.booklet import Booklet
+    from twinsudoku.render.canvas import paint_pages
+
+    pages = Booklet(PAPERS[paper], title, author).pages(solved, answers=answers)
+    booklet = paint_pages(pages, printable(title), printable(author))
+    with writing_to(path):
+        path.write_bytes(booklet)
 
 
 def picture_svg(board: Board, result: Result) -> str:
     return _drawn(board, result, "svg").decode()
 
 
-def _drawn(board: Board, result: Result, file_format: str) -> bytes:
+def _drawn(board: Board, result: Result, file_format: str, puzzle_only: bool = False) -> bytes:
     from twinsudoku.render.canvas import paint
     from twinsudoku.render.sheet import lay_out
 
-    return paint(lay_out(board, result), file_format)
+    return paint(lay_out(board, result, puzzle_only=puzzle_only), file_format)

@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
 
+POINTS_PER_CELL = 30
+"""At a scale of 1."""
+
 INK = "#1a1a1a"
 PAPER = "#ffffff"
 
@@ -61,7 +64,7 @@ class Label:
     colour: str = INK
     bold: bool = False
     serif: bool = False
-    align: Literal["left", "center"] = "center"
+    align: Literal["left", "center", "right"] = "center"
 
 
 Shape = Stroke | Area | Disc | Label

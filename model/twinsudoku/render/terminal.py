@@ -13,18 +13,18 @@ from rich.text import Text
 
 from twinsudoku.board import Board
 from twinsudoku.clues import puzzle_rules
-from twinsudoku.formats.results import finished_puzzle
+from twinsudoku.formats.handout import handed_out, instructions
 from twinsudoku.grid import differing_cells
 from twinsudoku.render.escaping import plain
 from twinsudoku.render.text_grid import ASCII, STAR, UNICODE, Frame, Symbols, symbol_of
 from twinsudoku.render.wording import GRID_NAMES, findings, heading, lettered, spelt
 from twinsudoku.result import Progress, Result
 from twinsudoku.rules import Rule, layout_of
-from twinsudoku.rules.across import lettering
 from twinsudoku.rules.layout import Layout
-from twinsudoku.rules.looks import EdgeMark
+from twinsudoku.rules.looks import DiagonalLines, EdgeMark, Unseen
 
 _GAP = 2
+_WHOLE = Unseen | DiagonalLines
 
 _Block = list[Text]
 
@@ -32,10 +32,11 @@ _Block = list[Text]
 def show_result(board: Board, result: Result) -> None:
     """Print the puzzle, both solutions and a summary to standard output."""
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-    lines = [Text(title, "bold")] if (title := heading(board, result)) else []
+    title = plain(heading(board.title, result.name or board.name))
+    lines = [Text(title, "bold")] if title else []
     if result.puzzle and result.first and result.second:
         symbols = UNICODE if _can_write(console, "".join(UNICODE)) else ASCII
-        puzzle = finished_puzzle(board, result)
+        puzzle = handed_out(board, result)
         layout = layout_of(puzzle.size, puzzle.rules)
         marks = _drawable_marks(layout)
         marked, bare = Frame(layout, symbols, marks.values()), Frame(layout, symbols)
@@ -48,6 +49,7 @@ def show_result(board: Board, result: Result) -> None:
         lines += [*_arrange(blocks, console.width), Text(f"{STAR} marks the cells that differ.")]
         lines += map(Text, _rules_in_words(board, puzzle, marks, symbols))
         lines.append(Text())
+        lines += map(Text, instructions(puzzle, board.alphabet, _fork_in_words(puzzle)))
     lines += map(Text, _summary(board, result))
     # Written by us, since rich would turn a closed pipe into an exit status of its own.
     with console.capture() as captured:
@@ -108,17 +110,25 @@ def _rules_in_words(
     keys = {rule.sentence(layout, look): look for rule, look in marks.items()}
     for sentence, look in keys.items():
         yield f"{'<' if look.style == 'sign' else symbol_of(look, symbols)} {sentence}"
-    if puzzle.lettered:
-        yield lettering(puzzle.lettered)
+    undrawn = [rule for rule in dict.fromkeys(puzzle.rules) if rule not in marks]
+    # A rule of the whole board is clearer as a sentence; one of many cages, as its line.
+    general = [rule for rule in undrawn if not rule.cells and isinstance(rule.look(layout), _WHOLE)]
+    yield from filter(None, (rule.sentence(layout, None) for rule in general))
     own, kept = dict.fromkeys(puzzle_rules(board)), dict.fromkeys(puzzle.rules)
     for opening, rules in (
-        ("Not drawn, but part of the puzzle", [rule for rule in kept if rule not in marks]),
+        ("Not drawn, but part of the puzzle", [rule for rule in undrawn if rule not in general]),
         ("Added", [rule for rule in kept if rule not in own]),
         ("Removed", [rule for rule in own if rule not in kept]),
     ):
         if rules:
             listed = "; ".join(rule.line(board.size) for rule in rules)
             yield from textwrap.wrap(plain(f"{opening}: {listed}."), 100, subsequent_indent="  ")
+
+
+def _fork_in_words(puzzle: Board) -> str:
+    """A cell has room for one symbol, so a code's letter stands in for the fork's mark."""
+    fork = puzzle.twins and puzzle.twins.fork
+    return f"cell marked {lettered(puzzle)[fork.cell]}" if fork else ""
 
 
 def _arrange(blocks: list[_Block], width: int) -> _Block:

@@ -1,12 +1,17 @@
 """What the terminal and the pictures say about a result, in plain ASCII."""
 
 from twinsudoku.board import Board
-from twinsudoku.grid import BLANK, SYMBOLS, cell_name
+from twinsudoku.grid import BLANK, SYMBOLS, cell_name, differing_cells
 from twinsudoku.render.escaping import plain
 from twinsudoku.result import Result
-from twinsudoku.rules.across import LETTERS, Across
+from twinsudoku.rules import layout_of
+from twinsudoku.rules.across import LETTERS, Across, Code
 
 GRID_NAMES = ("Puzzle", "First solution", "Second solution")
+
+_FORK_MARK = "?"
+_RELATED = "The grids are related: each is the other, rearranged and relabelled."
+_UNRELATED = "The grids are unrelated: no symmetry and relabelling turns one into the other."
 
 _PROOFS = {
     "cpsat": "CP-SAT",
@@ -20,10 +25,13 @@ _WITHOUT_PAIR = {
 }
 
 
-def heading(board: Board, result: Result) -> str:
-    name = result.name or board.name
-    both = board.title and name and board.title != name
-    return plain(f"{board.title} ({name})" if both else board.title or name)
+def heading(title: str, name: str) -> str:
+    """For the setter, who also wants to know the file."""
+    return f"{title} ({name})" if title and name and title != name else title or name
+
+
+def byline(author: str) -> str:
+    return f"by {author}" if author else ""
 
 
 def spelt(board: Board, grid: str) -> str:
@@ -32,8 +40,10 @@ def spelt(board: Board, grid: str) -> str:
 
 
 def lettered(puzzle: Board) -> str:
-    """Return the givens in the board's alphabet, with a letter in each cell of a code."""
-    letters = dict(zip(puzzle.lettered, LETTERS, strict=False))
+    """Return the givens in the board's alphabet, with a code's letters and the fork's mark."""
+    fork = puzzle.twins and puzzle.twins.fork
+    letters = {fork.cell: _FORK_MARK} if fork else {}
+    letters |= zip(puzzle.lettered, LETTERS, strict=False)
     return "".join(letters.get(cell, s) for cell, s in enumerate(spelt(puzzle, puzzle.givens)))
 
 
@@ -56,24 +66,48 @@ def notices(board: Board, result: Result) -> list[str]:
 
 
 def findings(board: Board, result: Result) -> list[str]:
-    """Return the outcome as sentences, the most important first."""
+    """Return the outcome as sentences for the setter, the most important first."""
     if result.puzzle is None:
-        reason = f": {plain(result.reason).rstrip('.')}" if result.reason else ""
-        return [f"{_WITHOUT_PAIR[result.status]}{reason}."]
+        return [_why_no_pair(result)]
     sentences = [_distance(board, result), _clues(board, result)]
+    if result.related is not None:
+        sentences.append(_RELATED if result.related else _UNRELATED)
+        if not result.fork:
+            sentences.append("It has no fair fork; --logic basic asks for a puzzle that has one.")
     if result.givens == "first":
         sentences.append("Only the first solution has to hold the board's givens.")
     return sentences
 
 
+def answer_notes(board: Board, result: Result) -> list[str]:
+    """Return what a player may read once the puzzle is done."""
+    layout = layout_of(board.size, board.rules)
+    differing = differing_cells(result.first or "", result.second or "")
+    return [
+        f"The solutions differ in {len(differing)} of the {board.size**2} cells.",
+        *(code.sentence(layout, None) for code in layout.rules_of(Code)),
+        *[_RELATED] * bool(result.related),
+    ]
+
+
+def _why_no_pair(result: Result) -> str:
+    reason = plain(result.reason or "").rstrip(".")
+    if reason.startswith("no solution:"):
+        return f"The board has {reason}."
+    if result.status != "error" and " pair " in reason:  # it is the whole story already
+        return f"{reason[0].upper()}{reason[1:]}."
+    return f"{_WITHOUT_PAIR[result.status]}{f': {reason}' * bool(reason)}."
+
+
 def _distance(board: Board, result: Result) -> str:
     differ = f"{result.differing} of {board.size**2} cells differ"
-    proof = f", by {_PROOFS[result.bound_source]}" if result.bound_source else ""
+    proof = _PROOFS[result.bound_source] if result.bound_source else ""
     if result.status == "optimal":
-        return f"{differ}: proved best{proof}."
-    is_trivial = result.bound_source == "theorem" and result.bound == board.size**2
-    bound = "" if result.bound is None or is_trivial else f"; at most {result.bound} can{proof}"
-    return f"{differ}: not proved best{bound}."
+        is_all = result.differing == board.size**2
+        return f"{differ}: proved best{f', by {proof}' * bool(proof and not is_all)}."
+    if result.bound is None or result.bound >= board.size**2 or not proof:
+        return f"{differ}: not proved best."
+    return f"{differ}: not proved best, but {proof} rules out more than {result.bound}."
 
 
 def _clues(board: Board, result: Result) -> str:
@@ -83,13 +117,14 @@ def _clues(board: Board, result: Result) -> str:
     clues += f" and {_counted(marks, 'mark')}" if marks else ""
     if result.pattern and result.clue_kinds == "digits":
         return f"{clues}, which fill the pattern."
-    clues += f", with the symmetry {result.symmetry}" if result.symmetry else ""
-    if result.keep_givens:
-        clues += " with the givens kept"
+    kept = [f"the symmetry {result.symmetry}"] * bool(result.symmetry)
+    kept += ["the givens kept"] * result.keep_givens
+    clues += f", with {' and '.join(kept)}" if kept else ""
     if not result.minimal:
         return f"{clues}; thinning was cut short, so some may be spare."
     has_pinned = result.keep_givens or result.pattern
-    return f"{clues}; minimal: {'no other' if has_pinned else 'none'} can go."
+    cost = " without a third solution or the loss of the fair fork" * bool(result.required_logic)
+    return f"{clues}; minimal: {'no other' if has_pinned else 'none'} can go{cost}."
 
 
 def _counted(count: int, noun: str) -> str:

@@ -78,7 +78,7 @@ class Across(PairRule, name="across"):
         else:
             amount = "one" if self.kind == "allow" else "none"
             held = f"the first and the second hold {amount} of {PAIRS.write(self.pairs)}"
-            claim = f"where {cells or 'any cells'} differ, {held}"
+            claim = f"in any cell {f'of {cells} ' * bool(cells)}that differs, {held}"
         return self.says.format(claim=claim)
 
 
@@ -91,7 +91,7 @@ class Code(PairRule, name="code"):
     first: Annotated[str, _CODE._replace(usage="31415")]
     second: Annotated[str, _CODE._replace(usage="27182")]
 
-    says = "Each solution spells a code {where}."
+    says = "The digits {where} read {first} in the first solution, and {second} in the second."
 
     def check(self, layout: Layout) -> None:
         super().check(layout)
@@ -117,6 +117,11 @@ class Code(PairRule, name="code"):
             table = [0] * layout.size
             table[value_of(ours)] = 1 << value_of(theirs)
             yield Crossing(cell, tuple(table))
+
+    def sentence(self, layout: Layout, look: Look | None) -> str:
+        """For the setter and the answers. The player gets `lettering`."""
+        where = f"in {layout.names(self.cells)}"
+        return self.says.format(where=where, first=self.first, second=self.second)
 
     def look(self, layout: Layout) -> Look:
         return Unseen()

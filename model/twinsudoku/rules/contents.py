@@ -17,7 +17,7 @@ from twinsudoku.rules.syntax import DifferentCells, Digits, DigitSets, OneCell, 
 
 
 class Odd(EachCell, name="odd"):
-    says = "A digit {where} is odd."
+    says = "Each digit {where} is odd."
     fpuzzles = "odd"
 
     def holds(self, grid: Filled) -> bool:
@@ -41,7 +41,7 @@ class Odd(EachCell, name="odd"):
 
 
 class Even(EachCell, name="even"):
-    says = "A digit {where} is even."
+    says = "Each digit {where} is even."
     fpuzzles = "even"
 
     def holds(self, grid: Filled) -> bool:
@@ -72,7 +72,7 @@ class Only(Rule, name="only"):
 
     def sentence(self, layout: Layout, look: Look | None) -> str:
         if look:
-            return self.says.format(where=look.where, number="them")
+            return self.says.format(where=look.where, number="those digits")
         return super().sentence(layout, look)
 
     @classmethod
@@ -216,7 +216,7 @@ class LookAndSay(Rule, name="looksay"):
 class CountingCircles(Rule, name="circles"):
     cells: DifferentCells
 
-    says = "A digit {where} says how many of those cells hold that digit."
+    says = "A digit {where} says how many such cells hold that digit."
     fpuzzles = None
 
     def holds(self, grid: Filled) -> bool:

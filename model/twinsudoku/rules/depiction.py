@@ -1,12 +1,14 @@
 """Which rules a drawing states truly, and which need their cells named in words."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, assert_never
 
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.compiler import layout_of
+from twinsudoku.rules.groups import Jigsaw
 from twinsudoku.rules.layout import Layout, connected_parts
 from twinsudoku.rules.looks import (
     BulbAndShaft,
@@ -25,6 +27,8 @@ from twinsudoku.rules.looks import (
 
 Restyle = Callable[[Look, Layout], Look]
 """Gives the look that another program draws in place of ours."""
+Obscure = Callable[[Collection[Look], Layout], Collection[Look]]
+"""Picks the looks that another program draws so that they cannot be told apart."""
 
 _MOST_IN_A_SPOT = 16
 """Nobody can follow more drawings through one cell, and comparing them all would be slow."""
@@ -40,17 +44,25 @@ class Depiction:
     """Every rule ends up with a caption: a key to its drawing, its cells in words, or both."""
 
     def __init__(
-        self, size: int, rules: tuple[Rule, ...], restyle: Restyle = lambda look, _: look
+        self,
+        size: int,
+        rules: tuple[Rule, ...],
+        restyle: Restyle = lambda look, _: look,
+        obscure: Obscure = lambda *_: (),
     ) -> None:
         self.layout = layout = layout_of(size, rules)
         looks = {rule: restyle(rule.look(layout), layout) for rule in rules}
         drawn = {rule: look for rule, look in looks.items() if _can_be_drawn(layout, look)}
+        self.undrawn = [rule for rule in looks if rule not in drawn]
+        obscured = obscure(drawn.values(), layout)
         sharing: defaultdict[object, list[Rule]] = defaultdict(list)
         for rule, look in drawn.items():
             for spot in _spots(look):
                 sharing[type(look), spot].append(rule)
 
         def is_clear(rule: Rule, look: Look) -> bool:
+            if look in obscured:
+                return False
             if isinstance(look, CellMark | Tint):
                 return bool(look.where)
             crowds = [sharing[type(look), spot] for spot in _spots(look)]
@@ -60,12 +72,16 @@ class Depiction:
             return _reads_rightly(layout, look, [drawn[other] for other in near])
 
         clear = {rule for rule, look in drawn.items() if is_clear(rule, look)}
-        self.looks = [look for rule, look in drawn.items() if rule in clear or _may_overlap(look)]
+        self.looks = [
+            look
+            for rule, look in drawn.items()
+            if rule in clear or look in obscured or _may_overlap(look)
+        ]
         """What to draw."""
         keys = {rule.sentence(layout, look): look for rule, look in drawn.items() if rule in clear}
         stated: defaultdict[str, list[Rule]] = defaultdict(list)
         for rule in looks:
-            if rule not in clear:
+            if rule not in clear and rule.sentence(layout, None):
                 stated[rule.name].append(rule)
         self.captions = [Caption(sentence, look) for sentence, look in keys.items()]
         if any(has_ties(self.layout, look) for look in self.looks):
@@ -73,6 +89,20 @@ class Depiction:
         for alike in stated.values():
             shown = (drawn[rule] for rule in alike if rule in drawn and _may_overlap(drawn[rule]))
             self.captions.append(Caption(_statement(layout, alike), next(shown, None)))
+        if any(re.search(r"r\d+c\d", each.sentence) for each in self.captions):
+            self.captions.append(Caption("A cell is named by its row (r) and column (c).", None))
+
+    def basics(self, digits: str) -> str:
+        """Return the rule that every puzzle has, given the words for its digits."""
+        if not self.layout.regions:
+            return f"Each row and column holds {digits} once. There are no boxes."
+        region = "region within bold lines" if self.layout.rules_of(Jigsaw) else "box"
+        return f"Normal sudoku rules apply: each row, column and {region} holds {digits} once."
+
+
+def breadth(look: Look) -> float:
+    """Of lines that run together, the narrower must lie on top."""
+    return look.pen.width if isinstance(look, Line) else 0
 
 
 def has_ties(layout: Layout, look: Look) -> bool:

@@ -32,7 +32,7 @@ class Partition(Rule):
     """Takes the place of the usual boxes."""
 
     fpuzzles = "region"
-    says = "Each region within bold lines holds every digit once."
+    says = "These cells lie in no region: {where}."
 
     @abstractmethod
     def regions(self, size: int) -> Regions: ...
@@ -52,10 +52,9 @@ class Partition(Rule):
         return Unseen()
 
     def sentence(self, layout: Layout, look: Look | None) -> str:
-        if not layout.regions:
-            return "There are no boxes."
+        """Say nothing that the walls and the basic rule do not."""
         loose = layout.names(cell for cell in range(layout.size**2) if cell not in layout.region_of)
-        return f"{self.says} These cells lie in no region: {loose}." if loose else self.says
+        return self.says.format(where=loose) if loose and layout.regions else ""
 
     def export(self, out: Export) -> None:
         size, regions = out.layout.size, out.layout.regions
@@ -207,6 +206,11 @@ class Disjoint(Switch, name="disjoint"):
     def check(self, layout: Layout) -> None:
         if not layout.regions:
             raise InputError("disjoint needs boxes or regions, and this board has none")
+
+    def sentence(self, layout: Layout, look: Look | None) -> str:
+        if layout.rules_of(Jigsaw):
+            return self.says.replace("boxes", "regions, counted in reading order,")
+        return self.says
 
     def holds(self, grid: Filled) -> bool:
         fillings = map(grid.at, grid.layout.regions)

@@ -52,7 +52,7 @@ class Indexer(Rule):
 
 
 class RowIndex(Indexer, name="rowindex"):
-    says = "A digit {where} names the row in which that cell's row number stands in its column."
+    says = "If a digit X {where} is in row R, then row X of its column holds R."
     fpuzzles = "rowindexer"
     colour, band, tag = ("green", "#7cc77c"), "upright", "Row Indexer"
 
@@ -61,7 +61,7 @@ class RowIndex(Indexer, name="rowindex"):
 
 
 class ColumnIndex(Indexer, name="columnindex"):
-    says = "A digit {where} names the column in which that cell's column number stands in its row."
+    says = "If a digit X {where} is in column C, then column X of its row holds C."
     fpuzzles = "columnindexer"
     colour, band, tag = ("red", "#c77c7c"), "level", "Column Indexer"
 
@@ -71,8 +71,8 @@ class ColumnIndex(Indexer, name="columnindex"):
 
 class BoxIndex(Indexer, name="boxindex"):
     says = (
-        "Number a box's cells in reading order. A digit {where} names the cell of its box "
-        "that holds its own cell's number."
+        "Number a box's cells in reading order. "
+        "If a digit X {where} is at place P, then place X of its box holds P."
     )
     fpuzzles = "boxindexer"
     colour, band, tag = ("blue", "#7c7cc7"), "corner", "Box Indexer"

@@ -63,9 +63,28 @@ class Thermo(LineRule, name="thermo"):
         yield from links(layout, pairwise(self.cells), lambda a, b: a < b)
 
     def look(self, layout: Layout) -> Look:
-        if len(self.cells) == 2 and self.cells[1] in layout.neighbours(self.cells[0]):
+        if _are_neighbours(layout, self.cells):
             return EdgeMark(self.cells, "sign", "from the point of a sign to its open end")
         return super().look(layout)
+
+    def sentence(self, layout: Layout, look: Look | None) -> str:
+        if look or len(self.cells) > 2:
+            return super().sentence(layout, look)
+        return f"Of the digits in {layout.names(self.cells)}, the first is the smaller."
+
+    def export(self, out: Export) -> None:
+        """SudokuPad gives every thermometer a bulb, but leaves the drawing of a slow one to us.
+
+        Neighbours cannot be level, so between them the two rules are the same.
+        """
+        if _are_neighbours(out.layout, self.cells):
+            out.add(SlowThermo.fpuzzles, lines=[out.names(self.cells)], sign=True)
+        else:
+            super().export(out)
+
+
+def _are_neighbours(layout: Layout, cells: tuple[int, ...]) -> bool:
+    return len(cells) == 2 and cells[1] in layout.neighbours(cells[0])
 
 
 class SlowThermo(LineRule, name="slowthermo"):
@@ -84,6 +103,14 @@ class SlowThermo(LineRule, name="slowthermo"):
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
         return links(layout, pairwise(self.cells), lambda a, b: a <= b)
+
+    @classmethod
+    def imported(cls, source: Import) -> Iterator[Rule]:
+        """Read the signs too; see `Thermo.export`."""
+        for entry in source.entries(cls.fpuzzles):
+            for cells in entry.lines():
+                is_sign = entry.fields.get("sign") and _are_neighbours(Layout(source.size), cells)
+                yield from (Thermo if is_sign else cls).of(cells)
 
 
 class Whisper(LineRule, name="whisper"):
@@ -158,7 +185,7 @@ class UnorderedLine(LineRule):
 
 
 class Renban(UnorderedLine, name="renban"):
-    says = "Digits {where} form a run, in any order and with no repeats."
+    says = "Digits {where} form a run of consecutive digits, in any order and with no repeats."
     fpuzzles = "renban"
     pen = Pen("on a pink line", "#eeb3ea", 0.42, tag="Renban")
 
@@ -294,12 +321,16 @@ class Modular(CyclingLine, name="modular"):
 class SetLine(CyclingLine, name="setline"):
     sets: DigitSets
 
-    says = "Each stretch {where} with as many digits as there are sets has one of each: {number}."
+    says = "Any {count} successive digits {where} include one from each of the sets {number}."
     fpuzzles = None
     pen = Pen("on a dashed red line", "#f08a8a", 0.2, dashes=(0.2, 0.08))
 
     def digit_sets(self, layout: Layout) -> Sequence[Sequence[int]]:
         return self.sets
+
+    def sentence(self, layout: Layout, look: Look | None) -> str:
+        where = look.where if look else f"{self.preposition} {layout.names(self.cells)}"
+        return self.says.format(count=len(self.sets), where=where, number=self.number(layout))
 
     @property
     def _sets_overlap(self) -> bool:

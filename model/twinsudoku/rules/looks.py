@@ -95,7 +95,7 @@ class MarginClue:
 
     @property
     def where(self) -> str:
-        return f"on a diagonal with a {'ringed ' * (self.frame == 'ring')}clue outside the grid"
+        return f"on the diagonal of a {'ringed ' * (self.frame == 'ring')}clue with a small arrow"
 
 
 @dataclass(frozen=True)

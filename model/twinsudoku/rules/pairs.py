@@ -151,7 +151,7 @@ class ListedPairs(Rule):
 
 
 class Allow(ListedPairs, name="allow"):
-    says = "The digits {where} are one of the pairs {number}."
+    says = "The digits {where}, in that order, are one of the pairs {number}."
 
     def holds(self, grid: Filled) -> bool:
         return tuple(grid.at(self.cells)) in self.pairs
@@ -162,7 +162,7 @@ class Allow(ListedPairs, name="allow"):
 
 
 class Forbid(ListedPairs, name="forbid"):
-    says = "The digits {where} are none of the pairs {number}."
+    says = "The digits {where}, in that order, are none of the pairs {number}."
 
     def holds(self, grid: Filled) -> bool:
         return tuple(grid.at(self.cells)) not in self.pairs
@@ -177,9 +177,17 @@ def _edges_without(layout: Layout, mark: Callable[..., Rule]) -> list[tuple[int,
     return [edge for edge in layout.edges() if frozenset(edge) not in marked]
 
 
+def _bare_edges(layout: Layout, kind: Callable[..., Rule], mark: str) -> str:
+    """Speak of a mark only if the player can see one."""
+    return "in cells that share an edge" + f" with no {mark} on it" * bool(layout.rules_of(kind))
+
+
 class Nonconsecutive(Switch, name="nonconsecutive"):
-    says = "Neighbours with no dot between them are not consecutive."
+    says = "Digits {where} are not consecutive."
     fpuzzles = "nonconsecutive"
+
+    def sentence(self, layout: Layout, look: Look | None) -> str:
+        return self.says.format(where=_bare_edges(layout, Dot, "dot"))
 
     def holds(self, grid: Filled) -> bool:
         bare = map(grid.at, _edges_without(grid.layout, Dot))
@@ -197,14 +205,14 @@ class Nonconsecutive(Switch, name="nonconsecutive"):
 class Negative(Rule, name="negative"):
     marks: Annotated[str, choice("kropki", "black", "xv", "x", "v")]
 
-    says = "Neighbours with no {mark} between them {claim}."
+    says = "Digits {where} {claim}."
     fpuzzles = "negative"
-    _CLAIMS: ClassVar[dict[str, tuple[str, str]]] = {
-        "kropki": ("dot", "fit neither a white nor a black dot"),
-        "black": ("dot", "do not fit a black dot"),
-        "xv": ("X or V", "sum to neither 10 nor 5"),
-        "x": ("X or V", "do not sum to 10"),
-        "v": ("X or V", "do not sum to 5"),
+    _CLAIMS: ClassVar[dict[str, str]] = {
+        "kropki": "are neither consecutive nor in a ratio of {ratios}",
+        "black": "are not in a ratio of {ratios}",
+        "xv": "sum to neither 10 nor 5",
+        "x": "do not sum to 10",
+        "v": "do not sum to 5",
     }
 
     @property
@@ -242,8 +250,10 @@ class Negative(Rule, name="negative"):
         return Unseen()
 
     def sentence(self, layout: Layout, look: Look | None) -> str:
-        mark, claim = self._CLAIMS[self.marks]
-        return self.says.format(mark=mark, claim=claim)
+        kind, mark = (Dot, "dot") if self._is_about_dots else (Numeral, "X or V")
+        ratios = " or ".join(f"1 to {ratio}" for ratio in sorted(self._ratios(layout)))
+        claim = self._CLAIMS[self.marks].format(ratios=ratios)
+        return self.says.format(where=_bare_edges(layout, kind, mark), claim=claim)
 
     @classmethod
     def imported(cls, source: Import) -> Iterator[Rule]:
@@ -287,7 +297,7 @@ class Clone(Rule, name="clone"):
 
     def look(self, layout: Layout) -> Look:
         is_evident = self in layout.once(Clone._evident)
-        return CellMark(self.cells, "hatched", "in grey areas of the same shape" * is_evident)
+        return CellMark(self.cells, "hatched", "in hatched areas of the same shape" * is_evident)
 
     @staticmethod
     def _evident(layout: Layout) -> set["Clone"]:
@@ -375,7 +385,7 @@ class Fortress(EachCell):
 
 
 class Maximum(Fortress, name="maximum"):
-    says = "A digit {where} is greater than each neighbour that has no such arrows."
+    says = "A digit {where} is greater than its edge neighbours, except those marked alike."
     fpuzzles = "maximum"
 
     def holds(self, grid: Filled) -> bool:
@@ -389,7 +399,7 @@ class Maximum(Fortress, name="maximum"):
 
 
 class Minimum(Fortress, name="minimum"):
-    says = "A digit {where} is less than each neighbour that has no such arrows."
+    says = "A digit {where} is less than its edge neighbours, except those marked alike."
     fpuzzles = "minimum"
 
     def holds(self, grid: Filled) -> bool:
