@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from twinsudoku.result import Progress, Result
 
 if TYPE_CHECKING:
+    from twinsudoku.advice import Analysis, analyse
     from twinsudoku.board import Board
     from twinsudoku.counter.answers import Count, complete, count
     from twinsudoku.errors import InputError, OutOfTimeError
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from twinsudoku.solving import solve, solve_many
 
 __all__ = [
+    "Analysis",
     "Board",
     "Count",
     "Flip",
@@ -29,6 +31,7 @@ __all__ = [
     "Result",
     "Settings",
     "Swap",
+    "analyse",
     "complete",
     "count",
     "draw",
@@ -40,6 +43,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "advice": ("Analysis", "analyse"),
     "board": ("Board",),
     "counter.answers": ("Count", "complete", "count"),
     "errors": ("InputError", "OutOfTimeError"),

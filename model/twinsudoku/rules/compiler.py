@@ -94,6 +94,13 @@ def compile_alone(rule: Rule, layout: Layout) -> Constraints:
     return merger.result()
 
 
+def with_constraint(constraints: Constraints, extra: Constraint) -> Constraints:
+    merger = _Merger(constraints.size)
+    for constraint in (*constraints.items, *constraints.crossings, extra):
+        merger.add(constraint)
+    return merger.result()
+
+
 def doubt_about(rule: Rule, layout: Layout) -> str | None:
     """Say what is suspect in a well-formed rule, if that shows without any search."""
     constraints = list(rule.constraints(layout))
