@@ -191,7 +191,7 @@ def assert_is_the_optimum(board, settings):
 def test_all_parts_together_prove_the_optimum(seed):
     result = assert_is_the_optimum(*random_task(seed))
     if seed % 3 == 0:
-        assert verify(result, Budget()).faults == []
+        assert verify(result).faults == []
 
 
 @pytest.mark.parametrize("seed", range(2, 14))
@@ -313,8 +313,8 @@ def test_the_search_gets_far_on_the_empty_9x9(lines, flags, work, floor):
 def test_verify_holds_a_puzzle_to_its_settings(changes, fault):
     board = Board(5, "12345" + BLANK * 20, ["diagonal up"])
     result = solve(board, Settings(clues="kropki", work_limit=20, workers=1, seed=1))
-    assert verify(result, Budget()).faults == []
-    assert fault in "; ".join(verify(replace(result, **changes), Budget()).faults)
+    assert verify(result).faults == []
+    assert fault in "; ".join(verify(replace(result, **changes)).faults)
 
 
 def test_verify_finds_a_spare_mark_and_a_broken_symmetry():
@@ -322,8 +322,8 @@ def test_verify_finds_a_spare_mark_and_a_broken_symmetry():
     result = solve(board, settings)
     every = Design(board, settings).common_clues(result.first, result.second).rules
     fuller = replace(result, puzzle_rules=tuple(rule.line(4) for rule in every))
-    assert "not minimal: thermo" in verify(fuller, Budget()).faults[0]
+    assert "not minimal: thermo" in verify(fuller).faults[0]
     lopsided = replace(
         solve(Board(4, "12" + BLANK * 14), Settings(keep_givens=True)), symmetry="rot90"
     )
-    assert "breaks the symmetry" in "; ".join(verify(lopsided, Budget()).faults)
+    assert "breaks the symmetry" in "; ".join(verify(lopsided).faults)

@@ -4,6 +4,8 @@ import doctest
 import re
 from pathlib import Path
 
+import twinsudoku
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -21,6 +23,16 @@ def test_the_contest_page_example():
     outcome = doctest.testfile(str(ROOT / "docs" / "contest.md"), module_relative=False)
     assert outcome.attempted
     assert not outcome.failed
+
+
+def test_the_python_page_runs_and_has_every_public_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = ROOT / "docs" / "python.md"
+    outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert outcome.attempted
+    assert not outcome.failed
+    text = page.read_text(encoding="utf-8")
+    assert [name for name in twinsudoku.__all__ if not re.search(rf"[`.]{name}\b", text)] == []
 
 
 def test_links_between_pages_lead_somewhere():

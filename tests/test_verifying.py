@@ -11,7 +11,7 @@ from twinsudoku.grid import BLANK, differing_cells, filled_cells, with_cell
 from twinsudoku.rules.builders import links
 from twinsudoku.rules.compiler import compile_layout
 from twinsudoku.rules.pairs import V
-from twinsudoku.verifying import verify
+from twinsudoku.verifying import verify, verify_within
 
 EMPTY = empty_board(4)
 PLAIN = constraints_of(EMPTY)
@@ -63,7 +63,7 @@ TRUE = Result(
     ],
 )
 def test_a_true_result_is_confirmed(changes):
-    verdict = verify(replace(TRUE, **changes), Budget())
+    verdict = verify(replace(TRUE, **changes))
     assert (verdict.faults, verdict.finished) == ([], True)
 
 
@@ -105,12 +105,12 @@ def test_a_true_result_is_confirmed(changes):
     ],
 )
 def test_each_kind_of_false_result_is_rejected(changes, fault):
-    assert fault in "; ".join(verify(replace(TRUE, **changes), Budget()).faults)
+    assert fault in "; ".join(verify(replace(TRUE, **changes)).faults)
 
 
 def test_it_says_what_it_did_not_check():
     def unchecked(result):
-        return "; ".join(verify(result, Budget()).unchecked)
+        return "; ".join(verify(result).unchecked)
 
     assert "optimal" in unchecked(replace(TRUE, status="optimal", bound=len(DIFFERING)))
     assert "minimality" in unchecked(replace(TRUE, minimal=False))
@@ -118,14 +118,14 @@ def test_it_says_what_it_did_not_check():
 
 
 def test_running_out_of_work_confirms_nothing():
-    verdict = verify(TRUE, Budget(work=0))
+    verdict = verify_within(TRUE, Budget(work=0))
     assert (verdict.faults, verdict.finished) == ([], False)
 
 
 @pytest.mark.parametrize(("status", "bound"), [("infeasible", 5), ("unknown", 0)])
 def test_a_status_without_a_pair_must_fit_its_bound(status, bound):
     result = Result(name="", board=TRUE.board, status=status, bound=bound, bound_source="scan")
-    assert verify(result, Budget()).faults == [f"its status is {status}, with a bound of {bound}"]
+    assert verify(result).faults == [f"its status is {status}, with a bound of {bound}"]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_a_status_without_a_pair_must_fit_its_bound(status, bound):
     ],
 )
 def test_a_link_must_open_the_puzzle(link, faults):
-    assert "".join(verify(TRUE, Budget(), link).faults).partition(":")[0] == faults
+    assert "".join(verify_within(TRUE, Budget(), link).faults).partition(":")[0] == faults
 
 
 @pytest.fixture
@@ -158,5 +158,5 @@ def test_a_rule_that_is_compiled_wrongly_cannot_confirm_itself(v_compiled_as_six
     with pytest.raises(RuntimeError, match="recount"):
         solve(v_compiled_as_six, settings)
     monkeypatch.setattr(solving, "_recount", lambda *_: True)
-    (fault,) = verify(solve(v_compiled_as_six, settings), Budget()).faults
+    (fault,) = verify(solve(v_compiled_as_six, settings)).faults
     assert fault == "the first grid breaks the rule v r1c1 r1c2"

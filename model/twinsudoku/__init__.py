@@ -11,13 +11,15 @@ from twinsudoku.result import Progress, Result
 if TYPE_CHECKING:
     from twinsudoku.advice import Analysis, analyse
     from twinsudoku.board import Board
-    from twinsudoku.counter.answers import Count, complete, count
+    from twinsudoku.counter.answers import Count, complete, count, solutions
     from twinsudoku.errors import InputError, OutOfTimeError
     from twinsudoku.formats import read_boards
+    from twinsudoku.formats.results import load_results, save_results
     from twinsudoku.lights import Flip, LightsPlan, Swap, solve_lights
     from twinsudoku.publishing import draw, link
     from twinsudoku.settings import Settings
     from twinsudoku.solving import solve, solve_many
+    from twinsudoku.verifying import Verdict, verify
 
 __all__ = [
     "Analysis",
@@ -31,27 +33,34 @@ __all__ = [
     "Result",
     "Settings",
     "Swap",
+    "Verdict",
     "analyse",
     "complete",
     "count",
     "draw",
     "link",
+    "load_results",
     "read_boards",
+    "save_results",
+    "solutions",
     "solve",
     "solve_lights",
     "solve_many",
+    "verify",
 ]
 
 _HOMES = {
     "advice": ("Analysis", "analyse"),
     "board": ("Board",),
-    "counter.answers": ("Count", "complete", "count"),
+    "counter.answers": ("Count", "complete", "count", "solutions"),
     "errors": ("InputError", "OutOfTimeError"),
     "formats": ("read_boards",),
+    "formats.results": ("load_results", "save_results"),
     "lights": ("Flip", "LightsPlan", "Swap", "solve_lights"),
     "publishing": ("draw", "link"),
     "settings": ("Settings",),
     "solving": ("solve", "solve_many"),
+    "verifying": ("Verdict", "verify"),
 }
 """No module is named as a public function is, for importing it would replace the function."""
 

@@ -87,7 +87,7 @@ def _spelt(numbers: object, size: int) -> str:
     import numpy as np
 
     try:
-        digits = np.asarray(numbers, dtype=float)
+        digits: np.ndarray = np.ma.asarray(numbers, dtype=float).filled(0)
     except (TypeError, ValueError, OverflowError):
         digits = np.empty(0)
     if digits.shape not in ((size, size), (size * size,)):

@@ -32,7 +32,7 @@ from twinsudoku.recheck.claims import (
 )
 from twinsudoku.result import Result
 from twinsudoku.rules import Judge, Rule, compile_rules
-from twinsudoku.settings import Settings
+from twinsudoku.settings import Settings, check_limit, check_type
 
 _ABOUT_THE_PAIR = ("puzzle", "first", "second", "differing", "clues", "minimal")
 _RATING = ("logic", "fork", "related")
@@ -44,9 +44,19 @@ class Verdict:
     unchecked: list[str]
     """The result's claims that were not put to the test."""
     finished: bool = True
+    """False if the time limit cut the check short."""
+
+    def __bool__(self) -> bool:
+        return self.finished and not self.faults
 
 
-def verify(result: Result, budget: Budget, link: object = None) -> Verdict:
+def verify(result: Result, *, time_limit: float | None = None) -> Verdict:
+    """Recheck a result from scratch. The verdict is true if the check ended and found no fault."""
+    check_type("result", result, Result)
+    return verify_within(result, Budget(check_limit("time-limit", time_limit)))
+
+
+def verify_within(result: Result, budget: Budget, link: object = None) -> Verdict:
     """`link` is the one that was stored with the result, if any."""
     faults = evident_faults(result)
     if not result.puzzle:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from twinsudoku.batch.files import replacing
 from twinsudoku.batch.journal import Journal
+from twinsudoku.drafts import replacing
 
 BOARD = "1234" + "." * 12
 FULL = Path("/dev/full")

@@ -60,7 +60,7 @@ def test_the_search_and_the_second_pass_keep_to_the_flags(rules, flags, floor):
     assert result.differing >= floor
     assert result.minimal
     assert is_fair(Board(9, result.puzzle, result.puzzle_rules), flags["logic"])
-    assert not verify(result, Budget()).faults
+    assert not verify(result).faults
 
 
 def test_no_admitted_pair_is_explained():
@@ -92,17 +92,17 @@ def test_verify_sees_through_a_false_rating(fair):
         ({"logic": None, "fork": None, "required_logic": None}, "rated too hard"),
         ({"unrelated": True, "related": True}, "were to be unrelated"),
     ]:
-        assert fault in " ".join(verify(replace(fair, **changes), Budget()).faults)
+        assert fault in " ".join(verify(replace(fair, **changes)).faults)
 
 
 def test_verify_knows_which_clues_the_logic_needs(fair):
     thinnest = solve(Board(9, fair.puzzle), Settings(**QUICK))
     assert thinnest.clues < fair.clues
-    assert not verify(fair, Budget()).faults
-    assert "not minimal" in verify(replace(fair, required_logic=None), Budget()).faults[0]
+    assert not verify(fair).faults
+    assert "not minimal" in verify(replace(fair, required_logic=None)).faults[0]
     near = solve(empty_board(4), Settings(logic="singles", unrelated=True, **QUICK))
     common = brute.agreement(near.first, near.second)
-    verdict = verify(replace(near, puzzle=common, clues=len(filled_cells(common))), Budget())
+    verdict = verify(replace(near, puzzle=common, clues=len(filled_cells(common))))
     assert "not minimal" in verdict.faults[0]
 
 
@@ -128,7 +128,7 @@ def test_many_puzzles_are_every_kind_once_and_the_most_distant_first():
     assert distances[-1] < distances[0]
     for each in results:
         assert each.bound == distances[0]
-        assert not verify(each, Budget()).faults
+        assert not verify(each).faults
 
 
 def test_earlier_results_are_not_repeated():

@@ -13,7 +13,9 @@ from twinsudoku.clues import puzzle_rules
 from twinsudoku.counter.answers import counter_for
 from twinsudoku.counter.clash import explain_clash
 from twinsudoku.errors import OutOfTimeError
+from twinsudoku.formats.documents import saved_puzzle
 from twinsudoku.grid import BLANK, SYMBOLS, cell_name, differing_cells
+from twinsudoku.result import Result
 from twinsudoku.rules import compile_rules
 from twinsudoku.settings import DEFAULT_COUNT_LIMIT, Settings, check_type, time_limit_of
 
@@ -58,13 +60,15 @@ class Analysis:
 
 
 def analyse(
-    board: Board, *, time_limit: float | None = None, work_limit: float | None = None
+    board: Board | Result, *, time_limit: float | None = None, work_limit: float | None = None
 ) -> Analysis:
     """Find a board's true candidates, the digits that leave one or two solutions, and spare clues.
 
-    With neither limit set, it stops after 10 seconds.
+    A result stands for its finished puzzle. With neither limit set, it stops after 10 seconds.
     """
-    check_type("board", board, Board)
+    check_type("board", board, Board | Result)
+    if isinstance(board, Result):
+        board = replace(saved_puzzle(board), name=board.name)
     limits = Settings(time_limit=time_limit, work_limit=work_limit)
     counter_for(board)  # loading the kernels does not count
     return analyse_within(board, Budget(time_limit_of(limits), limits.work_limit))

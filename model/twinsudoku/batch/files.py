@@ -1,32 +1,13 @@
-"""What all stored files share: a format number, and being replaced whole or not at all."""
+"""What all stored files share: a format number."""
 
 import json
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-from twinsudoku.errors import InputError, writing_to
+from twinsudoku.drafts import replacing
+from twinsudoku.errors import InputError
 
 FORMAT = 1
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Open a draft that takes the place of `path` once it is complete."""
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        with writing_to(path), draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        try:
-            draft.replace(path)
-        except OSError as error:  # name the file that the user knows
-            raise OSError(error.errno, error.strerror, path) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_record(path: Path, fields: dict[str, Any]) -> None:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from twinsudoku.batch.files import refuse_later_format, replacing
+from twinsudoku.batch.files import refuse_later_format
+from twinsudoku.drafts import replacing
 from twinsudoku.errors import writing_to
 from twinsudoku.formats.results import FORMAT, result_from_dict
 

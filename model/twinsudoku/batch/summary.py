@@ -13,8 +13,9 @@ from rich.console import Console
 from rich.text import Text
 
 from twinsudoku.batch.backlog import SummaryLine
-from twinsudoku.batch.files import FORMAT, replacing
+from twinsudoku.batch.files import FORMAT
 from twinsudoku.batch.reporting import counted, duration, new_table
+from twinsudoku.drafts import replacing
 from twinsudoku.render.escaping import plain
 
 MOST_ROWS = 40

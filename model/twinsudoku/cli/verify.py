@@ -17,13 +17,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from twinsudoku.formats.results import read_results
-    from twinsudoku.verifying import verify
+    from twinsudoku.verifying import verify_within
 
     check_limit("time-limit", args.time_limit)
     status = Exit.ANSWERED
     line = 0
     for line, result, link in read_results(args.file):
-        verdict = verify(result, Budget(args.time_limit), link)
+        verdict = verify_within(result, Budget(args.time_limit), link)
         if verdict.faults:
             finding = f"FALSE: {'; '.join(verdict.faults)}"
         elif not verdict.finished:
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
         if verdict.unchecked and not verdict.faults:
             finding += f". Not checked: {'; '.join(verdict.unchecked)}"
         print(plain(f"line {line}, {result.name}: {finding}."), flush=True)
-        if verdict.faults or not verdict.finished:
+        if not verdict:
             status = Exit.UNANSWERED
     if not line:
         raise InputError(f"{'standard input' if args.file == '-' else args.file}: no result found")

@@ -1,5 +1,7 @@
-"""`count` and `complete`: the counter's answers for whole boards."""
+"""`count`, `solutions` and `complete`: the counter's answers for whole boards."""
 
+import math
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -17,7 +19,7 @@ from twinsudoku.counter.triage import first_solutions
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import BLANK
 from twinsudoku.rules import compile_rules
-from twinsudoku.settings import DEFAULT_COUNT_LIMIT, as_whole, check_limit, check_type
+from twinsudoku.settings import DEFAULT_COUNT_LIMIT, as_whole, check_limit, check_type, check_whole
 
 _RUN_LENGTH = 256
 
@@ -39,6 +41,33 @@ def count(
     check_type("board", board, Board)
     limit, time_limit = as_whole("limit", limit, least=1), check_limit("time-limit", time_limit)
     return count_within(counter_for(board), board.givens, limit, Budget(time_limit))
+
+
+def solutions(
+    board: Board, *, limit: int | None = None, time_limit: float | None = None
+) -> Iterator[str]:
+    """Yield a board's solutions as they are found, in no particular order.
+
+    Raises `OutOfTimeError` once the search alone has taken `time_limit`.
+    """
+    check_type("board", board, Board)
+    limit, time_limit = check_whole("limit", limit, least=1), check_limit("time-limit", time_limit)
+    # A counter of its own, since the caller may count or list again between two solutions.
+    counter = Counter(counter_for(board).constraints)
+    return _listing(counter, board.givens, limit or sys.maxsize, time_limit or math.inf)
+
+
+def _listing(counter: Counter, givens: str, limit: int, seconds: float) -> Iterator[str]:
+    budget = Budget(seconds)
+    if not first_solutions(counter, givens, 1, budget):
+        return
+    counter.begin(givens)
+    while limit and not counter.finished:
+        budget.check()
+        grids = counter.encoding.unpack(counter.advance(limit, budget))
+        limit, seconds = limit - len(grids), budget.seconds_left
+        yield from grids
+        budget = Budget(seconds)
 
 
 def complete(board: Board, *, time_limit: float | None = None) -> str | None:

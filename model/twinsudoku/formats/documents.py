@@ -39,7 +39,7 @@ def board_from_document(document: object, notify: Callable[[str], None]) -> Boar
     if not isinstance(document, dict):
         raise InputError("this JSON is no board of f-puzzles or Sudoku Maker: it is no object")
     if "grid" not in document and "status" in document:
-        return _saved_puzzle(result_from_dict(document))
+        return saved_puzzle(result_from_dict(document))
     if "grid" not in document and is_document(document):
         return board_from_maker(document, notify)
     return board_from_fpuzzles(document, notify)
@@ -50,5 +50,5 @@ def has_no_puzzle(value: object) -> bool:
     return isinstance(value, dict) and value.get("status") in ("infeasible", "unknown", "error")
 
 
-def _saved_puzzle(result: Result) -> Board:
+def saved_puzzle(result: Result) -> Board:
     return handed_out(parse_board(result.board), result)

@@ -2,18 +2,21 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import MISSING, fields, replace
+from pathlib import Path
 from typing import Any, Literal, cast, get_args, get_origin, get_type_hints
 
 from twinsudoku.board import Board
 from twinsudoku.clues import puzzle_rules
+from twinsudoku.drafts import replacing
 from twinsudoku.errors import InputError
 from twinsudoku.formats.canonical import parse_board
 from twinsudoku.formats.source import load_json, on_line, open_file
 from twinsudoku.json_values import brief
 from twinsudoku.result import Result
 from twinsudoku.rules.across import coded_cells
+from twinsudoku.settings import check_type
 
 FORMAT = 2
 """The latest. A result has format 1 unless its puzzle's rules differ from its board's."""
@@ -86,6 +89,27 @@ def read_results(source: str | os.PathLike[str]) -> Iterator[tuple[int, Result, 
                         raise InputError("this is no JSON object, as solve --json saves a result")
                     result = result_from_dict(data := load_json(line))
                 yield number, result, cast(dict[str, object], data).get("link")
+
+
+def load_results(path: str | os.PathLike[str]) -> list[Result]:
+    """Return the results that `save_results`, `solve --json`, `batch` or `tune` wrote to a file."""
+    check_type("path", path, str | os.PathLike)
+    return [result for _, result, _ in read_results(path)]
+
+
+def save_results(results: Result | Iterable[Result], path: str | os.PathLike[str]) -> None:
+    """Write results as `solve --json` prints them. An old file stays until the new one is whole."""
+    check_type("path", path, str | os.PathLike)
+    target = Path(path).resolve()
+    if not target.parent.is_dir() or (target.exists() and not target.is_file()):
+        raise InputError(f"{path}: results are saved to an ordinary file, in a folder that exists")
+    lines = []
+    for result in results if isinstance(results, Iterable) else [results]:
+        check_type("each result", result, Result)
+        result_from_dict(data := result_to_dict(result))  # what cannot be loaded is not saved
+        lines.append(f"{json.dumps(data)}\n".encode())
+    with replacing(target) as file:
+        file.writelines(lines)
 
 
 def _is_of(kind: Any, value: object) -> bool:

@@ -16,8 +16,8 @@ from matplotlib.ticker import (
     PercentFormatter,
 )
 
-from twinsudoku.batch.files import replacing
 from twinsudoku.batch.reporting import duration
+from twinsudoku.drafts import replacing
 from twinsudoku.render.escaping import plain
 from twinsudoku.tune.analysis import limits_needed
 from twinsudoku.tune.report import Report

@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from twinsudoku.batch.files import FORMAT, replacing
+from twinsudoku.batch.files import FORMAT
 from twinsudoku.batch.jobs import chosen_settings
+from twinsudoku.drafts import replacing
 from twinsudoku.result import Result
 from twinsudoku.settings import Settings
 from twinsudoku.tune.analysis import Need, Rung, ladder, need, smallest_limit
