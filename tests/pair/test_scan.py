@@ -1,3 +1,4 @@
+import math
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given
 
 import brute
+from definition import GRIDS, Definition, random_task, standing_for
 from strategies import (
     empty_board,
     examples,
@@ -16,15 +18,18 @@ from strategies import (
     problems,
     random_board,
 )
+from strategies import random_task as random_board_and_mode
 from twinsudoku.board import Board
 from twinsudoku.budget import Budget
+from twinsudoku.kernels.pages import ROOM
+from twinsudoku.pair import listing as listing_module
 from twinsudoku.pair import scan as scan_module
 from twinsudoku.pair.pursuit import Pursuit
-from twinsudoku.pair.scan import Scan, ScanWorker
+from twinsudoku.pair.scan import Scan, ScanWorker, Task
 from twinsudoku.pair.standing import Standing
 
 LONG_LIST = empty_board(5, *givens_as_rules("12"))
-"""Long enough for blocks of 8, 64, 512 and 4,096 grids."""
+"""Long enough for many tiles."""
 
 
 def scanner_for(scan, standing):
@@ -37,7 +42,7 @@ def scanned(problem, workers=1, work=None):
 
     def take_part(_):
         scanner = scanner_for(scan, standing)
-        while scan.listing or scanner.promise:
+        while scan.preparing or scanner.promise:
             scanner.step(Budget(work=work))
 
     with ThreadPoolExecutor(workers) as threads:
@@ -49,6 +54,14 @@ def assert_proves(standing, twins):
     best = max((brute.distance(*pair) for pair in twins), default=0)
     assert (standing.differing, standing.bound, standing.bound_source) == (best, best, "scan")
     assert standing.pair in (twins or [None])
+
+
+@pytest.fixture(autouse=True)
+def _small_parts(monkeypatch):
+    """So that small boards have classes, many pages and many tasks too."""
+    monkeypatch.setattr(scan_module, "_PAIRS_WORTH_CLASSES", 0)
+    monkeypatch.setattr(scan_module, "_LEAST_PAGE_GRIDS", 20)
+    monkeypatch.setattr(scan_module, "_TILES_OF_A_TASK", 5)
 
 
 @cache
@@ -96,24 +109,109 @@ def test_workers_that_share_rows_in_tiny_slices(across):
     )
 
 
-def test_nothing_is_proved_while_a_worker_still_holds_rows():
+def test_nothing_is_proved_while_a_worker_still_holds_a_task():
     problem = problem_of(Board(5, "12345" + "." * 20))
     standing = Standing(problem, Budget())
     scan = Scan(standing)
     scanner = scanner_for(scan, standing)
-    while scan.listing:
+    while scan.preparing:
         scanner.step(Budget())
-    held = scan.take_rows()
+    holder = scanner_for(scan, standing)
+    holder._task = scan.take_task()
     while scanner.promise:
         scanner.step(Budget())
     assert standing.bound_source == "theorem"
-    scan.return_rows(0, held)
-    while scanner.promise:
-        scanner.step(Budget())
+    while holder.promise:
+        holder.step(Budget())
     assert (standing.bound, standing.bound_source) == (standing.differing, "scan")
 
 
 def test_a_list_that_is_too_long_proves_nothing(monkeypatch):
-    monkeypatch.setattr(scan_module, "MOST_SOLUTIONS", 100)
+    monkeypatch.setattr(listing_module, "MOST_SOLUTIONS", 11)
     standing = scanned(problem_of(empty_board(4)))
     assert (standing.pair, standing.bound_source) == (None, "theorem")
+
+
+def assert_each_page_finds_its_best(problem, farthest_twin, rng, monkeypatch, pages=12):
+    """Start each page just below its own optimum, where it prunes and shares the most.
+
+    A wrong clause seldom changes the optimum of a whole list, but it soon changes a short page's.
+    """
+    monkeypatch.setattr(scan_module, "_PAIRS_WORTH_CLASSES", math.inf)
+    scan = Scan(Standing(problem, Budget()))
+    while scan.preparing:
+        scan.prepare_more(Budget())
+    firsts = problem.encoding.unpack(scan.pairing.firsts) if scan.pairing.pages else []
+    for _ in range(pages if firsts else 0):
+        start = rng.randrange(len(firsts))
+        rows = range(start, min(start + rng.choice([2, 3, 5, 9]), len(firsts)))
+        best = max(farthest_twin(firsts[row]) for row in rows)
+        standing = Standing(problem, Budget())
+        standing.differing = max(best - 1, 0)
+        scanner, tiles = scanner_for(scan, standing), scan.pairing.pages[0].tiles
+        scanner._page["room"] = rng.choice([0, 60, ROOM, ROOM, ROOM])
+        while tiles:
+            tiles = range(scanner._work_on(Task(rows, tiles), Budget()), tiles.stop)
+        assert standing.differing == best
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_each_page_under_rules(seed, monkeypatch):
+    rng = random.Random(seed)
+    board, mode = random_board_and_mode(rng, rng.choice([5, 6]), 300)
+    grids = brute.second_grids(board, mode)
+
+    def farthest_twin(first):
+        twins = (p for p in brute.twins_among(grids, [first]) if brute.meets_across(board, *p))
+        return max((brute.distance(*pair) for pair in twins), default=0)
+
+    assert_each_page_finds_its_best(problem_of(board, mode), farthest_twin, rng, monkeypatch)
+
+
+@pytest.mark.parametrize("seed", range(400, 440))
+def test_each_page_under_other_clues(seed, monkeypatch):
+    board, settings = random_task(seed)
+    definition = Definition(board, settings, settings.givens)
+
+    @cache
+    def farthest_twin(first):
+        twins = (b for b in range(len(GRIDS)) if definition.are_twins(GRIDS.index(first), b))
+        return max((brute.distance(first, GRIDS[b]) for b in twins), default=0)
+
+    problem = standing_for(board, settings).problem
+    assert_each_page_finds_its_best(problem, farthest_twin, random.Random(seed), monkeypatch)
+
+
+@pytest.mark.parametrize("seed", range(500, 530))
+def test_open_boards_under_other_clues(seed):
+    board, settings = random_task(seed)
+    board = replace(board, givens=board.givens[: seed % 3].ljust(16, "."), rules=board.rules[-1:])
+    standing = scanned(standing_for(board, replace(settings, keep_givens=False)).problem)
+    best = Definition(board, replace(settings, keep_givens=False), settings.givens).optimum()
+    assert (standing.differing, standing.bound) == (best, best)
+
+
+def test_the_empty_latin_square_of_five():
+    """Its 161,280 grids come down to two firsts."""
+    standing = scanned(problem_of(empty_board(5)))
+    assert (standing.differing, standing.bound) == (18, 18)
+
+
+def test_neighbouring_rows_share_their_witnesses(monkeypatch):
+    """With every cell in reach of every other, no clause gets above its leaf."""
+    monkeypatch.setattr(scan_module, "_LEAST_PAGE_GRIDS", 1024)
+    givens = "9261..........9....152.....3.7....2.....7.......8...19.7.9...4.1.........43......"
+    problem, words = problem_of(Board(9, givens)), []
+    for reach in (scan_module._reach(problem), ~scan_module._reach(problem)):
+        monkeypatch.setattr(scan_module, "_reach", lambda _, reach=reach: reach)
+        scan = Scan(standing := Standing(problem, Budget()))
+        standing.differing, scanner = 42, scanner_for(scan, standing)
+        while scan.preparing:
+            scanner.step(Budget())
+        rows, tiles = scan.pairing.pages[0]
+        scanner._work_on(Task(rows, range(0)), Budget())
+        planted = int(scanner._page["used"])
+        while tiles:
+            tiles = range(scanner._work_on(Task(rows, tiles), Budget()), tiles.stop)
+        words.append(int(scanner._page["used"]) - planted)
+    assert 0 < words[0] < words[1] * 2 / 3

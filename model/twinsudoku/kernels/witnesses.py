@@ -1,10 +1,12 @@
-"""The exhaustive scan: the most distant twin pair in a complete list of solutions.
+"""The exhaustive scan: the most distant twin pair among a page of firsts and some tiles of seconds.
 
-A third that refutes a pair is a *witness*. It also refutes every other second whose clues with the
-first lie outside what the witness has lost, which is usually thousands. The list is in search
-order, so neighbours share most cells: `varying` holds, for each aligned block of 8, 64, 512 ...
-grids, the cells that vary within it, and a witness can refute a whole block at once. After the
-facts of the grids, `facts` has those that hold anywhere in each block, in the same order.
+Each tile goes down the page's tree, and a branch ends where none of its seconds is left. A second
+drops out once it agrees with the node in too many cells to beat the best pair, or misses a clause.
+A pair that reaches a leaf is counted.
+
+A third that refutes such a pair is a *witness*. Every twin of the first grid, other than the
+witness itself, must have a clue that the witness has lost, and that is a new clause. It goes to the
+highest node for all of whose grids the same change makes a witness, and serves all later tiles.
 """
 
 import numpy as np
@@ -15,245 +17,244 @@ from twinsudoku.kernels.admission import (
     clue_cells,
     count_for_third,
     find_clue_facts,
-    has_facts,
     keep_if_best,
-    may_be_first,
     objections,
     violations,
 )
 from twinsudoku.kernels.far_calls import call_note_facts
 from twinsudoku.kernels.jit import Record, inline, inner, kernel
-from twinsudoku.kernels.lanes import LANES, Lanes, load, lowest_bit, nonzero, size_of, splat, store
-from twinsudoku.kernels.memory import MAX_FACT_VECTORS, difference
+from twinsudoku.kernels.lanes import LANES, Lanes, first_of, load, nonzero, size_of, splat, store
+from twinsudoku.kernels.memory import (
+    MAX_FACT_VECTORS,
+    PLANES,
+    POSITIONS,
+    copy_grid,
+    difference,
+    value_at,
+)
+from twinsudoku.kernels.pages import (
+    MAX_DEPTH,
+    add_column,
+    begin_clause,
+    end_clause,
+    meeting,
+    next_clause,
+    plant,
+    quad,
+)
+from twinsudoku.kernels.tiles import FIRST_FACT, column_of, load_tile, take_grid
 
-FAN_BITS = 3
-LEVELS = 7
-_WITNESSES = 128
-_UNLISTED = -1
+# A frame is the bits of each second's count of agreements, lowest first, and then who is left.
+_COUNT_BITS = _LEFT = 8
+_FRAME = _COUNT_BITS + 1
+_SMALL_WITNESS = 6
+"""One that changes no more cells than this is not worth a count to shrink it."""
 
 SCAN = np.dtype(
     [
-        ("witness_cells", np.uint32, (_WITNESSES, LANES)),  # where it differs from the first
-        ("lost_facts", np.uint32, (_WITNESSES, MAX_FACT_VECTORS, LANES)),
-        ("counted_facts", np.uint32, (3 * MAX_FACT_VECTORS, LANES)),
-        ("witness", np.int64, (_WITNESSES,)),  # its place in the list
-        ("witness_slot", np.int64, (_WITNESSES,)),  # its place in `lost_facts`
-        ("witnesses", np.int64),
-        ("second", np.int64),  # where the row that was broken off goes on
-        ("level_start", np.int64, (LEVELS,)),  # where each level's blocks begin in `varying`
+        ("frames", np.uint32, (MAX_DEPTH * _FRAME, LANES)),  # for each depth, from 0 above the root
+        ("reach", np.uint32, (POSITIONS, LANES)),  # the cells on which a change in this one depends
+        ("pair", np.uint32, (2, PLANES, LANES)),
+        ("pair_facts", np.uint32, (2 * MAX_FACT_VECTORS, LANES)),
+        ("start", np.int64),  # of the page
+        ("stop", np.int64),
+        ("is_planted", np.int64),
+        ("node", np.int64),  # where the tile that was broken off goes on, with its frame made
+        ("is_broken_off", np.int64),
     ]
 )
 
 
 @inline
-def _highest_level(index: int) -> int:
-    """Return the level of the largest block that starts here. Level 0 is a single grid."""
-    return min(lowest_bit(index) // FAN_BITS, LEVELS - 1)
+def _add(a: Lanes, b: Lanes, c: Lanes) -> tuple[Lanes, Lanes]:
+    """Return the sum and the carry of three bits, for each second."""
+    return a ^ b ^ c, a & b | (a ^ b) & c
 
 
 @inline
-def _block(scan: Record, index: int, level: int) -> int:
-    block: int = scan.level_start[level] + (index >> level * FAN_BITS)
-    return block
-
-
-@inline
-def _varying(scan: Record, varying: np.ndarray, index: int, level: int) -> Lanes:
-    return load(varying, _block(scan, index, level)) if level else splat(0)
+def _enter(
+    solver: Record, goal: Record, scan: Record, page: Record, tile: Record, node: Record
+) -> Lanes:
+    """Make a node's frame from its parent's, and return the seconds that are left."""
+    frames, frame = scan.frames, node.depth * _FRAME
+    source = frame - _FRAME
+    left = load(frames, source + _LEFT)
+    for at in range(node.cells_at, node.cells_end):
+        a, b, c, d = quad(page, tile, at)
+        ones, one_two = _add(load(frames, source), a, b)
+        ones, other_two = _add(ones, c, d)
+        twos, carry = _add(load(frames, source + 1), one_two, other_two)
+        store(frames, frame, ones)
+        store(frames, frame + 1, twos)
+        for bit in range(2, _COUNT_BITS):
+            before = load(frames, source + bit)
+            store(frames, frame + bit, before ^ carry)
+            carry &= before
+        left, source = left & ~carry, frame
+    if source != frame:
+        for bit in range(_COUNT_BITS):
+            store(frames, frame + bit, load(frames, source + bit))
+    solver.ticks += 15 + 6 * (node.cells_end - node.cells_at)
+    clause = node.clauses + 0
+    while clause and nonzero(left):
+        left &= meeting(solver, goal, page, tile, clause)
+        clause = next_clause(page, clause)
+    store(frames, frame + _LEFT, left)
+    return left
 
 
 @inner
-def _third(
-    solver: Record,
-    goal: Record,
-    scan: Record,
-    grids: np.ndarray,
-    facts: np.ndarray,
-    varying: np.ndarray,
-    first: int,
-    second: int,
-    cells: Lanes,
-) -> int:
-    """Return a listed grid with these cells of the first and the clue facts, or else `second`."""
-    index = 0
-    while index < len(grids):
-        strays = difference(grids, first, grids, index) & cells
-        is_other = index != first and index != second
-        if not nonzero(strays) and is_other and has_facts(solver, facts, index, goal.clue_facts):
-            return index
-        level = _highest_level(index)
-        while level and not nonzero(strays & ~_varying(scan, varying, index, level)):
-            if not has_facts(
-                solver, facts, len(grids) + _block(scan, index, level), goal.clue_facts
-            ):
-                break
-            level -= 1
-        index += 1 << level * FAN_BITS
-        solver.ticks += 16
-    return second
+def _would_be_best(solver: Record, goal: Record, scan: Record) -> bool:
+    """Say whether the pair in hand is admissible and better than the best, if they are twins."""
+    differing = difference(scan.pair, 0, scan.pair, 1)
+    return (
+        size_of(differing) > goal.best
+        and not nonzero(differing & (load(goal.required, 0) | load(goal.shared_cells, 0)))
+        and not violations(solver, goal, scan.pair, 0, 1, differing)
+    )
 
 
 @inline
-def _keeps_facts(solver: Record, scan: Record, rank: int, facts: np.ndarray, row: int) -> bool:
-    """Say whether a witness has all the facts of this row that the first has."""
-    lost, width = splat(0), solver.fact_vectors
-    for vector in range(width):
-        ours = load(scan.lost_facts, scan.witness_slot[rank] * MAX_FACT_VECTORS + vector)
-        lost |= ours & load(facts, row * width + vector)
-    return not nonzero(lost)
+def _find_witness(solver: Record, goal: Record, scan: Record) -> bool:
+    """Replace the second of the pair in hand by a third, for as long as that gains clues.
 
-
-@inline
-def _refuted(
-    solver: Record, scan: Record, cells: Lanes, facts: np.ndarray, row: int, index: int, level: int
-) -> bool:
-    """Say whether a known witness, from outside the block, has all the clues that it may give."""
-    for rank in range(scan.witnesses):
-        lost, witness = load(scan.witness_cells, rank), scan.witness[rank]
-        if (
-            not nonzero(lost & cells)
-            and (witness ^ index) >> level * FAN_BITS
-            and _keeps_facts(solver, scan, rank, facts, row)
-        ):
-            promoted = rank >> 1  # so that the useful ones are tried early
-            store(scan.witness_cells, rank, load(scan.witness_cells, promoted))
-            store(scan.witness_cells, promoted, lost)
-            scan.witness[rank], scan.witness[promoted] = scan.witness[promoted], witness
-            slots = scan.witness_slot
-            slots[rank], slots[promoted] = slots[promoted], slots[rank]
-            solver.ticks += 2 * rank
-            return True
-    solver.ticks += 2 * scan.witnesses
-    return False
-
-
-@inner
-def _remember(
-    solver: Record,
-    scan: Record,
-    witness: int,
-    lost: Lanes,
-    facts: np.ndarray,
-    first: int,
-    its_facts: np.ndarray,
-    row: int,
-) -> None:
-    """Once the memory is full, a new witness takes the place of the last."""
-    rank, width = min(scan.witnesses, _WITNESSES - 1), solver.fact_vectors
-    if rank == scan.witnesses:
-        scan.witness_slot[rank] = rank
-    scan.witnesses, scan.witness[rank] = rank + 1, witness
-    store(scan.witness_cells, rank, lost)
-    for vector in range(width):
-        gone = load(facts, first * width + vector) & ~load(its_facts, row * width + vector)
-        store(scan.lost_facts, scan.witness_slot[rank] * MAX_FACT_VECTORS + vector, gone)
-
-
-@inner
-def _find_witness(
-    solver: Record,
-    goal: Record,
-    scan: Record,
-    grids: np.ndarray,
-    facts: np.ndarray,
-    varying: np.ndarray,
-    first: int,
-    second: int,
-) -> int:
-    """Remember a witness, shrunk as far as it goes; or return `NO_THIRD` or `UNDECIDED`."""
-    cells = clue_cells(goal, difference(grids, first, grids, second))
-    find_clue_facts(solver, goal, facts, first, second, goal.ranks)
-    witness = _third(solver, goal, scan, grids, facts, varying, first, second, cells)
-    if witness == second:
-        if not nonzero(load(goal.shared_cells, 0) & ~cells):
-            return NO_THIRD
-        # A given that is no clue lets in grids that the list lacks.
-        found = count_for_third(solver, goal, grids, first, second, cells)
-        if found >= 0:
-            if solver.fact_vectors:
-                arguments = solver, goal.counted, found, found + 1, scan.counted_facts
-                call_note_facts(goal.note_facts_at, arguments)
-            lost = difference(grids, first, goal.counted, found)
-            if nonzero(lost & load(goal.shared_cells, 0)):
-                _remember(solver, scan, _UNLISTED, lost, facts, first, scan.counted_facts, found)
-        return found
-    lost = difference(grids, first, grids, witness)
+    The pair that is left needs no further look. Return false if a count was too long.
+    """
+    clues_before = -1
     while True:
-        find_clue_facts(solver, goal, facts, first, witness, 0)
-        closer = _third(solver, goal, scan, grids, facts, varying, first, witness, ~lost)
-        fewer = difference(grids, first, grids, closer)
-        if size_of(fewer) == size_of(lost):
-            _remember(solver, scan, witness, lost, facts, first, facts, witness)
-            return witness
-        witness, lost = closer, fewer
+        differing = difference(scan.pair, 0, scan.pair, 1)
+        if size_of(differing) <= min(goal.best, _SMALL_WITNESS):
+            return True
+        cells = clue_cells(goal, differing)
+        find_clue_facts(solver, goal, scan.pair_facts, 0, 1, goal.ranks)
+        clues = size_of(cells)
+        for vector in range(solver.fact_vectors):
+            clues += size_of(load(goal.clue_facts, vector))
+        third = count_for_third(solver, goal, scan.pair, 0, 1, cells)
+        is_best = third == NO_THIRD and _would_be_best(solver, goal, scan)
+        if is_best and not objections(solver, goal, scan.pair, 0, 1, goal.checks):
+            keep_if_best(goal, scan.pair, 0, 1, size_of(differing))
+        if third < 0 or clues <= clues_before:
+            return third != UNDECIDED
+        clues_before = clues
+        copy_grid(goal.counted, third, scan.pair, 1)
+        if solver.fact_vectors:
+            call_note_facts(goal.note_facts_at, (solver, scan.pair, 1, 2, scan.pair_facts))
 
 
 @inline
-def _level_refuted(
-    solver: Record,
-    goal: Record,
-    scan: Record,
-    grids: np.ndarray,
-    facts: np.ndarray,
-    varying: np.ndarray,
-    differing: Lanes,
-    second: int,
-) -> int:
-    """Return the highest level at which the block from `second` holds no better twin, or -1."""
-    level = _highest_level(second)
-    while level >= 0:
-        solver.ticks += 16
-        unsure = _varying(scan, varying, second, level)
-        sure = differing & ~unsure
-        if size_of(differing | unsure) <= goal.best or nonzero(sure & load(goal.required, 0)):
+def _write_clause(solver: Record, goal: Record, scan: Record, page: Record, lost: Lanes) -> Lanes:
+    """Write the clues that the witness in hand has lost. Return the cells that this rests on."""
+    needed = lost
+    while nonzero(lost):
+        position = first_of(lost) & 0xFF
+        lost ^= load(solver.single, position)
+        needed |= load(scan.reach, position)
+    left = load(goal.eligible, 0) & ~clue_cells(goal, difference(scan.pair, 0, scan.pair, 1))
+    orbit = splat(0)
+    while nonzero(left):
+        is_new = not nonzero(orbit)
+        position = first_of(left if is_new else orbit) & 0xFF
+        own = load(solver.single, position)
+        orbit = (orbit | load(goal.orbit, position) & left) & ~own
+        left ^= own
+        column = column_of(solver, position, value_at(scan.pair, 0, position))
+        add_column(goal, page, column, int(is_new))
+    width = solver.fact_vectors
+    for vector in range(width):
+        left = load(scan.pair_facts, vector) & ~load(scan.pair_facts, width + vector)
+        while nonzero(left):
+            bit = first_of(left) & 0xFF
+            left ^= load(solver.single, bit)
+            add_column(goal, page, FIRST_FACT + vector * POSITIONS + bit, 1)
+    return needed
+
+
+@inner
+def _learn(solver: Record, goal: Record, scan: Record, page: Record, tile: Record) -> bool:
+    """Settle the pair in hand, which is at the leaf `scan.node`, and make a clause of it."""
+    if not _find_witness(solver, goal, scan):
+        return False
+    lost, clause, home = difference(scan.pair, 0, scan.pair, 1), begin_clause(page), scan.node
+    needed = _write_clause(solver, goal, scan, page, lost)
+    # A clause shuts out its own witness too. For the other firsts nobody has looked at that pair,
+    # so it must be too near to matter.
+    while home and size_of(lost) <= goal.best:
+        if nonzero(needed & ~load(page.fixed, page.nodes[home].parent)):
             break
-        row = len(grids) + _block(scan, second, level) if level else second
-        if _refuted(solver, scan, clue_cells(goal, sure), facts, row, second, level):
-            break
-        level -= 1
-    return level
+        home = page.nodes[home].parent
+    end_clause(page, clause, home)
+    met = meeting(solver, goal, page, tile, clause)
+    for depth in range(page.nodes[home].depth, page.nodes[scan.node].depth + 1):
+        store(scan.frames, depth * _FRAME + _LEFT, load(scan.frames, depth * _FRAME + _LEFT) & met)
+    solver.ticks += 300
+    return True
 
 
 @kernel
-def scan_rows(
+def scan_tiles(
     solver: Record,
     goal: Record,
     scan: Record,
-    grids: np.ndarray,
-    facts: np.ndarray,
-    varying: np.ndarray,
+    page: Record,
+    tile: Record,
+    firsts: np.ndarray,
+    first_facts: np.ndarray,
+    seconds: np.ndarray,
+    second_facts: np.ndarray,
+    labels: np.ndarray,
     start: int,
     stop: int,
     ticks: int,
 ) -> int:
-    """Pair each grid from `start` on with the others. Return the row at which it stopped.
-
-    If `scan.second` is then not 0, that row is partly done, and the next call must begin with it.
-    """
-    until = solver.ticks + ticks
-    for first in range(start, stop):
-        solver.ticks += 5
-        if not may_be_first(solver, goal, grids, facts, first):
-            continue
-        second, scan.second = scan.second, 0
-        if not second:
-            second, scan.witnesses = 0 if goal.is_ordered else first + 1, 0
-        while second < len(grids):
-            differing = difference(grids, first, grids, second)
-            level = _level_refuted(solver, goal, scan, grids, facts, varying, differing, second)
-            if level < 0 and not violations(solver, goal, grids, first, second, differing):
-                outcome = _find_witness(solver, goal, scan, grids, facts, varying, first, second)
-                if outcome == NO_THIRD:
-                    if not objections(solver, goal, grids, first, second, goal.checks):
-                        keep_if_best(goal, grids, first, second, size_of(differing))
-                elif outcome == UNDECIDED:
+    """Pair the page's firsts with these tiles. Return the tile with which the next call begins."""
+    until, width = solver.ticks + ticks, solver.fact_vectors
+    if not scan.is_planted:
+        plant(solver, goal, page, firsts, scan.start, scan.stop)
+        scan.is_planted = 1
+    for number in range(start, stop):
+        index, is_entered, scan.is_broken_off = scan.node, scan.is_broken_off, 0
+        if not is_entered:
+            index = 0
+            store(
+                scan.frames, _LEFT, load_tile(solver, tile, seconds, second_facts, labels, number)
+            )
+            # The count overflows at the agreement that leaves no more than the best distance.
+            head_start = min((1 << _COUNT_BITS) - solver.size**2 + goal.best, 0xFF)
+            for bit in range(_COUNT_BITS):
+                store(scan.frames, bit, splat(-(head_start >> bit & 1)))
+        while index < 2 * (scan.stop - scan.start) - 1:
+            node = page.nodes[index]
+            grids, left_at = node.stop - node.start, node.depth * _FRAME + _LEFT
+            if is_entered:
+                left, is_entered = load(scan.frames, left_at), 0
+            else:
+                left = _enter(solver, goal, scan, page, tile, node)
+            if not nonzero(left):
+                index += 2 * grids - 1
+            elif grids > 1:
+                index += 1
+            else:
+                bit, scan.node, is_entered = first_of(left) & 0xFF, index, 1
+                copy_grid(firsts, node.start, scan.pair, 0)
+                second = take_grid(solver, seconds, labels, number, bit, scan.pair)
+                for vector in range(width):
+                    store(scan.pair_facts, vector, load(first_facts, node.start * width + vector))
+                    theirs = load(second_facts, second * width + vector)
+                    store(scan.pair_facts, width + vector, theirs)
+                solver.ticks += 100
+                if _would_be_best(solver, goal, scan) and not _learn(
+                    solver, goal, scan, page, tile
+                ):
                     goal.count_ticks *= 2
-                    scan.second = second
-                    return first
-            second += 1 << max(level, 0) * FAN_BITS
-            if solver.ticks >= until and second < len(grids):
-                scan.second = second
-                return first
+                    until = 0
+                else:
+                    store(
+                        scan.frames, left_at, load(scan.frames, left_at) & ~load(solver.single, bit)
+                    )
+                if solver.ticks >= until:
+                    scan.is_broken_off = 1
+                    return number
         if solver.ticks >= until:
-            return first + 1
+            return number + 1
     return stop

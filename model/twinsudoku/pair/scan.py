@@ -1,113 +1,141 @@
-"""The exhaustive scan's part in the first pass: list every solution, then try every pair."""
+"""The exhaustive scan's part in the first pass: list the solutions, then try every pair.
+
+Every admissible pair is the image, under an automorphism, of one that is tried. Its first is the
+earliest of its class, and its second is any relabelling of a listed grid. Where the order of a pair
+does not matter, the grid with the earlier class is taken as the first, so that no second need lie
+before it in the list.
+"""
 
 import threading
-from collections import deque
-from itertools import accumulate
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, assert_never
 
 import numpy as np
 
 from twinsudoku.budget import Budget
+from twinsudoku.constraints import Automaton, Domain, Group, Link, Sum, cells_of
 from twinsudoku.counter import Counter
-from twinsudoku.counter.encoding import fact_buffer, grid_buffer, new_record
-from twinsudoku.kernels.facts import note_facts
+from twinsudoku.counter.encoding import new_record
+from twinsudoku.counter.stream import vectors
 from twinsudoku.kernels.lanes import LANES
-from twinsudoku.kernels.memory import TICKS_PER_UNIT
-from twinsudoku.kernels.witnesses import FAN_BITS, LEVELS, SCAN, scan_rows
+from twinsudoku.kernels.memory import POSITIONS
+from twinsudoku.kernels.pages import PAGE, PAGE_GRIDS, ROOM
+from twinsudoku.kernels.tiles import TILE, TILE_GRIDS
+from twinsudoku.kernels.witnesses import SCAN, scan_tiles
+from twinsudoku.pair.automorphisms import automorphisms, free_values
+from twinsudoku.pair.classes import earliest_of_each_class
+from twinsudoku.pair.listing import Listing
+from twinsudoku.pair.problem import Problem
 from twinsudoku.pair.pursuit import Pursuit
 from twinsudoku.pair.standing import Standing
 
-MOST_SOLUTIONS = 2**20
-"""At 128 bytes each."""
-_FEW_SOLUTIONS = 2**15
-_HOPELESS_DEPTH = 30
-"""So many guesses still open, after so many solutions, point to far more than the most."""
-_EAGER_TICKS = TICKS_PER_UNIT // 4
-_CHUNKS = 256
-_ROWS_PROMISE = 4
-_FACT_BLOCK = 2048
+_EAGER_WORK = 0.25
+_PAIRS_WORTH_CLASSES = 2**24
+_PAIRS_WITHIN_REACH = 2**41
+_LEAST_PAGES, _LEAST_PAGE_GRIDS = 16, 256
+_TILES_OF_A_TASK = 4096
+_EAGER, _PATIENT, _PROVING = 2, 0.25, 4
+"""Claims on a worker's time, where the search's is 1."""
+_FROM_BIT = vectors((1 << TILE_GRIDS) - (1 << bit) for bit in range(TILE_GRIDS + 1))
+
+
+class Task(NamedTuple):
+    rows: range
+    """Of the firsts: one page."""
+    tiles: range
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """What there is to scan."""
+
+    firsts: np.ndarray
+    first_facts: np.ndarray
+    seconds: Listing
+    labels: np.ndarray
+    pages: list[Task]
+    reach: np.ndarray
+
+    @property
+    def size(self) -> int:
+        """Rows times tiles."""
+        return sum(len(rows) * len(tiles) for rows, tiles in self.pages)
+
+    def tasks(self) -> Iterator[Task]:
+        for rows, tiles in self.pages:
+            for start in range(0, len(tiles), _TILES_OF_A_TASK):
+                yield Task(rows, tiles[start : start + _TILES_OF_A_TASK])
 
 
 class Scan:
-    """Shared by the workers. One at a time lists; then all take rows of the list."""
+    """Shared by the workers. One at a time prepares; then all take tasks."""
 
     def __init__(self, standing: Standing) -> None:
         self._standing = standing
-        self._lister = standing.problem.counter()
-        self._lister.begin(standing.problem.shared_givens)
         self._lock = threading.Lock()
-        self._listed = 0
-        self._rows: deque[range] = deque()
-        self._rows_left = 0
-        self.grids = grid_buffer(MOST_SOLUTIONS)
-        self.varying, self.level_start = fact_buffer(0, 0), [0] * LEVELS
-        self.facts = fact_buffer(0, 0)
-        self._fact_vectors, self._noted = standing.problem.switches.vectors, 0
-        self.listing = True
+        self._effort = Budget()
+        self._preparation = self._prepare(standing.problem)
+        self._tasks: Iterator[Task] = iter(())
+        self._next: Task | None = None
+        self._done = self._total = 0
+        self.pairing: Pairing | None = None
+        self.preparing, self._is_listed = True, False
 
     @property
     def promise(self) -> float:
-        """The scan's claim on a worker's time, where the search's is 1."""
-        if self.listing and self._lock.locked():
+        if not self.preparing:
+            return self.tasks_promise if self._next else 0
+        if self._lock.locked():
             return 0
-        if self.listing:
-            return 2 if self._lister.solver["ticks"] < _EAGER_TICKS else 0.25
-        return _ROWS_PROMISE if self._rows else 0
+        return _EAGER if self._effort.spent < _EAGER_WORK or self._is_listed else _PATIENT
 
-    def list_more(self, budget: Budget) -> None:
+    @property
+    def tasks_promise(self) -> float:
+        return _PROVING if self._total * TILE_GRIDS < _PAIRS_WITHIN_REACH else _PATIENT
+
+    def prepare_more(self, budget: Budget) -> None:
         with self._lock:
-            if not self.listing:
-                return
-            if self._lister.finished:
-                self._note_more_facts(budget)
-                return
-            block = self._lister.advance(MOST_SOLUTIONS - self._listed, budget)
-            self.grids[self._listed : self._listed + len(block)] = block
-            self._listed += len(block)
-            deep = self._lister.solver["pending"] > _HOPELESS_DEPTH
-            if self._lister.finished:
-                self.grids = self.grids[: self._listed]
-                self.facts = fact_buffer(self._listed, self._fact_vectors)
-                self._note_more_facts(budget)
-            elif self._listed >= MOST_SOLUTIONS // (1 + self._fact_vectors) or (
-                deep and self._listed >= _FEW_SOLUTIONS
-            ):
-                self.grids, self.listing = grid_buffer(0), False
+            before = self._effort.spent
+            self.preparing = next(self._preparation, False) is None
+            budget.spend(self._effort.spent - before)
 
-    def take_rows(self) -> range:
+    def take_task(self) -> Task | None:
         with self._lock:
-            return self._rows.popleft() if self._rows else range(0)
+            task, self._next = self._next, next(self._tasks, None)
+            return task
 
-    def return_rows(self, done: int, untouched: range) -> None:
-        """Note that so many rows are done, and their best pair offered."""
+    def count_off(self, done: int) -> None:
+        """Note that so many rows times tiles are done, and their best pair offered."""
         with self._lock:
-            if untouched:
-                self._rows.appendleft(untouched)
-            self._count_off(done)
+            self._done += done
+            if self._done == self._total:
+                self._standing.tighten(self._standing.differing, "scan")
 
-    def _note_more_facts(self, budget: Budget) -> None:
-        stop = min(self._noted + _FACT_BLOCK, self._listed) if self._fact_vectors else self._listed
-        if self._fact_vectors:
-            with self._lister.charging(budget):
-                note_facts(self._lister.solver, self.grids, self._noted, stop, self.facts)
-        self._noted = stop
-        if stop == self._listed:
-            self._hand_out_rows()
-
-    def _hand_out_rows(self) -> None:
-        self.varying, self.level_start = _varying_cells(self.grids)
-        by_grid = self.facts.reshape(self._listed, self._fact_vectors, LANES)
-        self.facts = np.concatenate([by_grid, *_by_block(by_grid, np.bitwise_or)]).reshape(
-            -1, LANES
-        )
-        step = max(self._listed // _CHUNKS, _CHUNKS)
-        starts = range(0, self._listed, step)
-        self._rows.extend(range(start, min(start + step, self._listed)) for start in starts)
-        self._rows_left, self.listing = self._listed, False
-        self._count_off(0)
-
-    def _count_off(self, rows: int) -> None:
-        self._rows_left -= rows
-        if not self._rows_left:
+    def _prepare(self, problem: Problem) -> Iterator[None]:
+        free = free_values(problem, of_seconds_alone=problem.is_ordered)
+        firsts = seconds = Listing(problem.counter(), problem.shared_givens, free)
+        yield from seconds.fill(self._effort)
+        if seconds.is_complete and problem.is_ordered:
+            firsts = Listing(problem.counter(), problem.first_givens, free_values(problem))
+            firsts.counter.switch(problem.first_rules)
+            yield from firsts.fill(self._effort)
+        if not firsts.is_complete:
+            return
+        self._is_listed = True
+        labels, places = seconds.relabellings(), np.arange(len(firsts.grids))
+        grids, facts = firsts.grids, firsts.facts
+        if len(places) * len(seconds.grids) * len(labels) >= _PAIRS_WORTH_CLASSES:
+            places = yield from earliest_of_each_class(firsts, automorphisms(problem), self._effort)
+        if len(places) < len(grids):
+            facts = facts.reshape(len(grids), -1, LANES)[places].reshape(-1, LANES)
+            grids = grids[places]
+        starts = np.zeros_like(places) if problem.is_ordered else places
+        pages = _pages(starts, len(seconds.grids), len(labels))
+        self.pairing = Pairing(grids, facts, seconds, labels, pages, _reach(problem))
+        self._total, self._tasks = self.pairing.size, self.pairing.tasks()
+        self._next = next(self._tasks, None)
+        if not self._total:
             self._standing.tighten(self._standing.differing, "scan")
 
 
@@ -116,48 +144,82 @@ class ScanWorker:
 
     def __init__(self, scan: Scan, counter: Counter, pursuit: Pursuit) -> None:
         self._scan, self._counter, self._pursuit = scan, counter, pursuit
-        self._record = new_record(SCAN)
-        self._unfinished = range(0)
-        """A row that is partly done. Only this worker's record knows how far."""
+        self._record, self._page, self._tile = map(new_record, (SCAN, PAGE, TILE))
+        self._page["room"], self._tile["from_bit"] = ROOM, _FROM_BIT
+        self._task: Task | None = None
+        """What is left of one. Only this worker's records know how far its first tile has got."""
 
     @property
     def promise(self) -> float:
-        return _ROWS_PROMISE if self._unfinished else self._scan.promise
+        return self._scan.tasks_promise if self._task else self._scan.promise
 
     def step(self, budget: Budget) -> None:
-        scan = self._scan
-        if scan.listing:
-            scan.list_more(budget)
-        elif rows := self._unfinished or scan.take_rows():
-            self._record["level_start"] = scan.level_start
-            with self._pursuit.record() as goal, self._counter.charging(budget) as ticks:
-                reached = scan_rows(
-                    self._counter.solver,
-                    goal,
-                    self._record,
-                    scan.grids,
-                    scan.facts,
-                    scan.varying,
-                    rows.start,
-                    rows.stop,
-                    ticks,
-                )
-            held = int(self._record["second"] > 0)
-            self._unfinished = range(reached, reached + held)
-            scan.return_rows(reached - rows.start, range(reached + held, rows.stop))
+        if self._scan.preparing:
+            self._scan.prepare_more(budget)
+        elif task := self._task or self._scan.take_task():
+            rows, tiles = task
+            reached = self._work_on(task, budget)
+            self._task = Task(rows, range(reached, tiles.stop)) if reached < tiles.stop else None
+            self._scan.count_off(len(rows) * (reached - tiles.start))
+
+    def _work_on(self, task: Task, budget: Budget) -> int:
+        pairing, record = self._scan.pairing, self._record
+        assert pairing
+        if record["stop"] != task.rows.stop:
+            record["start"], record["stop"] = task.rows.start, task.rows.stop
+            record["is_planted"], record["reach"] = False, pairing.reach
+        with self._pursuit.record() as goal, self._counter.charging(budget) as ticks:
+            return scan_tiles(
+                self._counter.solver,
+                goal,
+                record,
+                self._page,
+                self._tile,
+                pairing.firsts,
+                pairing.first_facts,
+                pairing.seconds.grids,
+                pairing.seconds.facts,
+                pairing.labels,
+                task.tiles.start,
+                task.tiles.stop,
+                ticks,
+            )
 
 
-def _varying_cells(grids: np.ndarray) -> tuple[np.ndarray, list[int]]:
-    """Return the cells that vary in each block of each level, and where each level begins."""
-    in_some, in_all = _by_block(grids, np.bitwise_or), _by_block(grids, np.bitwise_and)
-    levels = [np.bitwise_or.reduce(a ^ b, axis=1) for a, b in zip(in_some, in_all, strict=True)]
-    return np.concatenate(levels), [0, *accumulate(map(len, levels[:-1]), initial=0)]
+def _pages(starts: np.ndarray, seconds: int, labellings: int) -> list[Task]:
+    """`starts` has, for each first, the place of the earliest second that it must meet."""
+    rows = range(len(starts))
+    length = min(max(len(rows) // _LEAST_PAGES, _LEAST_PAGE_GRIDS), PAGE_GRIDS)
+    stop = -(-seconds // TILE_GRIDS) * labellings
+    return [
+        Task(rows[row : row + length], range(int(starts[row]) // TILE_GRIDS * labellings, stop))
+        for row in rows[::length]
+    ]
 
 
-def _by_block(rows: np.ndarray, operation: np.ufunc) -> list[np.ndarray]:
-    """Return the rows combined within each block, for each level above that of single grids."""
-    levels = []
-    for _ in range(1, LEVELS):
-        rows = operation.reduceat(rows, np.arange(0, len(rows), 1 << FAN_BITS))
-        levels.append(rows)
-    return levels
+def _reach(problem: Problem) -> np.ndarray:
+    """Return, for each position, the other cells that decide what a refill of its cell does.
+
+    Two grids that agree on a set of cells and on all these can be refilled alike there, and lose
+    the same clues by it.
+    """
+    constraints, encoding = problem.constraints, problem.encoding
+    ties = [orbit for orbit in set(problem.design.orbits) if len(orbit) > 1]
+    for item in constraints.items:
+        match item:
+            case Group(cells):  # if it holds every digit, a refill only permutes its part of it
+                ties += [cells] if len(cells) < constraints.size else []
+            case Link() | Automaton():
+                ties.append(cells_of(item))
+            case Sum() | Domain():
+                pass  # both fillings add up alike; the new digit is the same in both grids
+            case _:
+                assert_never(item)
+    for fact in problem.switches.constraints.values():
+        ties.append(tuple(cell for item in fact.items for cell in cells_of(item)))
+    positions, reach = encoding.positions.tolist(), [0] * POSITIONS
+    for cells in set(ties):
+        together = sum(1 << positions[cell] for cell in set(cells))
+        for cell in cells:
+            reach[positions[cell]] |= together
+    return vectors(reach)
