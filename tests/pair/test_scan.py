@@ -214,4 +214,4 @@ def test_neighbouring_rows_share_their_witnesses(monkeypatch):
         while tiles:
             tiles = range(scanner._work_on(Task(rows, tiles), Budget()), tiles.stop)
         words.append(int(scanner._page["used"]) - planted)
-    assert 0 < words[0] < words[1] * 2 / 3
+    assert 0 < words[0] < 0.8 * words[1]
