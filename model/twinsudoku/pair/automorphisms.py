@@ -122,10 +122,10 @@ def _identity(size: int) -> Automorphism:
 
 def _image(feature: Feature, by: Automorphism) -> Feature:
     label, items = feature
-    return label, frozenset(item and _moved(item, by.cells, by.values) for item in items)
+    return label, frozenset(item and moved(item, by.cells, by.values) for item in items)
 
 
-def _moved(
+def moved(
     item: Constraint | Crossing, cells: Permutation, values: Permutation
 ) -> Constraint | Crossing | None:
     """Return what the images of an item's grids obey, or `None` if it has no such form."""
