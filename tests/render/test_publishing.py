@@ -9,6 +9,7 @@ import pytest
 from matplotlib.image import imread
 
 from twinsudoku import Board, InputError, draw
+from twinsudoku.formats.links import link_json
 from twinsudoku.formats.results import result_to_dict
 from twinsudoku.render.booklet import Booklet
 from twinsudoku.render.canvas import paint
@@ -158,3 +159,12 @@ def test_a_board_is_no_result(run, write, tmp_path):
 def test_bad_arguments_are_refused(tmp_path, result_for, changes, message):
     with pytest.raises(InputError, match=message):
         draw(**{"results": result_for(SMALL), "path": tmp_path / "a.svg"} | changes)
+
+
+def test_the_manuals_example_prints_a_booklet_and_a_link(tmp_path, monkeypatch, capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "publishing.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    exec(example, {})
+    assert (tmp_path / "twins.pdf").read_bytes().startswith(b"%PDF")
+    assert "by singles" in link_json(capsys.readouterr().out.strip())
