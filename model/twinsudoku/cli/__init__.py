@@ -19,8 +19,8 @@ __all__ = ["main"]
 
 _COMMANDS = {
     "solve": "find the most distant twin pair of a board, and its minimal puzzle",
-    "analyse": "advise on a draft: true candidates, digits to add, spare clues",
     "draw": "make pictures or a printable booklet of saved results",
+    "analyse": "advise on a draft: true candidates, digits to add, spare clues",
     "count": "count or list the solutions of a board",
     "convert": "write boards in another form, such as a SudokuPad link",
     "verify": "recheck saved results with CP-SAT",
