@@ -10,7 +10,7 @@ from twinsudoku.grid import SIZES, SYMBOLS, cell_name
 from twinsudoku.rules import Rule, parse_rule
 from twinsudoku.rules.syntax import words_of
 
-__all__ = ["Board", "Fork", "Rule", "Twins"]
+__all__ = ["Board", "BoardRun", "Fork", "Rule", "Twins"]
 
 
 class Fork(NamedTuple):
@@ -71,6 +71,23 @@ class Board:
             raise InputError(f"the alphabet needs a blank and then {self.size} symbols")
         if self.twins and (self.twins.givens, self.twins.rules) != (self.givens, self.rules):
             object.__setattr__(self, "twins", None)
+
+
+class BoardRun(NamedTuple):
+    """Neighbours in a list that differ only in givens and name, without an object for each."""
+
+    model: Board
+    givens: str
+    """Those of each board, with a line break."""
+    names: Iterable[str] = ()
+
+    @classmethod
+    def of(cls, board: Board) -> "BoardRun":
+        return cls(board, f"{board.givens}\n", (board.name,))
+
+    @property
+    def length(self) -> int:
+        return len(self.givens) // (len(self.model.givens) + 1)
 
 
 def _size(value: Any) -> int:

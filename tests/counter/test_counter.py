@@ -19,8 +19,10 @@ from strategies import (
 from twinsudoku.board import Board
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
+from twinsudoku.counter.encoding import digits_of
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import BLANK, SIZES, with_cell
+from twinsudoku.kernels.counting import UNFINISHED
 from twinsudoku.sat.variables import other_solution
 
 CLASSIC = constraints_of(empty_board(9))
@@ -149,6 +151,6 @@ def test_quick_counts_are_right_or_left_open(limit):
     puzzles = [with_wild_givens(rng, random_board(rng, 6, 20, plain=True)).givens for _ in range(8)]
     board = empty_board(6)
     counter = Counter(constraints_of(board))
-    *counts, endless = counter.quick_counts([*puzzles, BLANK * 36], limit)
+    *counts, endless = counter.quick_counts(digits_of([*puzzles, BLANK * 36]), limit)
     assert counts == [len(brute.solutions(board, each, limit)) for each in puzzles]
-    assert endless in (limit, None)
+    assert endless in (limit, UNFINISHED)

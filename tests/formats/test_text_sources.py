@@ -11,7 +11,7 @@ import pytest
 
 from twinsudoku.errors import InputError
 from twinsudoku.formats import board_text, read_boards
-from twinsudoku.formats.source import Lines
+from twinsudoku.formats.source import Block, Lines
 from twinsudoku.formats.text.literals import take_literal
 from twinsudoku.grid import SYMBOLS
 
@@ -178,7 +178,7 @@ def test_a_sheet_with_empty_rows_has_a_limit(monkeypatch):
 
 
 def test_brackets_that_only_open_are_not_followed_to_the_end_of_the_file():
-    blocks = iter([["["]] * 1000)
+    blocks = iter([Block("[\n", 1)] * 1000)
     assert take_literal(1, "[", Lines(blocks)) is None
     assert len(list(blocks)) > 900
 

@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict
 
 from twinsudoku.budget import Budget
-from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify
+from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, starting_up
 from twinsudoku.interrupts import deferring_interrupt
 from twinsudoku.settings import Settings, time_limit_of
 
@@ -22,10 +22,11 @@ def run(args: argparse.Namespace) -> int:
     limits = Settings(time_limit=args.time_limit, work_limit=args.work_limit)
     boards = boards_from(args)
 
-    from twinsudoku.advice import analyse_within
-    from twinsudoku.counter.answers import counter_for
-    from twinsudoku.counter.compiling import announcing_compilation
-    from twinsudoku.render.advice_text import AdviceText
+    with starting_up():
+        from twinsudoku.advice import analyse_within
+        from twinsudoku.counter.answers import counter_for
+        from twinsudoku.counter.compiling import announcing_compilation
+        from twinsudoku.render.advice_text import AdviceText
 
     text = AdviceText()
     with announcing_compilation(notify):

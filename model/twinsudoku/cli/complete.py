@@ -4,7 +4,7 @@ import argparse
 from textwrap import fill
 
 from twinsudoku.board import Board
-from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify
+from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, starting_up
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.render.wording import spelt
 from twinsudoku.settings import check_limit
@@ -21,7 +21,8 @@ def run(args: argparse.Namespace) -> int:
     check_limit("time-limit", args.time_limit)
     boards = boards_from(args)
 
-    from twinsudoku.counter.compiling import announcing_compilation
+    with starting_up():
+        from twinsudoku.counter.compiling import announcing_compilation
 
     status = Exit.ANSWERED
     with announcing_compilation(notify):

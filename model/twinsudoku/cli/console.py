@@ -29,6 +29,10 @@ def notify(message: str) -> None:
     print(plain(message), file=sys.stderr, flush=True)
 
 
+def give_notice(notice: str) -> None:
+    notify(f"notice: {notice}")
+
+
 def add_board_arguments(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
     parser.add_argument(
         "file",
@@ -48,9 +52,7 @@ def boards_from(args: argparse.Namespace) -> Iterator["Board"]:
     """Return the boards that `add_board_arguments` names. Bad input fails before a slow start."""
     from twinsudoku.formats import read_boards
 
-    boards = read_boards(
-        args.file, notify=lambda notice: notify(f"notice: {notice}"), alphabet=args.alphabet
-    )
+    boards = read_boards(args.file, notify=give_notice, alphabet=args.alphabet)
     return chain(list(islice(boards, 1)), boards)
 
 

@@ -3,12 +3,10 @@
 import math
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, islice
-from operator import attrgetter
 
 from twinsudoku.board import Board, Rule
 from twinsudoku.budget import Budget
@@ -19,9 +17,14 @@ from twinsudoku.counter.triage import first_solutions
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import BLANK
 from twinsudoku.rules import compile_rules
-from twinsudoku.settings import DEFAULT_COUNT_LIMIT, as_whole, check_limit, check_type, check_whole
-
-_RUN_LENGTH = 256
+from twinsudoku.settings import (
+    DEFAULT_COUNT_LIMIT,
+    as_whole,
+    available_cores,
+    check_limit,
+    check_type,
+    check_whole,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +92,7 @@ def counter_for(board: Board) -> Counter:
     return _counter(board.size, board.rules, threading.get_ident())
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=16 + 2 * available_cores())
 def _counter(size: int, rules: tuple[Rule, ...], _thread: int) -> Counter:
     counter = Counter(compile_rules(size, rules))
     counter.begin(BLANK * size**2)
@@ -113,23 +116,3 @@ def count_within(
                     on_found(counter.encoding.unpack(block))
         return Count(found, exact=found < limit)
     return Count(found, exact=False)
-
-
-def quick_counts(boards: Iterable[Board], limit: int) -> Iterator[list[tuple[Board, Count | None]]]:
-    """Count a long list many boards to a call. `None` marks those that need `count_within`."""
-    for run in _runs(boards):
-        counts: list[int | None] = [None]
-        if len(run) > 1:
-            counts = counter_for(run[0]).quick_counts([board.givens for board in run], limit)
-        answers = {each: Count(each, each < limit) for each in set(counts) if each is not None}
-        yield [
-            (board, None if each is None else answers[each])
-            for board, each in zip(run, counts, strict=True)
-        ]
-
-
-def _runs(boards: Iterable[Board]) -> Iterator[list[Board]]:
-    """Group neighbours that have the same size and rules."""
-    for _, alike in groupby(boards, attrgetter("size", "rules")):
-        while run := list(islice(alike, _RUN_LENGTH)):
-            yield run

@@ -1,6 +1,6 @@
 """Counts and lists the solutions of puzzles that share one set of rules."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -10,7 +10,7 @@ from twinsudoku.constraints import Constraints
 from twinsudoku.counter.encoding import digits_of, encoding_for, grid_buffer
 from twinsudoku.counter.stream import fact_rows
 from twinsudoku.counter.switches import NO_SWITCHES, Switches
-from twinsudoku.kernels.counting import UNFINISHED, begin_with_digits, count_each, explore
+from twinsudoku.kernels.counting import begin_with_digits, count_each, explore
 from twinsudoku.kernels.facts import switch
 from twinsudoku.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.rules import Rule
@@ -73,12 +73,11 @@ class Counter:
     def finished(self) -> bool:
         return not self.solver["pending"]
 
-    def quick_counts(self, puzzles: Sequence[str], limit: int) -> list[int | None]:
-        """Count many puzzles in one call. `None` marks one that needs more than a moment."""
+    def quick_counts(self, puzzles: np.ndarray, limit: int) -> np.ndarray:
+        """Count each row of digits in one call. `UNFINISHED` marks one that needs over a moment."""
         counts = np.empty(len(puzzles), np.int64)
-        limit = min(limit, _BLOCK + 1)
-        count_each(self.solver, digits_of(puzzles), self._grids, limit, _QUICK_TICKS, counts)
-        return [None if count == UNFINISHED else count for count in counts.tolist()]
+        count_each(self.solver, puzzles, self._grids, min(limit, _BLOCK + 1), _QUICK_TICKS, counts)
+        return counts
 
     @contextmanager
     def charging(self, budget: Budget) -> Iterator[int]:

@@ -67,6 +67,15 @@ def digits_of(puzzles: Sequence[str]) -> np.ndarray:
     return np.frombuffer(raw, np.uint8).reshape(len(puzzles), -1)
 
 
+def digits_of_lines(text: str, cells: int) -> np.ndarray:
+    """As `digits_of`, and several times faster, for many puzzles that each end in a line break."""
+    codes = np.frombuffer(text.encode(), np.uint8)
+    digits = (codes > ord("0")).view(np.uint8) * (codes - np.uint8(ord("0")))
+    if cells > 81:
+        digits[codes >= ord("A")] -= ord("A") - ord("9") - 1
+    return digits.reshape(-1, cells + 1)[:, :cells].copy()
+
+
 def puzzles_of(digits: np.ndarray) -> list[str]:
     text = digits.astype(np.uint8).tobytes().translate(_TO_SYMBOLS).decode()
     cells = digits.shape[1]

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 
 from twinsudoku.board import Board
 from twinsudoku.errors import InputError
-from twinsudoku.formats.fpuzzles_out import fpuzzles_json
 from twinsudoku.formats.lz import pack, unpack
 from twinsudoku.formats.scf import fpuzzles_from_scf
 
@@ -32,6 +31,8 @@ _OTHER_LINK = re.compile(rf"(?:https?://)?[\w.]*{_SITE}/(\S*)")
 
 def sudokupad_link(board: Board) -> str:
     """Return a link that opens the board. A rule that it cannot hold raises `InputError`."""
+    from twinsudoku.formats.fpuzzles_out import fpuzzles_json  # a reader starts sooner without
+
     return f"https://sudokupad.app/fpuzzles{pack(fpuzzles_json(board))}"
 
 

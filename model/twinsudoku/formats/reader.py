@@ -4,18 +4,19 @@ import os
 import re
 import warnings
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields, replace
 from functools import cache
-from itertools import chain, count, islice, repeat
+from itertools import chain, islice, repeat
 
-from twinsudoku.board import Board, Rule
+from twinsudoku.board import Board, BoardRun, Rule
 from twinsudoku.errors import InputError
 from twinsudoku.formats.links import is_link
 from twinsudoku.formats.source import Source, from_text, on_line, open_file
 from twinsudoku.formats.text.cells import Entry, Notify, expand_alphabet
 from twinsudoku.formats.text.finder import Finder, Survey
+from twinsudoku.formats.text.lists import WIDTH
 from twinsudoku.formats.text.repeats import without_restatements
 
 _FEW_ENTRIES = 8
@@ -36,6 +37,14 @@ def read_boards(
     then read again, and never held in memory. Each kind of notice goes to `notify` once, or else
     becomes a warning. `alphabet` names the symbols for 1 to n, such as `0-9A-F`.
     """
+    for run in read_runs(source, notify=notify, alphabet=alphabet):
+        yield from _boards_of(run)
+
+
+def read_runs(
+    source: str | os.PathLike[str], *, notify: Notify | None = None, alphabet: str | None = None
+) -> Iterator[BoardRun]:
+    """As `read_boards`, for a caller that cannot afford an object for each board of a long list."""
     if not isinstance(source, str | os.PathLike) or not isinstance(os.fspath(source), str):
         raise InputError(f"boards are read from a path or a string, not {type(source).__name__}")
     if not isinstance(alphabet, str | None):
@@ -61,23 +70,32 @@ def read_boards(
         first = list(islice(checked, _FEW_ENTRIES))
         for entry in chain(first, checked):
             rules_of(entry)
-        names = map(f"{file.name}:".__add__, map(str, count(1)))
+        prefix, place = f"{file.name}:", 1
         again = without_restatements(finder.entries(), tell)
         for entry in first if len(first) < _FEW_ENTRIES else again:
             board, rules = entry.board, rules_of(entry)
             if entry.preceded_by:
-                yield from _alike(replace(board, rules=rules), entry.preceded_by, names)
-            name = next(names) if len(first) > 1 else file.name
-            title = board.title if entry.is_document or len(first) == 1 else ""
-            yield replace(board, rules=rules, name=name, title=title)
+                places = range(place, place + len(entry.preceded_by) // WIDTH + 1)
+                givens = f"{entry.preceded_by}{board.givens}\n"
+                names = map(prefix.__add__, map(str, places))
+                yield BoardRun(replace(board, rules=rules), givens, names)
+                place = places.stop
+            else:
+                name = f"{prefix}{place}" if len(first) > 1 else file.name
+                title = board.title if entry.is_document or len(first) == 1 else ""
+                yield BoardRun.of(replace(board, rules=rules, name=name, title=title))
+                place += 1
 
 
-def _alike(model: Board, givens: Sequence[str], names: Iterator[str]) -> list[Board]:
-    """Return copies of a board with other givens, which the scanner has checked, and names.
+def _boards_of(run: BoardRun) -> list[Board]:
+    """Copy the model for each of the givens, which the scanner has checked.
 
     Filling the slots a field at a time is several times faster than the constructor, which
     would otherwise take as long as all the rest of reading a list.
     """
+    model, givens, names = run.model, run.givens.split(), run.names
+    if len(givens) == 1:
+        return [model]
     boards = list(map(object.__new__, repeat(Board, len(givens))))
     own = {"givens": givens, "name": names}
     for field in fields(Board):

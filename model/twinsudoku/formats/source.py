@@ -7,11 +7,11 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Self
+from typing import IO, NamedTuple, Self
 
 from twinsudoku.errors import InputError
 from twinsudoku.json_values import brief
@@ -26,11 +26,18 @@ _CHUNK = 1 << 16
 _JSON_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.?)*+"?|[\[\]{}]', re.DOTALL)
 
 
+class Block(NamedTuple):
+    text: str
+    """Whole lines, each with its line break."""
+    lines: int
+
+
 class Lines:
     """Numbered lines, one at a time or, where that would be too slow, many at once."""
 
-    def __init__(self, blocks: Iterator[list[str]]) -> None:
+    def __init__(self, blocks: Iterator[Block]) -> None:
         self._blocks = blocks
+        self._uncut: Block | None = None
         self._block: list[str] = []
         self._place = 0
         self.number = 0
@@ -40,17 +47,32 @@ class Lines:
         return self
 
     def __next__(self) -> tuple[int, str]:
-        while self._place == len(self._block):
-            self._block, self._place = next(self._blocks), 0
+        if self._place == len(self._block) and not self._cut():
+            raise StopIteration
         self._place += 1
         self.number += 1
         return self.number, self._block[self._place - 1]
 
     def ahead(self) -> list[str]:
-        """Return some of the lines that come next, perhaps none, without taking them."""
+        """Return some of the lines that come next, unless none is left, without taking them."""
         if self._place == len(self._block):
-            self._block, self._place = next(self._blocks, []), 0
+            self._cut()
         return self._block[self._place :]
+
+    def take_block(self, is_wanted: Callable[[str], bool]) -> str:
+        """Take the text of the next lines if it passes the test, and is not yet cut into lines."""
+        if self._place == len(self._block):
+            block = self._uncut = self._uncut or next(self._blocks, None)
+            if block and is_wanted(block.text):
+                self._uncut = None
+                self.number += block.lines
+                return block.text
+        return ""
+
+    def _cut(self) -> bool:
+        block, self._uncut = self._uncut or next(self._blocks, None), None
+        self._block, self._place = block.text.split("\n")[:-1] if block else [], 0
+        return bool(block)
 
     def skip(self, count: int) -> None:
         """Take lines that `ahead` has shown."""
@@ -77,19 +99,24 @@ class Source:
         """Return all the lines, or those before the line with this number."""
         return Lines(self._blocks(before or sys.maxsize))
 
-    def _blocks(self, before: int) -> Iterator[list[str]]:
+    def _blocks(self, before: int) -> Iterator[Block]:
         number, rest = 1, ""
         self.text.seek(0)
         while number < before and (chunk := self.text.read(_CHUNK)):
-            *lines, rest = (rest + chunk).split("\n")
-            if len(lines[0] if lines else rest) > MAX_LINE_LENGTH:
+            text = rest + chunk
+            if len(text) > MAX_LINE_LENGTH and "\n" not in text[: MAX_LINE_LENGTH + 1]:
                 raise InputError(f"line {number}: over the limit of {MAX_LINE_LENGTH:,} characters")
             if "\0" in chunk:
                 raise InputError("it holds NUL bytes, so it is not text in UTF-8 or UTF-16")
-            yield lines[: before - number]
-            number += len(lines)
+            if lines := min(chunk.count("\n"), before - number):
+                is_last = number + lines == before
+                rest = text.split("\n", lines)[-1] if is_last else text[text.rfind("\n") + 1 :]
+                yield Block(text[: len(text) - len(rest)], lines)
+                number += lines
+            else:
+                rest = text
         if rest and number < before:
-            yield [rest]
+            yield Block(rest + "\n", 1)
 
     def place(self, message: str) -> str:
         """Put this source in front of a message, which may start with its line."""

@@ -36,7 +36,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         self._installed = self._source.stat().st_mtime_ns
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Numba's own cache would first load its whole compiler, for a runtime that we never call.
         path = self._path(signature, context.codegen())
         try:
             stored = path.read_bytes()

@@ -36,8 +36,8 @@ class Entry:
     """Whether it was laid out in rows."""
     has_pencil_marks: bool = False
     is_document: bool = False
-    preceded_by: Sequence[str] = ()
-    """The givens of a run of one-line 9x9 puzzles that ends with this one."""
+    preceded_by: str = ""
+    """The givens, a line each, of a run of one-line 9x9 puzzles that ends with this one."""
 
 
 def expand_alphabet(spelling: str) -> str:

@@ -13,7 +13,7 @@ from twinsudoku.formats.source import Lines, Source, load_json, on_line
 from twinsudoku.formats.text import games
 from twinsudoku.formats.text.cells import Entry, Notify
 from twinsudoku.formats.text.grids import Grids
-from twinsudoku.formats.text.lists import Lists, leading_puzzles
+from twinsudoku.formats.text.lists import WIDTH, Lists, leading_puzzles
 from twinsudoku.formats.text.literals import XML_START, Literal, take_literal, xml_values
 from twinsudoku.formats.text.prose import Prose
 from twinsudoku.formats.text.rows import RULER_BLANKS
@@ -49,13 +49,19 @@ class Survey:
                         self._note_blanks(token)
             if self.blank_rows is not None and len(line) >= 81:
                 ahead = lines.ahead()
-                is_dull = not any(map("".join(ahead).__contains__, "[" + RULER_BLANKS))
-                lines.skip(len(ahead if is_dull else leading_puzzles(ahead)))
+                lines.skip(len(ahead if _is_dull("".join(ahead)) else leading_puzzles(ahead)))
+                while lines.take_block(_is_dull):
+                    pass
 
     def _note_blanks(self, token: Token) -> None:
         if isinstance(token, Row) and not (used := set(token.cells)) <= set(RULER_BLANKS):
             found = {(blank, len(token.cells)) for blank in used & set(RULER_BLANKS)}
             self.blank_rows = found.union(self.blank_rows or ())
+
+
+def _is_dull(text: str) -> bool:
+    """Whether a survey has nothing to learn from it."""
+    return not any(mark in text for mark in "[" + RULER_BLANKS)
 
 
 class Finder:
@@ -112,7 +118,8 @@ class Finder:
 
     def _rest_of_list(self, lines: Lines) -> Iterator[Entry]:
         while not self._alphabet and (puzzles := self._lists.take(lines)):
-            yield Entry(lines.number, Board(9, puzzles[-1]), preceded_by=puzzles[:-1])
+            last = Board(9, puzzles[-WIDTH:-1])
+            yield Entry(lines.number, last, preceded_by=puzzles[:-WIDTH])
 
     def _literal(self, number: int, line: str, lines: Lines) -> list[Token] | None:
         """Return what a value in brackets holds, if one with boards starts on this line."""

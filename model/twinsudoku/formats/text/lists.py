@@ -1,14 +1,16 @@
 """The fast path: lists of one-line 9x9 puzzles, which run to millions, many lines at once."""
 
 import re
-from itertools import repeat
-from operator import contains
 
 from twinsudoku.formats.source import Lines
 from twinsudoku.formats.text.cells import LETTERS, SHORTEST_BOARD, refuse_region_map
 from twinsudoku.formats.text.prose import SOLUTION_NOTICE, Prose, names_a_variant
 from twinsudoku.grid import BLANK
 
+WIDTH = 82
+"""Of a puzzle with its line break."""
+
+_WORTH_NUMPY = 100
 _LINE = re.compile(
     r"(?:(?:[0-9a-f]{1,12}+[ ,;\t])?+"  # an id
     r"(?![1-9]{81}|[_*]{81})"  # a solution and a ruler need more care
@@ -40,23 +42,17 @@ class Lists:
         self._has_more_boards = False
         """Whether some remark may be a board, and needs the tokeniser in each reading."""
 
-    def take(self, lines: Lines) -> list[str]:
-        """Take some of the next lines, and return their givens."""
+    def take(self, lines: Lines) -> str:
+        """Take some of the next lines, and return their givens, each with a line break."""
+        if bare := lines.take_block(_is_bare):
+            return bare.translate(_BLANKS_AS_DOTS) if "0" in bare else bare
         ahead, first = lines.ahead(), lines.number + 1
-        for number, line in enumerate(ahead[:2], first):
-            refuse_region_map(number, line)  # a jigsaw's map follows its givens
-        is_bare = set(map(len, ahead[:2])) == {81} == set(map(len, ahead))
-        if is_bare and not _without_figures(ahead):  # no need to match each
-            puzzles = _with_dots(ahead)
-            if all(map(contains, puzzles, repeat(BLANK))):
-                lines.skip(len(ahead))
-                return puzzles
         if first <= self._checked and not self._has_more_boards:
             found = leading_puzzles(ahead)
         else:  # one line first, since a file may have several boards on every line
             found = self._checked_list(first, ahead[:1]) and self._checked_list(first, ahead)
         lines.skip(len(found))
-        return _with_dots(list(filter(None, found)))
+        return "\n".join([*filter(None, found), ""]).translate(_BLANKS_AS_DOTS)
 
     def _checked_list(self, first: int, lines: list[str]) -> list[str]:
         found = leading_puzzles(lines)
@@ -73,6 +69,8 @@ class Lists:
             for number, (line, puzzle) in enumerate(zip(lines, found, strict=True), first):
                 self._prose.refuse_rule(number, line)
                 self._prose.remark(number, line.replace(puzzle, ""), is_comment=not puzzle)
+        for number, puzzle in enumerate(found, first):
+            refuse_region_map(number, puzzle)
         self._checked = max(self._checked, first + len(found) - 1)
         return found
 
@@ -82,5 +80,16 @@ def _without_figures(lines: list[str]) -> str:
     return text.translate(None, b"0123456789.").decode().strip()
 
 
-def _with_dots(puzzles: list[str]) -> list[str]:
-    return "\n".join(puzzles).translate(_BLANKS_AS_DOTS).splitlines()
+def _is_bare(text: str) -> bool:
+    """Whether each line is 81 digits and dots, with too many blanks for a map of regions."""
+    count, over = divmod(len(text), WIDTH)
+    if over or count < _WORTH_NUMPY or not text.isascii() or text[WIDTH - 1 :: WIDTH].strip("\n"):
+        return False
+    import numpy as np
+
+    codes = np.frombuffer(text.encode(), np.uint8)
+    # In ASCII the dot, the slash and the digits are neighbours.
+    if codes.max() > ord("9") or np.count_nonzero(codes < ord(".")) != count or "/" in text:
+        return False
+    is_given = (codes > ord("0")).view(np.uint8).reshape(count, WIDTH)
+    return bool(np.einsum("lc->l", is_given).max() < 81 - 9)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 
 from twinsudoku.errors import InputError
-from twinsudoku.formats.documents import board_from_document, has_no_puzzle, is_document
 from twinsudoku.formats.source import on_line
 from twinsudoku.formats.text.cells import SHORTEST_BOARD, Entry
 from twinsudoku.formats.text.games import PLAYER_NOTICE, opensudoku_game
@@ -29,10 +28,14 @@ class Values:
             return list(self._within(number, value))
 
     def document(self, number: int, value: object) -> Entry:
+        from twinsudoku.formats.documents import board_from_document  # slow to load
+
         board = board_from_document(value, lambda text: self._prose.tell(number, text))
         return Entry(number, board, is_document=True)
 
     def _within(self, number: int, value: object) -> Iterator[Token]:
+        from twinsudoku.formats.documents import has_no_puzzle, is_document
+
         match value:
             case _ if is_document(value) and has_no_puzzle(value):
                 self._prose.tell(number, "a result that has no puzzle was left out")
