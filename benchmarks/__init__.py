@@ -38,6 +38,7 @@ def _run(args: argparse.Namespace) -> None:
         variants.compare(args.variants, args.iss, args.repeats)
     if "list" in args.parts and args.lists:
         counting.compare_commands(args.lists[0], args.boards, args.repeats)
+        counting.compare_start_up(args.lists[0], args.beside, args.repeats)
     if "distance" in args.parts:
         distance.measure(args.data, args.seeds, args.baseline_seeds, args.scale, args.plot)
     if "shaping" in args.parts:
@@ -56,8 +57,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--tdoku", type=Path, metavar="PATH", help="a shared library of tdoku")
     add("--variants", type=Path, metavar="PATH", help="variant puzzles to count, as JSON Lines")
     add("--iss", type=Path, metavar="DIR", help="a checkout of Interactive-Sudoku-Solver")
+    add("--beside", type=Path, metavar="DIR", help="another checkout, to compare start-up with")
     add("--repeats", type=int, default=5, metavar="N")
-    add("--boards", type=int, default=100_000, metavar="N", help="the length of the long list")
+    add("--boards", type=int, default=1_000_000, metavar="N", help="the length of the long list")
     add("--seeds", type=int, default=10, metavar="N")
     add("--baseline-seeds", type=int, default=2, metavar="N", help="for the model alone")
     add("--scale", type=float, default=1.0, help="multiplies every time limit and batch size")

@@ -32,7 +32,8 @@ from twinsudoku.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.rules import compile_rules
 
 _QQWING = ("qqwing", "--solve", "--count-solutions", "--one-line")
-_QQWING_SAMPLE = 50
+_QQWING_QUIET = (*_QQWING[:-1], "--nosolution")
+_QQWING_SAMPLE, _QQWING_LIST = 50, 20_000
 _LEAST_SECONDS = 0.2
 
 Counting = Callable[[], np.ndarray]
@@ -69,18 +70,47 @@ def compare_counters(lists: Sequence[Path], tdoku: Path | None, repeats: int) ->
 
 def compare_commands(path: Path, boards: int, repeats: int) -> None:
     """Time whole processes on a long list: the given one, over and over, with digits relabelled."""
-    rng = random.Random(0)
+    print_header("`count`", "Seconds", "Peak memory, MB", "Speed over qqwing")
     with tempfile.TemporaryDirectory() as folder:
-        long = Path(folder, "list.txt")
+        sample = min(boards, _QQWING_LIST)
+        theirs = []
+        if shutil.which(_QQWING[0]):
+            theirs = [run_process(_QQWING_QUIET, _list_of(path, sample, folder)).seconds / sample]
+        for length, flags in ((boards, []), (boards, ["--workers", "1"]), (boards // 10 or 1, [])):
+            long = _list_of(path, length, folder)
+            costs = [run_process([*COMMAND, "count", "-", *flags], long) for _ in range(repeats)]
+            print_row(
+                f"{length:,} from {path.stem}{', one worker' if flags else ''}",
+                spread([cost.seconds for cost in costs]),
+                spread([cost.megabytes for cost in costs], 0),
+                spread(ratios(theirs * repeats, [cost.seconds / length for cost in costs]), 0),
+            )
+
+
+def compare_start_up(path: Path, other: Path | None, repeats: int) -> None:
+    """Time a whole process on one board, in turns with another checkout of twinsudoku."""
+    command = [*COMMAND, "count", _plain_puzzles(path)[0]]
+    versions = [{}, {"PYTHONPATH": str(other / "model")}] if other else [{}]
+    if other and not (other / "model" / "twinsudoku").is_dir():
+        raise InputError(f"{other}: no checkout of twinsudoku")
+    turns = [
+        [run_process(command, environment=each).seconds for each in versions]
+        for _ in range(repeats + 1)
+    ]
+    ours, *theirs = zip(*turns[1:], strict=True)  # the first turn may compile
+    print_header("`count`", "Seconds", "The other checkout, s", "Our time over its")
+    beside = theirs[0] if theirs else ()
+    print_row("One board", spread(ours), spread(beside), spread(ratios(ours, beside)))
+
+
+def _list_of(path: Path, boards: int, folder: str) -> Path:
+    long, rng = Path(folder, f"{boards}.txt"), random.Random(0)
+    if not long.exists():
         with long.open("w") as file:
             for puzzle in islice(cycle(_plain_puzzles(path)), boards):
                 labels = str.maketrans("123456789", "".join(rng.sample("123456789", 9)))
                 print(puzzle.translate(labels), file=file)
-        ours = [run_process([*COMMAND, "count", long]).seconds for _ in range(repeats)]
-        theirs = [run_process(_QQWING, long).seconds] if shutil.which(_QQWING[0]) else []
-    print_header("List", "`twinsudoku count`, s", "qqwing, s", "Speed over qqwing")
-    gain = ratios(theirs * repeats, ours)
-    print_row(f"{boards:,} from {path.stem}", spread(ours), spread(theirs), spread(gain, 1))
+    return long
 
 
 def _plain_puzzles(path: Path) -> list[str]:

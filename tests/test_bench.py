@@ -3,7 +3,8 @@
 import pytest
 
 from benchmarks import main
-from benchmarks.measuring import spread
+from benchmarks.measuring import Cost, spread
+from strategies import DATA
 from twinsudoku import Board
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json
 
@@ -28,6 +29,22 @@ def test_the_counter_part_has_a_row_for_each_list(tmp_path, capsys, without_qqwi
     name, band, tdoku, qqwing, _ = capsys.readouterr().out.splitlines()[-1].strip("| ").split(" | ")
     assert (name, tdoku, qqwing) == ("open", "-", "-")
     assert float(band) > 0
+
+
+def test_the_list_part_times_whole_processes(tmp_path, capsys, monkeypatch, without_qqwing):
+    commands = []
+
+    def run_process(command, *_, **__):
+        commands.append(command)
+        return Cost(len(commands), 100)
+
+    monkeypatch.setattr("benchmarks.counting.run_process", run_process)
+    (path := tmp_path / "open.txt").write_text("\n".join(BOARDS))
+    flags = ["--parts", "list", "--boards", "30", "--repeats", "1", "--beside", str(DATA.parent)]
+    assert main([str(path), *flags]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert "| 30 from open, one worker | 2.00 | 100 | - |" in lines
+    assert lines[-1] == "| One board | 6.00 | 7.00 | 0.86 |"
 
 
 def test_a_list_with_rules_is_refused(tmp_path, capsys):
