@@ -46,3 +46,12 @@ def wait_until(condition):
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return value
+
+
+def rewrite(path, **fields):
+    path.write_text("".join(json.dumps(row | fields) + "\n" for row in rows(path)))
+    return rows(path)
+
+
+def pair_of(row):
+    return row["first"], row["second"]

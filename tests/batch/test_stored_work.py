@@ -1,52 +1,16 @@
 """What is made of the files that an output folder already holds. Jobs run in this process."""
 
-import json
-import threading
-
 import pytest
 
-from batch.samples import EASY, rows, run, write_boards
+from batch.samples import EASY, pair_of, rewrite, rows, run, write_boards
 from twinsudoku import Board, Settings, solve
-from twinsudoku.batch import runner
-from twinsudoku.batch.jobs import execute
 from twinsudoku.tune import plots
-
-
-@pytest.fixture
-def solved(monkeypatch):
-    """Return the list of the jobs that have been run."""
-    jobs = []
-
-    class InlinePool:
-        def __init__(self, _jobs):
-            self.submit = jobs.append
-
-        def capacity(self):
-            return 1
-
-        def collect(self, _seconds):
-            yield execute(jobs[-1], threading.Event())
-
-        def close(self):
-            pass
-
-    monkeypatch.setattr(runner, "LocalPool", InlinePool)
-    return jobs
 
 
 @pytest.fixture
 def command(tmp_path, solved):
     boards = write_boards(tmp_path / "boards", a=EASY[0])
     return lambda name, *flags: run(name, boards, "--out", tmp_path / "out", "--seed", 1, *flags)
-
-
-def rewrite(path, **fields):
-    path.write_text("".join(json.dumps(row | fields) + "\n" for row in rows(path)))
-    return rows(path)
-
-
-def pair_of(row):
-    return row["first"], row["second"]
 
 
 @pytest.mark.parametrize("name", ["results.jsonl", "interrupted.jsonl"])

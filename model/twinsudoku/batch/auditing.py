@@ -2,13 +2,18 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
 
 from twinsudoku.batch.jobs import Job, board_key
 from twinsudoku.batch.journal import Journal, Row
 from twinsudoku.errors import InputError
 from twinsudoku.formats import parse_board
 from twinsudoku.formats.results import result_from_dict
+from twinsudoku.settings import Settings
 from twinsudoku.verifying import evident_faults
+
+_Question = tuple[tuple[str, object], ...]
 
 
 def audit(journal: Journal, jobs: Iterable[Job]) -> None:
@@ -17,7 +22,7 @@ def audit(journal: Journal, jobs: Iterable[Job]) -> None:
     Nothing is searched, so a third solution or a false proof is for `verify` to find.
     """
     asked = {
-        job.key: (board_key(job.board), job.settings.givens, job.settings.keep_givens)
+        job.key: (board_key(job.board), _question(replace(job.settings, seed=None)))
         for job in jobs
         if job.key in journal
     }
@@ -26,22 +31,37 @@ def audit(journal: Journal, jobs: Iterable[Job]) -> None:
         question = asked.get(str(row.get("key")))
         if question:
             return next(_faults(row, *question), None)
-        return next(_faults(row, row["board_key"]), None) if "board_key" in row else None
+        return next(_faults(row, row["board_key"], ()), None) if "board_key" in row else None
 
     journal.set_aside(first_fault)
 
 
-def _faults(
-    row: Row, board: object, givens: str = "auto", keep_givens: bool | None = None
-) -> Iterator[str]:
+@lru_cache(maxsize=16)
+def _question(unseeded: Settings) -> _Question:
+    """Return the fields of a result that its settings decide."""
+    fields = {
+        "givens": unseeded.givens,
+        "keep_givens": unseeded.keep_givens,
+        "clue_kinds": unseeded.clues,
+        "symmetry": unseeded.symmetry,
+        "pattern": unseeded.pattern,
+        "required_logic": unseeded.logic,
+        "unrelated": unseeded.unrelated,
+    }
+    return tuple((name, value) for name, value in fields.items() if value != "auto")
+
+
+def _faults(row: Row, board: object, question: _Question) -> Iterator[str]:
     result = result_from_dict(row)
     yield from evident_faults(result)
     if result.status == "error":  # it is tried again in any case
         return
     if not _is_board(result.board, board) or row.get("board_key", board) != board:
         yield "it is the result of another board"
-    if givens not in ("auto", result.givens) or keep_givens not in (None, result.keep_givens):
-        yield "it treats the givens otherwise than its settings ask"
+    for name, value in question:
+        if getattr(result, name) != value:
+            what = "treats the givens" if "givens" in name else f"has {name}"
+            yield f"it {what} otherwise than its settings ask"
     if "trace" in row and not _leads_to(row["trace"], result.differing or 0):
         yield "its trace does not lead to its result"
 

@@ -14,6 +14,12 @@ _EFFORT = ("time_limit", "work_limit", "target", "workers", "method", "cpsat")
 """The settings that say how hard to look. Every other one may change what the answer is."""
 
 
+def design_of(stored: Row) -> Row:
+    """Return those of a row's settings that shape the puzzle, and so bear on its distance."""
+    passed_over = (*_EFFORT, "givens", "keep_givens")
+    return {name: value for name, value in stored.items() if name not in passed_over}
+
+
 def stored_efforts(rows: Iterable[Row], ours: Settings) -> list[Settings]:
     """Return the settings, with their batch's seed, of the rows that ask what ours ask.
 

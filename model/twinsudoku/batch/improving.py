@@ -1,51 +1,82 @@
 """`--improve`: what a folder's earlier runs hand on to a batch under another limit."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import reduce
 from itertools import chain
 
 from twinsudoku.batch.auditing import audit
 from twinsudoku.batch.folder import INTERRUPTED
 from twinsudoku.batch.history import stored_efforts
-from twinsudoku.batch.jobs import Job
+from twinsudoku.batch.jobs import Job, board_key
 from twinsudoku.batch.journal import Journal, Row
+from twinsudoku.batch.series import stored_series
 from twinsudoku.batch.workspace import Workspace
+from twinsudoku.board import Board
+from twinsudoku.grid import differing_cells
 
 _PROVED = ("optimal", "infeasible")
 
-
-def carry_over(workspace: Workspace) -> dict[str, tuple[str, str]]:
-    """Store each earlier proof as this batch's answer, and return the pairs to start from.
-
-    They are given by the key of each job that has no answer yet, or a worse one.
-    """
-    finished, starts = workspace.journal, {}
-    with ExitStack() as stack:
-        journals = [finished]
-        if (path := finished.path.with_name(INTERRUPTED)).exists():
-            journals.append(stack.enter_context(closing(Journal(path, workspace.notify))))
-        efforts = stored_efforts(chain(*journals), workspace.settings)
-        for journal in journals:
-            boards = workspace.inventory.boards()
-            audit(journal, (Job.of(board, effort) for board in boards for effort in efforts))
-        for board in workspace.inventory.boards():
-            job = Job.of(board, workspace.settings)
-            current = finished.get(job.key) if finished.is_finished(job.key) else None
-            if current and current["status"] in _PROVED:
-                continue
-            keys = [Job.of(board, effort).key for effort in efforts]
-            if proofs := [row for row in _rows(finished, keys) if row["status"] in _PROVED]:
-                proof = max(proofs, key=lambda row: bool(row.get("minimal")))
-                finished.append(proof | {"name": board.name} | workspace.label(job))
-                continue
-            rows = [row for journal in journals for row in _rows(journal, keys)]
-            best = max(rows, key=_distance, default={})
-            if _distance(best) > _distance(current or {}):
-                starts[job.key] = best["first"], best["second"]
-    return starts
+_Pair = tuple[str, str]
 
 
-def _rows(journal: Journal, keys: list[str]) -> list[Row]:
-    return [row for key in keys if (row := journal.get(key))]
+class Legacy:
+    """The proofs and pairs of the runs that asked the same question."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._finished = workspace, workspace.journal
+        self._pairs: dict[str, dict[str, _Pair]] = {}
+        """By the key of a board, then by that of the job. Stopped jobs count too."""
+        with ExitStack() as stack:
+            journals = [self._finished]
+            if (path := self._finished.path.with_name(INTERRUPTED)).exists():
+                journals.append(stack.enter_context(closing(Journal(path, workspace.notify))))
+            self._efforts = stored_efforts(chain(*journals), workspace.settings)
+            for journal in journals:
+                audit(journal, chain.from_iterable(map(self._jobs, workspace.inventory.boards())))
+            for board in workspace.inventory.boards():
+                rows = (journal.get(job.key) for job in self._jobs(board) for journal in journals)
+                paired = sorted((row for row in rows if row and row.get("puzzle")), key=_distance)
+                if paired:
+                    pairs = {row["key"]: (row["first"], row["second"]) for row in paired}
+                    self._pairs[board_key(board)] = pairs
+
+    def to_run(self, job: Job) -> Job | None:
+        """Return the job with a pair to start from, or `None` if it has no better to hope for.
+
+        An earlier proof is stored as its answer.
+        """
+        finished = self._finished
+        current = finished.get(job.key) if finished.is_finished(job.key) else None
+        if current and current["status"] in _PROVED:
+            return None
+        firsts = (Job.of(job.board, effort) for effort in self._efforts)
+        alike = [reduce(Job.after, job.others, first).key for first in firsts]
+        if proofs := [row for row in map(finished.get, alike) if row and row["status"] in _PROVED]:
+            proof = max(proofs, key=lambda row: bool(row.get("minimal")))
+            finished.append(proof | {"name": job.board.name} | self._workspace.label(job))
+            return None
+        # For a job with no answer yet, any pair will do that is not one of the board's already.
+        pairs = self._pairs.get(board_key(job.board), {})
+        taken = [{other.first, other.second} for other in job.others]
+        usable = (
+            pair
+            for key, pair in pairs.items()
+            if (key in alike or not current) and set(pair) not in taken
+        )
+        start = max(usable, key=_apart, default=None)
+        if current and not (start and _apart(start) > _distance(current)):
+            return None
+        return replace(job, start=start)
+
+    def _jobs(self, board: Board) -> Iterator[Job]:
+        for effort in self._efforts:
+            yield from (job for job, _ in stored_series(self._finished, Job.of(board, effort)))
+
+
+def _apart(pair: _Pair) -> int:
+    return len(differing_cells(*pair))
 
 
 def _distance(row: Row) -> int:

@@ -27,6 +27,8 @@ class Job:
     """With the seed of this one run."""
     start: tuple[str, str] | None = None
     """A stored pair to improve on."""
+    others: tuple[Result, ...] = ()
+    """The board's earlier puzzles, from which this one must differ."""
 
     @classmethod
     def of(cls, board: Board, settings: Settings, *repeat: str | int) -> "Job":
@@ -37,6 +39,19 @@ class Job:
         draw = _digest(board_key(board), settings.seed, *repeat)
         seeded = replace(settings, seed=int(draw, 16) % _SEED_RANGE)
         return cls(_digest(draw, chosen_settings(settings)), board, seeded)
+
+    def after(self, result: Result) -> "Job":
+        """Return the job of the board's next puzzle.
+
+        Its key follows the pairs before it, so that stored puzzles differ whichever is redone.
+        """
+        key = _digest(self.key, result.first, result.second)
+        return Job(key, self.board, self.settings, others=(*self.others, result))
+
+    @property
+    def number(self) -> int:
+        """Among the puzzles of its board, from 1."""
+        return len(self.others) + 1
 
 
 @dataclass(frozen=True)
@@ -58,9 +73,11 @@ class Outcome:
 def execute(job: Job, stop: threading.Event) -> Outcome:
     """Run a job on a worker. Whatever goes wrong costs this job alone."""
     try:
-        from twinsudoku.solving import solve
+        from twinsudoku.solving import solve_many
 
-        result = solve(job.board, job.settings, stop=stop, start=job.start)
+        (result,) = solve_many(
+            job.board, job.settings, stop=stop, start=job.start, others=job.others
+        )
         return Outcome(job, result, describe_machine())
     except InputError as error:
         return Outcome.failed(job, str(error))
@@ -69,13 +86,17 @@ def execute(job: Job, stop: threading.Event) -> Outcome:
 
 
 def with_defaults(settings: Settings) -> Settings:
-    """Spell out what was left open, so that typing a default does not make a new job."""
+    """Spell out what was left open, so that typing a default does not make a new job.
+
+    A job finds one puzzle, so that asking for more adds jobs, and changes none.
+    """
     seconds, work = time_limit_of(settings), settings.work_limit
     return replace(
         settings,
         time_limit=None if seconds is None else float(seconds),
         work_limit=None if work is None else float(work),
         workers=settings.workers or DEFAULT_WORKERS,
+        puzzles=1,
     )
 
 

@@ -1,6 +1,7 @@
 """The one loop that feeds jobs to workers and saves each result as it arrives."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -80,16 +81,22 @@ class Runner:
         return self._started_pool().capacity()
 
     def run(
-        self, jobs: Iterable[Job], to_row: Callable[[Outcome], Row], on_saved: Callable[[], None]
+        self,
+        jobs: Iterable[Job],
+        to_row: Callable[[Outcome], Row],
+        on_saved: Callable[[Job], Job | None],
     ) -> None:
-        """Run these jobs, drawing one only when a worker is free.
+        """Run these jobs, drawing one only when a worker is free. `on_saved` may return one more.
 
         An interrupt waits for the end, so that it cannot fall between a result and the disk.
         """
         pool, waiting, running = self._started_pool(), iter(jobs), 0
+        sequels: deque[Job] = deque()
         with deferring_interrupt() as stop:
             while not stop.is_set():
-                while running < pool.capacity() and (job := next(waiting, None)):
+                while running < pool.capacity() and (
+                    job := sequels.popleft() if sequels else next(waiting, None)
+                ):
                     pool.submit(job)
                     running += 1
                 if not running:
@@ -97,7 +104,8 @@ class Runner:
                 for outcome in pool.collect(_POLL_SECONDS):
                     self._journal.append(to_row(outcome))
                     running -= 1
-                    on_saved()
+                    if sequel := on_saved(outcome.job):
+                        sequels.append(sequel)
             self._save_unfinished(pool, running, to_row)
 
     def close(self) -> None:

@@ -25,18 +25,20 @@ ANSWERED = frozenset({"optimal", "feasible"})
 
 _STYLES = {"optimal": "green", "feasible": "", "error": "red"}
 _FIGURES = ("differing", "bound", "clues", "seconds", "minimal", "bound_source", "givens", "seed")
+_RATING = ("logic", "fork", "related")
 _GRIDS = ("puzzle", "first", "second")
 _NOT_TEXT = re.compile(r"\s*[=+\-@＝＋－＠].*|[\d\s.,:/%eE+-]+")  # noqa: RUF001
 """What a spreadsheet would take for a formula, a number, a date or a time."""
 
 
 def write_summary(path: Path, summary_lines: Iterable[SummaryLine]) -> Counter[str]:
-    """Write one row a board, and return how many have each status."""
+    """Write one row a result, and return how many have each status."""
     tally: Counter[str] = Counter()
     with replacing(path) as file:
         # Without the byte order mark, Excel does not read the file as UTF-8.
         writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
-        writer.writerow(["name", "status", *_FIGURES, *_GRIDS, "reason", "puzzle_rules", "format"])
+        later = ["puzzle_rules", *_RATING, "number"]
+        writer.writerow(["name", "status", *_FIGURES, *_GRIDS, "reason", *later, "format"])
         for line in summary_lines:
             tally[line.status] += 1
             result = line.result
@@ -45,21 +47,28 @@ def write_summary(path: Path, summary_lines: Iterable[SummaryLine]) -> Counter[s
             reason = _text_cell(result.reason if result else None)
             name = _text_cell(line.name)
             rules = "; ".join(result.puzzle_rules or ()) if result else ""
-            writer.writerow([name, line.status, *figures, *grids, reason, rules, FORMAT])
+            rating = [getattr(result, each, None) for each in _RATING]
+            rest = [reason, rules, *rating, line.number]
+            writer.writerow([name, line.status, *figures, *grids, *rest, FORMAT])
     return tally
 
 
 def print_table(
-    console: Console, summary_lines: Iterable[SummaryLine], tally: Counter[str]
+    console: Console,
+    summary_lines: Iterable[SummaryLine],
+    tally: Counter[str],
+    *,
+    numbered: bool = False,
 ) -> None:
     shown = _abridged(summary_lines)
-    table = new_table(["Board", "Status"], ["Differing", "Bound", "Clues", "Time"])
+    table = new_table(["Board", "Status", "Logic"], ["Differing", "Bound", "Clues", "Time"])
     for line in shown:
         result = line.result
         figures = [getattr(result, name, None) for name in ("differing", "bound", "clues")]
         table.add_row(
-            Text(plain(line.name)),
+            Text(plain(f"{line.name} #{line.number}" if numbered else line.name)),
             Text(line.status, _STYLES.get(line.status, "yellow")),
+            (result and result.logic) or "-",
             *("-" if figure is None else str(figure) for figure in figures),
             duration(result.seconds) if result and result.status != "error" else "-",
         )
@@ -71,7 +80,7 @@ def print_table(
         if line.result and line.result.reason:
             console.print(reason_line(line.name, line.result.reason), soft_wrap=True)
     statuses = ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
-    console.print(f"{counted(tally.total(), 'board')}: {statuses}.")
+    console.print(f"{counted(tally.total(), 'result' if numbered else 'board')}: {statuses}.")
 
 
 def reason_line(name: str, reason: str) -> str:

@@ -24,7 +24,9 @@ class Workspace:
     inventory: Inventory
     journal: Journal
     settings: Settings
-    """With the defaults and the batch's seed filled in."""
+    """With the defaults and the batch's seed filled in, and for one puzzle."""
+    puzzles: int
+    """How many each board is to have."""
     runner: Runner
     notify: Callable[[str], None]
 
@@ -36,6 +38,7 @@ class Workspace:
         """Return the fields that say which job a row answers."""
         return {
             "key": job.key,
+            "number": job.number,
             "batch_seed": self.settings.seed,
             "settings": chosen_settings(job.settings),
         }
@@ -59,6 +62,7 @@ def open_workspace(
         take_inventory(source, journal_path.parent, read) as inventory,
         open_journal(journal_path, notify) as journal,
     ):
+        puzzles = settings.puzzles
         settings = replace(with_defaults(settings), seed=settle_seed(journal, settings.seed))
         with closing(Runner(journal, settings, placement, notify)) as runner:
-            yield Workspace(inventory, journal, settings, runner, notify)
+            yield Workspace(inventory, journal, settings, puzzles, runner, notify)

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from twinsudoku.cli.console import Exit, notify
+from twinsudoku.cli.console import Exit, give_notice, notify
 from twinsudoku.cli.directory import add_directory_arguments, picture_pattern
 from twinsudoku.cli.options import read_settings
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_directory_arguments(
-        parser, out="results", json_help="print one JSON object a board, instead of the table"
+        parser, out="results", json_help="print one JSON object a result, instead of the table"
     )
     parser.add_argument(
         "--improve",
@@ -50,6 +50,8 @@ def run(args: argparse.Namespace) -> int:
         finished = _solve(batch, space)
         tally = write_summary(args.out / SUMMARY, batch.summary_lines())
         _print(batch, tally, as_json=args.json)
+        for shortfall in batch.shortfalls():
+            give_notice(shortfall)
         notify(f"saved in {args.out / RESULTS} and {args.out / SUMMARY}")
         if not finished:
             notify("interrupted; the same command does what is left")
@@ -64,12 +66,13 @@ def _solve(batch: "Batch", space: "Workspace") -> bool:
     from twinsudoku.batch.reporting import counted, progress_bar
 
     plan = f"{counted(batch.total, 'distinct board')}, {batch.left:,} to solve"
+    plan += f", {batch.puzzles:,} puzzles each" if batch.puzzles > 1 else ""
     try:
         if batch.left:
             workers = counted(space.settings.workers or 1, "worker")
             plan += f", {space.runner.start()} at a time on {workers} each"
         notify(f"{plan}; seed {space.settings.seed}")
-        with progress_bar("Solving", batch.total, batch.left) as advance:
+        with progress_bar("Solving", batch.total * batch.puzzles, batch.puzzles_left) as advance:
             batch.solve(advance)
     except KeyboardInterrupt:
         return False
@@ -82,7 +85,7 @@ def _print(batch: "Batch", tally: Counter[str], *, as_json: bool) -> None:
     from twinsudoku.formats.results import result_to_dict
 
     if not as_json:
-        print_table(report_console(), batch.summary_lines(), tally)
+        print_table(report_console(), batch.summary_lines(), tally, numbered=batch.puzzles > 1)
         return
     for line in batch.summary_lines():
         if line.result:

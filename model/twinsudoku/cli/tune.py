@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from twinsudoku.cli.console import Exit, notify
+from twinsudoku.cli.console import Exit, give_notice, notify
 from twinsudoku.cli.directory import add_directory_arguments, picture_pattern
 from twinsudoku.cli.options import read_settings
 from twinsudoku.settings import DEFAULT_TIME_LIMIT, check_limit, check_whole
@@ -88,6 +88,8 @@ def _announce(tuning: "Tuning", seeds: int, space: "Workspace") -> None:
         f"{counted(len(tuning.boards), 'distinct board')} x {counted(seeds, 'seed')} at up to "
         f"{tuning.max_time:g} s, {counted(left, 'run')} to do; seed {space.settings.seed}"
     )
+    if space.puzzles > 1:
+        give_notice("each puzzle of a board gets the whole limit, so a run measures just the first")
     at_once = space.runner.start() if left else space.runner.expected_jobs
     measuring = math.ceil(left / at_once) * tuning.max_time
     confirming = MOST_TRIALS * math.ceil(total / at_once) * tuning.max_time

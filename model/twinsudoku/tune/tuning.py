@@ -9,7 +9,7 @@ from itertools import product
 from typing import Literal, get_args
 
 from twinsudoku.batch.auditing import audit
-from twinsudoku.batch.history import stored_efforts
+from twinsudoku.batch.history import design_of, stored_efforts
 from twinsudoku.batch.jobs import Job, Outcome, board_key, chosen_settings
 from twinsudoku.batch.journal import Row
 from twinsudoku.batch.workspace import Workspace
@@ -65,7 +65,7 @@ class Tuning:
         trials = list(self._confirm(boards))
         return Report(
             goal=self._goal,
-            settings=self._workspace.settings,
+            settings=replace(self._workspace.settings, puzzles=self._workspace.puzzles),
             max_time=self.max_time,
             boards=neediest_first(boards, self._goal),
             left_out=list({(each.name, each.reason): each for each in self._failures}.values()),
@@ -136,7 +136,8 @@ class Tuning:
                 )
 
     def _measurements_by_board(self) -> dict[str, list[Row]]:
-        rows = defaultdict(list)
+        """Leave out the runs that had to meet other demands, such as a level of logic."""
+        rows, design = defaultdict(list), design_of(chosen_settings(self._workspace.settings))
         for row in self._journal:
             match row:
                 case {
@@ -144,7 +145,7 @@ class Tuning:
                     "board_key": str(key),
                     "settings": {"time_limit": float()},
                 }:
-                    if row["status"] != "error":
+                    if row["status"] != "error" and design_of(row["settings"]) == design:
                         rows[key].append(row)
         return rows
 
@@ -182,7 +183,7 @@ class Tuning:
             self._workspace.runner.start()
             label = "Measuring" if phase == "measure" else f"Confirming {limit:g} s"
             with self._bar(label, len(boards) * self._seeds, len(jobs)) as advance:
-                self._workspace.runner.run(jobs, to_row, advance)
+                self._workspace.runner.run(jobs, to_row, lambda _: advance())
 
     def _runs(self, board: Board, phase: Phase, limit: float) -> tuple[Run, ...]:
         """Return the board's runs. One that failed says nothing about time, and is set aside."""
