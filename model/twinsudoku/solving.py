@@ -15,6 +15,7 @@ from twinsudoku.counter.triage import first_solutions
 from twinsudoku.errors import InputError, OutOfTimeError
 from twinsudoku.formats import board_text
 from twinsudoku.grid import differing_cells, filled_cells
+from twinsudoku.kernels.first_run import compile_on_two_cores
 from twinsudoku.pair.first_pass import find_twin_pair
 from twinsudoku.pair.problem import Pair
 from twinsudoku.pair.standing import Standing
@@ -35,6 +36,8 @@ def prepare(settings: Settings, notify: Notify | None = None) -> None:
     """Check the CP-SAT parameters, and load the kernels, compiling them if this is a first run."""
     check_parameters(settings.cpsat)
     with announcing_compilation(notify):
+        if available_cores() > 1:
+            compile_on_two_cores()
         load_kernels()
 
 

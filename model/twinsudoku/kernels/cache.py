@@ -37,15 +37,17 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba's own cache would first load its whole compiler, for a runtime that we never call.
+        code = self.stored(signature, context)
+        return CompileResult._rebuild(context, *pickle.loads(code)) if code else None
+
+    def stored(self, signature: Any, context: Any) -> bytes | None:
         path = self._path(signature, context.codegen())
         try:
             stored = path.read_bytes()
         except OSError:
             return None
         checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-        if checksum != self._checksum(path, code):
-            return None
-        return CompileResult._rebuild(context, *pickle.loads(code))
+        return code if checksum == self._checksum(path, code) else None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # addresses that hold in this process alone

@@ -1,0 +1,50 @@
+import subprocess
+import sys
+
+import pytest
+
+from twinsudoku import Settings
+from twinsudoku.kernels import first_run
+from twinsudoku.solving import prepare
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """Return the processes that have been started, once the kernels are loaded."""
+    prepare(Settings())
+    processes, start = [], subprocess.Popen
+
+    def spy(*args, **options):
+        processes.append(start(*args, **options))
+        return processes[-1]
+
+    monkeypatch.setattr(subprocess, "Popen", spy)
+    return processes
+
+
+def test_the_shares_name_the_types_that_the_kernels_are_called_with(started, monkeypatch):
+    for kernel, parameters in (first_run.OURS | first_run.THEIRS).items():
+        assert kernel.signatures == [parameters]
+    monkeypatch.setattr(first_run.explore, "overloads", {})  # as in a new process
+    first_run.compile_on_two_cores()
+    assert started == []
+
+
+def test_a_first_run_waits_for_the_other_process(started, monkeypatch, tmp_path):
+    (tmp_path / "numpy.py").write_text("raise SystemExit(3)")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.path", [each for each in sys.path if each])
+    monkeypatch.setattr(first_run, "_is_first_run", lambda: True)
+    first_run.compile_on_two_cores()
+    assert [process.returncode for process in started] == [0]
+
+
+def test_an_interrupt_ends_the_other_process(started, monkeypatch):
+    def interrupted(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(first_run, "_is_first_run", lambda: True)
+    monkeypatch.setattr(first_run, "_compile", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        first_run.compile_on_two_cores()
+    assert started[0].wait() < 0
