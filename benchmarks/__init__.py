@@ -11,7 +11,7 @@ from twinsudoku.errors import InputError
 from twinsudoku.settings import Settings, check_limit, check_whole
 from twinsudoku.solving import prepare
 
-_PARTS = ("counter", "variants", "list", "distance", "shaping", "process", "batch")
+_PARTS = ("counter", "variants", "list", "distance", "shaping", "process", "advice", "batch")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -45,6 +45,8 @@ def _run(args: argparse.Namespace) -> None:
         shaping.measure(args.seeds, args.scale)
     if "process" in args.parts:
         processes.measure_solve(args.data, args.repeats, args.scale)
+    if "advice" in args.parts:
+        processes.measure_advice(args.data, args.repeats)
     if "batch" in args.parts:
         processes.measure_batch(args.scale)
 

@@ -2,6 +2,7 @@
 
 import random
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import (
@@ -11,11 +12,14 @@ from benchmarks.measuring import (
     print_row,
     ratios,
     run_process,
+    seconds_of,
     spread,
 )
+from twinsudoku.advice import analyse
 from twinsudoku.board import Board
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
+from twinsudoku.formats import read_boards
 from twinsudoku.grid import BLANK
 from twinsudoku.pair.seeds import random_grid
 from twinsudoku.rules import compile_rules
@@ -44,6 +48,16 @@ def measure_solve(data: Path, repeats: int, scale: float) -> None:
     one, two = zip(*[(work(1, seed), work(2, seed)) for seed in range(repeats)], strict=True)
     print_header("Search", "Two workers' work over one's")
     print_row(f"Empty 9x9, {4 * scale:g} s", spread(ratios(two, one)))
+
+
+def measure_advice(data: Path, repeats: int) -> None:
+    print_header("`analyse`, after start-up", "Solutions", "Seconds", "Nothing undecided")
+    for name in ("kropki", "killer", "part_filled", "empty_9x9"):
+        (board,) = read_boards(data / f"{name}.txt")
+        seconds = [seconds_of(partial(analyse, board)) for _ in range(repeats)]
+        advice = analyse(board)
+        solutions = f"{advice.solutions:,}{'' if advice.exact else '+'}"
+        print_row(f"`{board.name}`", solutions, spread(seconds), "yes" if advice.finished else "no")
 
 
 def measure_batch(scale: float) -> None:
