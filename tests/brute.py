@@ -171,3 +171,9 @@ def spare_clues(board, puzzle):
         if symbol != BLANK
         and len(solutions(board, puzzle[:cell] + BLANK + puzzle[cell + 1 :], 3)) == 2
     ]
+
+
+def image(grid, by):
+    """Under an automorphism."""
+    moved = {by.cells[c]: SYMBOLS[by.values[SYMBOLS.index(s) - 1] + 1] for c, s in enumerate(grid)}
+    return "".join(moved[cell] for cell in range(len(grid)))

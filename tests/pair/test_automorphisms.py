@@ -8,19 +8,15 @@ import numpy as np
 import pytest
 
 import brute
+from brute import image
 from definition import GRIDS, Definition, random_task, standing_for
 from strategies import empty_board, problem_of
 from twinsudoku import Board, Settings
 from twinsudoku.budget import Budget
-from twinsudoku.grid import BLANK, SYMBOLS
+from twinsudoku.grid import BLANK
 from twinsudoku.pair.automorphisms import Automorphism, automorphisms, free_values
 from twinsudoku.pair.classes import earliest_of_each_class
 from twinsudoku.pair.listing import Listing
-
-
-def image(grid, by):
-    moved = {by.cells[c]: SYMBOLS[by.values[SYMBOLS.index(s) - 1] + 1] for c, s in enumerate(grid)}
-    return "".join(moved[cell] for cell in range(len(grid)))
 
 
 def swaps(values):
@@ -58,7 +54,7 @@ def test_random_boards_and_flags(seed):
         ("1234", [], {}),
         ("1..............2", [], {}),
         ("12", [], {"givens": "first"}),
-        ("1....1", ["odd r4c4"], {"givens": "first"}),
+        ("1.....1", ["odd r4c4"], {"givens": "first"}),
         ("1", [], {"keep_givens": True, "symmetry": "diagonal"}),
         ("", [], {"symmetry": "rot90"}),
         ("", [], {"symmetry": "mirror"}),

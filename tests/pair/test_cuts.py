@@ -25,6 +25,7 @@ from twinsudoku.board import Board
 from twinsudoku.budget import Budget
 from twinsudoku.constraints import Constraints, Domain, Link
 from twinsudoku.grid import SYMBOLS
+from twinsudoku.pair.automorphisms import automorphisms
 from twinsudoku.pair.cuts import Cut, CutFinder
 from twinsudoku.pair.model import PairModel
 
@@ -119,6 +120,20 @@ def test_cuts_on_boards_without_givens(rules):
     assert_cuts_are_exact(board, brute.solutions(board, board.givens), 0, pairs=15)
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [[], ["boxes none", "thermo r1c1 r2c3", "thermo r4c4 r3c2"], ["boxes none", "white r1c2 r3c3"]],
+)
+def test_the_images_of_cuts(rules):
+    board = Board(4, "." * 16, rules)
+    grids, found = brute.solutions(board), list(automorphisms(problem_of(board)))
+    cuts = {cut for _, cuts, _ in examine(board, grids, 0, pairs=2) for cut in cuts}
+    images = {cut.image(by) for cut in cuts for by in found[-3:] + found[:2]}
+    assert images - cuts
+    for image in images:
+        assert_refills_exist(grids, image)
+
+
 def test_cuts_with_short_groups():
     """A 4x4 is too tight for this: there, a refill's own digits decide whether it is blocked."""
     rules = tuple(
@@ -141,7 +156,7 @@ def test_cuts_under_each_rule_over_many_cells(name):
 def pairs_of_the_model(problem, cuts):
     model = PairModel(problem)
     for cut in cuts:
-        model.add_cut(cut)
+        model.add_cut(cut, Budget())
     model._model.clear_objective()
     found = model.solve(0, len(problem.givens), Budget(), {"enumerate_all_solutions": True})
     return set(found.pairs)

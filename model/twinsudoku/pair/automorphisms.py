@@ -7,8 +7,8 @@ makes a proof longer, so likely maps are tried, and not all.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain, combinations
+from functools import cache, lru_cache
+from itertools import chain, combinations, pairwise
 from typing import assert_never
 
 from twinsudoku.constraints import (
@@ -46,38 +46,40 @@ def free_values(problem: Problem, *, of_seconds_alone: bool = False) -> list[int
 
     Seconds alone may have more, since what binds only the first grid or the pair does not count.
     """
-    size = problem.constraints.size
-    givens = problem.shared_givens if of_seconds_alone else problem.first_givens
-    absent = [value for value in range(size) if SYMBOLS[value + 1] not in givens]
-    if len(absent) < 2:
-        return []
-    features = list(_rule_features(problem) if of_seconds_alone else _features(problem))
-
-    def are_alike(a: int, b: int) -> bool:
-        swap = Automorphism(tuple(range(size**2)), _swapping(size, [(a, b)]))
-        return all(_image(feature, swap) == feature for feature in features)
-
-    classes = []
-    while absent:
-        classes.append([absent[0], *(other for other in absent[1:] if are_alike(absent[0], other))])
-        absent = [value for value in absent if value not in classes[-1]]
-    largest = max(classes, key=len)
-    return largest if len(largest) > 1 else []
+    return max(_alike_values(problem, of_seconds_alone), key=len, default=[])
 
 
 def automorphisms(problem: Problem) -> Iterator[Automorphism]:
     """Yield some that generate many. None is the identity."""
     size, features = problem.constraints.size, dict.fromkeys(_features(problem))
-    same_cells, same_values = tuple(range(size**2)), tuple(range(size))
-    for cells in dict.fromkeys([same_cells, *_cell_maps(size)]):
+    for alike in _alike_values(problem, of_seconds_alone=False):
+        yield from (_value_swap(size, *pair) for pair in pairwise(alike))
+    for cells in _cell_maps(size):
         for values in dict.fromkeys(_value_maps(problem.first_givens, cells, size)):
             candidate = Automorphism(cells, values)
-            if (cells, values) != (same_cells, same_values) and all(
+            if candidate != _identity(size) and all(
                 _image(feature, candidate) in features for feature in features
             ):
                 yield candidate
-                if cells != same_cells:
-                    break
+                break
+
+
+def _alike_values(problem: Problem, of_seconds_alone: bool) -> Iterator[list[int]]:
+    """Yield the sets of two or more values whose swaps leave each feature as it is."""
+    size = problem.constraints.size
+    givens = problem.shared_givens if of_seconds_alone else problem.first_givens
+    absent = [value for value in range(size) if SYMBOLS[value + 1] not in givens]
+    if len(absent) < 2:
+        return
+    features = list(_rule_features(problem) if of_seconds_alone else _features(problem))
+    while absent:
+        alike = absent[:1]
+        for other in absent[1:]:
+            swap = _value_swap(size, alike[0], other)
+            alike += [other] * all(_image(feature, swap) == feature for feature in features)
+        absent = [value for value in absent if value not in alike]
+        if len(alike) > 1:
+            yield alike
 
 
 def _features(problem: Problem) -> Iterator[Feature]:
@@ -115,7 +117,7 @@ def _feature(label: str, items: Iterable[Constraint | Crossing], size: int) -> F
     return _image((label, frozenset(items)), _identity(size))
 
 
-@lru_cache
+@cache
 def _identity(size: int) -> Automorphism:
     return Automorphism(tuple(range(size**2)), tuple(range(size)))
 
@@ -163,15 +165,17 @@ def _relabelled_table(table: Table, values: Permutation) -> Table:
     return tuple(_relabelled(table[values.index(value)], values) for value in range(len(values)))
 
 
-def _cell_maps(size: int) -> Iterator[Permutation]:
-    """Move rows, columns or both alike; and the two reflections in a diagonal."""
-    same, last = tuple(range(size)), size - 1
-    for lines in dict.fromkeys(_line_maps(size)):
-        for rows, columns in ((lines, same), (same, lines), (lines, lines)):
-            yield tuple(row * size + column for row in rows for column in columns)
-    yield tuple(column * size + row for row in same for column in same)
-    yield tuple((last - column) * size + last - row for row in same for column in same)
-    yield tuple(column * size + last - row for row in same for column in same)
+@cache
+def _cell_maps(size: int) -> tuple[Permutation, ...]:
+    """Move nothing, rows, columns or both alike; reflect in a diagonal; turn by a quarter."""
+    same, backwards = tuple(range(size)), tuple(reversed(range(size)))
+    moves = [(same, same)]
+    for lines in _line_maps(size):
+        moves += [(lines, same), (same, lines), (lines, lines)]
+    maps = [tuple(r * size + c for r in rows for c in columns) for rows, columns in moves]
+    for rows, columns in ((same, same), (backwards, backwards), (backwards, same)):
+        maps.append(tuple(c * size + r for r in rows for c in columns))
+    return tuple(dict.fromkeys(maps))
 
 
 def _line_maps(size: int) -> Iterator[Permutation]:
@@ -197,9 +201,10 @@ def _value_maps(givens: str, cells: Permutation, size: int) -> Iterator[Permutat
     if sorted(forced) == sorted(forced.values()):
         yield tuple(forced.get(value, value) for value in range(size))
         yield tuple(reversed(range(size)))
-    if list(cells) == sorted(cells):
-        absent = [value for value in range(size) if value not in forced]
-        yield from (_swapping(size, [pair]) for pair in combinations(absent, 2))
+
+
+def _value_swap(size: int, a: int, b: int) -> Automorphism:
+    return Automorphism(_identity(size).cells, _swapping(size, [(a, b)]))
 
 
 def _swapping(size: int, pairs: list[tuple[int, int]]) -> Permutation:

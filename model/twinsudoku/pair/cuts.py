@@ -30,6 +30,7 @@ from twinsudoku.constraints import (
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import digits_of
 from twinsudoku.grid import BLANK, differing_cells
+from twinsudoku.pair.automorphisms import Automorphism
 from twinsudoku.pair.problem import Pair
 
 _MOST_SOLUTIONS = 300
@@ -50,6 +51,13 @@ class Cut:
     """What would stop the refill from outside the set, by a link, a short group or an automaton."""
     may_stand_alone: bool
     """False if there are two refills, which make a third solution in any case."""
+
+    def image(self, by: Automorphism) -> "Cut":
+        digits, blockers = (
+            tuple(sorted((by.cells[cell], by.values[digit - 1] + 1) for cell, digit in each))
+            for each in (self.digits, self.blockers)
+        )
+        return Cut(digits, blockers, self.may_stand_alone)
 
 
 class CutFinder:
@@ -73,6 +81,8 @@ class CutFinder:
                 complete &= len(groups) == 1
             for refills in groups:
                 cuts.append(self._cut(grid, refills))
+                if len(refills) == 1:  # the way back is a refill too
+                    cuts.append(self._cut(refills[0], [grid]))
                 if complete and len(refills) == 1 and refills[0] in solutions:
                     twins.append((grid, refills[0]))
             budget.spend(len(solutions) * len(grid) * _WORK_PER_CELL / 10)

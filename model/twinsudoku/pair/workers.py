@@ -6,6 +6,7 @@ repeat exactly, and a run with a short limit is the beginning of one with a long
 
 import random
 import threading
+from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cache
@@ -18,7 +19,7 @@ from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import BLANK
 from twinsudoku.pair.problem import Problem
 from twinsudoku.pair.pursuit import Pursuit
-from twinsudoku.pair.rounds import ModelRounds
+from twinsudoku.pair.rounds import ModelRounds, Proof
 from twinsudoku.pair.scan import Scan, ScanWorker
 from twinsudoku.pair.search import FreeSearcher, Search, SymmetricSearcher
 from twinsudoku.pair.standing import Standing
@@ -41,22 +42,22 @@ class Part(Protocol):
 def run_model_alone(
     standing: Standing, parameters: Parameters, workers: int, seed: int, budget: Budget
 ) -> None:
-    budget = budget.part(stop=standing.settled)
-    parameters = {"num_workers": workers, **parameters}
-    _take_turns([ModelRounds(standing, parameters, random.Random(seed), _LONE_SLICE)], budget)
+    proof = Proof(standing, workers)
+
+    def work(worker: int, budget: Budget) -> None:
+        rng = random.Random(f"{seed}/{worker}")
+        _take_turns([ModelRounds(proof, parameters, rng, _LONE_SLICE)], budget)
+
+    _run_workers(work, workers, budget.part(stop=standing.settled))
 
 
 def run_all_parts(
     standing: Standing, grid: str, parameters: Parameters, workers: int, seed: int, budget: Budget
 ) -> None:
     """`grid` is any solution of the board."""
-    abandoned = threading.Event()
-    budget = budget.part(stop=standing.settled).part(stop=abandoned)
     scan, search = Scan(standing), Search(standing, grid)
 
-    def work(worker: int) -> None:
-        if worker and budget.exhausted:
-            return
+    def work(worker: int, budget: Budget) -> None:
         rng = random.Random(f"{seed}/{worker}")
         pursuit = Pursuit(standing)
         free = FreeSearcher(search, pursuit, rng)
@@ -67,12 +68,23 @@ def run_all_parts(
             opening = budget.part(work=_OPENING_WORK)
             while not (standing.pair or opening.exhausted):
                 free.step(opening)
-            parts.insert(0, ModelRounds(standing, parameters, rng))
+            parts.insert(0, ModelRounds(Proof(standing), parameters, rng))
         _take_turns(parts, budget)
+
+    _run_workers(work, workers, budget.part(stop=standing.settled))
+
+
+def _run_workers(work: Callable[[int, Budget], None], workers: int, budget: Budget) -> None:
+    abandoned = threading.Event()
+    budget = budget.part(stop=abandoned)
+
+    def begin(worker: int) -> None:
+        if not (worker and budget.exhausted):
+            work(worker, budget)
 
     with ThreadPoolExecutor(workers) as threads:
         try:
-            running = [threads.submit(work, worker) for worker in range(workers)]
+            running = [threads.submit(begin, worker) for worker in range(workers)]
             wait(running, return_when=FIRST_EXCEPTION)
         finally:
             abandoned.set()

@@ -14,7 +14,7 @@ __all__ = ["Parameters", "SolverReport", "check_parameters", "run"]
 
 _POLL_SECONDS = 0.005
 _WORK_PER_DETERMINISTIC_SECOND = 1.5
-_WORK_PER_VALUE, _WORK_PER_CONSTRAINT = 3e-5, 8e-6
+_WORK_PER_VARIABLE, _WORK_PER_CONSTRAINT = 1e-5, 3e-6
 """Loading a model takes time that the solver's own count leaves out."""
 _SECOND_OPINION_WORK = 1.0
 
@@ -86,6 +86,5 @@ def _solve(solver: cp_model.CpSolver, model: cp_model.CpModel, budget: Budget) -
 
 
 def _loading_work(model: cp_model.CpModel) -> float:
-    domains = (variable.domain for variable in model.proto.variables)
-    values = sum(domain[len(domain) - 1] - domain[0] for domain in domains)
-    return values * _WORK_PER_VALUE + len(model.proto.constraints) * _WORK_PER_CONSTRAINT
+    variables, constraints = len(model.proto.variables), len(model.proto.constraints)
+    return variables * _WORK_PER_VARIABLE + constraints * _WORK_PER_CONSTRAINT
