@@ -5,13 +5,24 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import counting, distance, processes, shaping, variants
+from benchmarks import counting, distance, processes, proofs, shaping, variants
 from twinsudoku.batch.machine import describe_machine
 from twinsudoku.errors import InputError
 from twinsudoku.settings import Settings, check_limit, check_whole
 from twinsudoku.solving import prepare
 
-_PARTS = ("counter", "variants", "list", "distance", "shaping", "process", "advice", "batch")
+_PARTS = (
+    "counter",
+    "variants",
+    "list",
+    "distance",
+    "shaping",
+    "proofs",
+    "model",
+    "process",
+    "advice",
+    "batch",
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -20,6 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         for name in ("repeats", "seeds", "baseline_seeds", "boards"):
             check_whole(name, getattr(args, name), least=1)
         check_limit("scale", args.scale)
+        if args.beside and not (args.beside / "model" / "twinsudoku").is_dir():
+            raise InputError(f"{args.beside}: no checkout of twinsudoku")
         prepare(Settings(), lambda notice: print(notice, file=sys.stderr))
         print(describe_machine(), flush=True)
         _run(args)
@@ -43,6 +56,10 @@ def _run(args: argparse.Namespace) -> None:
         distance.measure(args.data, args.seeds, args.baseline_seeds, args.scale, args.plot)
     if "shaping" in args.parts:
         shaping.measure(args.seeds, args.scale)
+    if "proofs" in args.parts:
+        proofs.measure_scan(args.data, args.repeats, args.scale)
+    if "model" in args.parts:
+        proofs.measure_model(args.data, args.model_boards, args.beside, args.repeats, args.scale)
     if "process" in args.parts:
         processes.measure_solve(args.data, args.repeats, args.scale)
     if "advice" in args.parts:
@@ -59,7 +76,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--tdoku", type=Path, metavar="PATH", help="a shared library of tdoku")
     add("--variants", type=Path, metavar="PATH", help="variant puzzles to count, as JSON Lines")
     add("--iss", type=Path, metavar="DIR", help="a checkout of Interactive-Sudoku-Solver")
-    add("--beside", type=Path, metavar="DIR", help="another checkout, to compare start-up with")
+    add("--beside", type=Path, metavar="DIR", help="another checkout, to compare with")
+    add("--model-boards", nargs="+", type=Path, default=[], metavar="PATH", help="more to prove")
     add("--repeats", type=int, default=5, metavar="N")
     add("--boards", type=int, default=1_000_000, metavar="N", help="the length of the long list")
     add("--seeds", type=int, default=10, metavar="N")

@@ -91,8 +91,6 @@ def compare_start_up(path: Path, other: Path | None, repeats: int) -> None:
     """Time a whole process on one board, in turns with another checkout of twinsudoku."""
     command = [*COMMAND, "count", _plain_puzzles(path)[0]]
     versions = [{}, {"PYTHONPATH": str(other / "model")}] if other else [{}]
-    if other and not (other / "model" / "twinsudoku").is_dir():
-        raise InputError(f"{other}: no checkout of twinsudoku")
     turns = [
         [run_process(command, environment=each).seconds for each in versions]
         for _ in range(repeats + 1)

@@ -15,7 +15,7 @@ COMMAND = (sys.executable, "-m", "twinsudoku")
 _STOPWATCH = """
 import resource, subprocess, sys, time
 began = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+subprocess.run(sys.argv[2:], stdout=open(sys.argv[1], "wb"), stderr=subprocess.DEVNULL, check=True)
 print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
@@ -31,10 +31,11 @@ def run_process(
     command: Sequence[object],
     source: Path = Path(os.devnull),
     environment: Mapping[str, str] | None = None,
+    output: Path = Path(os.devnull),
 ) -> Cost:
     with source.open("rb") as given:
         report = subprocess.check_output(
-            [sys.executable, "-S", "-c", _STOPWATCH, *map(str, command)],
+            [sys.executable, "-S", "-c", _STOPWATCH, str(output), *map(str, command)],
             stdin=given,
             env={**os.environ, **(environment or {})},
         )

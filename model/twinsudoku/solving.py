@@ -69,21 +69,25 @@ def solve_many(
     stop: threading.Event | None = None,
     start: Pair | None = None,
     others: Iterable[Result] = (),
+    on_scan: Callable[[float], None] | None = None,
 ) -> Iterator[Result]:
     """Yield `settings.puzzles` results as `solve` would, each with the whole limit.
 
     No two have the same solutions up to a symmetry and a relabelling, and none has those of one of
     `others`, which are earlier results of this board. It ends early once a run finds no such pair
-    or `stop` is set. Only the first result can be without a pair.
+    or `stop` is set. Only the first result can be without a pair. `on_scan` is called from
+    worker threads with the share of an exhaustive scan that is done, from 0 to 1.
     """
     _check_arguments(board, settings, on_progress, stop, start)
+    if not (on_scan is None or callable(on_scan)):
+        raise InputError("on_scan must be a function")
     settings = _completed(settings or Settings())
     design, taken = Design(board, settings), _pairs_of(others, board, settings)
     prepare(settings)
 
     def results(taken: tuple[Pair, ...]) -> Iterator[Result]:
         for place in range(settings.puzzles):
-            result = _solve_once(design, settings, taken, on_progress, stop, start)
+            result = _solve_once(design, settings, taken, on_progress, on_scan, stop, start)
             if result.puzzle or not place:
                 yield result
             if not (result.first and result.second) or (stop and stop.is_set()):
@@ -98,6 +102,7 @@ def _solve_once(
     settings: Settings,
     taken: tuple[Pair, ...],
     on_progress: Callable[[Progress], None] | None,
+    on_scan: Callable[[float], None] | None,
     stop: threading.Event | None,
     start: Pair | None,
 ) -> Result:
@@ -107,7 +112,9 @@ def _solve_once(
     first_pass = budget.share(first_pass_share(board.size))
     # Each further puzzle gets a search of its own, which would otherwise retrace the first.
     reseeded = replace(settings, seed=(settings.seed or 0) + _SEEDS * len(taken))
-    standing = find_twin_pair(design, counter, reseeded, first_pass, on_progress, start, taken)
+    standing = find_twin_pair(
+        design, counter, reseeded, first_pass, on_progress, start, taken, on_scan
+    )
     if standing.pair is None:
         return _result(settings, standing, budget)
     thinned = thin_pair(design, standing.pair, settings.seed, budget.overtime(_LEAST_THINNING))

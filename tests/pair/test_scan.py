@@ -19,7 +19,7 @@ from strategies import (
     random_board,
 )
 from strategies import random_task as random_board_and_mode
-from twinsudoku.board import Board
+from twinsudoku import Board, Settings, solve_many
 from twinsudoku.budget import Budget
 from twinsudoku.kernels.pages import ROOM
 from twinsudoku.pair import listing as listing_module
@@ -215,3 +215,11 @@ def test_neighbouring_rows_share_their_witnesses(monkeypatch):
             tiles = range(scanner._work_on(Task(rows, tiles), Budget()), tiles.stop)
         words.append(int(scanner._page["used"]) - planted)
     assert 0 < words[0] < 0.8 * words[1]
+
+
+def test_the_share_that_is_done_rises_to_one():
+    shares, board = [], Board(6, "123456456.....1".ljust(36, "."))
+    result = next(solve_many(board, Settings(workers=1, seed=1), on_scan=shares.append))
+    assert (result.status, result.bound_source) == ("optimal", "scan")
+    assert shares == sorted(set(shares))
+    assert shares[0] < 0.5 < shares[-1] == 1

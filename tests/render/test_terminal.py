@@ -156,6 +156,14 @@ def test_progress_shows_on_a_terminal(monkeypatch):
     assert terminal.getvalue().endswith("\x1b[2K")  # the line is erased
 
 
+def test_progress_shows_how_far_the_scan_is(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
+    with progress_line("name") as report:
+        report(0.999)
+        report(Progress(2.0, 58, 65))
+    assert "best 58, bound 65, 99% of rows scanned  name" in terminal.getvalue()
+
+
 def test_progress_is_silent_elsewhere(capsys, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     with progress_line("name") as report:

@@ -68,11 +68,11 @@ def _results(board: Board, settings: Settings, stop: threading.Event) -> Iterato
     from twinsudoku.render.terminal import progress_line
     from twinsudoku.solving import solve_many
 
-    def on_progress(progress: Progress) -> None:
+    def report(progress: Progress | float) -> None:
         show(progress)
 
     with _blaming(board):
-        results = solve_many(board, settings, on_progress=on_progress, stop=stop)
+        results = solve_many(board, settings, on_progress=report, on_scan=report, stop=stop)
     for done in range(settings.puzzles):
         which = f", puzzle {done + 1} of {settings.puzzles}" if settings.puzzles > 1 else ""
         with progress_line(board.name + which) as show, _blaming(board):

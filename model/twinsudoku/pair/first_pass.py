@@ -29,6 +29,7 @@ def find_twin_pair(
     on_progress: Callable[[Progress], None] | None = None,
     start: Pair | None = None,
     taken: tuple[Pair, ...] = (),
+    on_scan: Callable[[float], None] | None = None,
 ) -> Standing:
     """Return the best pair and the bound, or the reason why there is no pair.
 
@@ -40,7 +41,7 @@ def find_twin_pair(
     except OutOfTimeError:
         grids = None
     problem = Problem(design, _mode(settings, grids), taken)
-    standing = Standing(problem, budget, settings.target, on_progress)
+    standing = Standing(problem, budget, settings.target, on_progress, on_scan)
     if grids == []:
         standing.tighten(0, "scan")
         standing.reason = explain_clash(board, counter, budget)

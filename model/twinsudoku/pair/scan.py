@@ -109,6 +109,8 @@ class Scan:
         """Note that so many rows times tiles are done, and their best pair offered."""
         with self._lock:
             self._done += done
+            if done and self._standing.on_scan:
+                self._standing.on_scan(self._done / self._total)
             if self._done == self._total:
                 self._standing.tighten(self._standing.differing, "scan")
 

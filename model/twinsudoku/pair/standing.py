@@ -16,9 +16,12 @@ class Standing:
         clock: Budget,
         target: int | None = None,
         on_progress: Callable[[Progress], None] | None = None,
+        on_scan: Callable[[float], None] | None = None,
     ) -> None:
         self.problem, self._clock = problem, clock
         self._target, self._on_progress = target, on_progress
+        self.on_scan = on_scan
+        """Is told what share of the exhaustive scan is done."""
         self._lock = threading.Lock()
         self._reviewer = problem.reviewer() if problem.is_choosy else None
         self.pair: Pair | None = None

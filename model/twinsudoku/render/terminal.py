@@ -59,8 +59,11 @@ def show_result(board: Board, result: Result) -> None:
 
 
 @contextmanager
-def progress_line(name: str) -> Iterator[Callable[[Progress], None]]:
-    """Yield a callback for any thread. Its line shows only on a terminal, and then vanishes."""
+def progress_line(name: str) -> Iterator[Callable[[Progress | float], None]]:
+    """Yield a callback for any thread. Its line shows only on a terminal, and then vanishes.
+
+    It takes an improvement, or the share of the scan that is done.
+    """
     console = Console(stderr=True, markup=False, emoji=False, highlight=False)
     if not (console.file.isatty() and console.is_interactive):
         yield lambda _: None
@@ -77,8 +80,12 @@ class _Status:
         self._name = name
         self._began = monotonic()
         self._latest: Progress | None = None
+        self._scanned = ""
 
-    def update(self, progress: Progress) -> None:
+    def update(self, progress: Progress | float) -> None:
+        if not isinstance(progress, Progress):
+            self._scanned = f", {int(100 * progress)}% of rows scanned"
+            return
         # Follow the run's own clock, which leaves out start-up and compilation.
         self._began, self._latest = monotonic() - progress.seconds, progress
 
@@ -87,7 +94,7 @@ class _Status:
         if latest := self._latest:
             best = f"best {latest.differing}" if latest.differing else "no pair yet"
             state = f"{best}, bound {latest.bound}"
-        line = f"{monotonic() - self._began:5.1f} s  {state}  {self._name}"
+        line = f"{monotonic() - self._began:5.1f} s  {state}{self._scanned}  {self._name}"
         return Text(line, no_wrap=True, overflow="crop")
 
 
