@@ -29,6 +29,8 @@ def assert_keeps_every_twin_pair(board, settings):
     definition = Definition(board, settings, settings.givens)
     problem = standing_for(board, settings).problem
     found = [*automorphisms(problem), *swaps(free_values(problem))]
+    for each, cells in product(found, (problem.design.eligible, problem.design.required)):
+        assert {each.cells[cell] for cell in cells} == cells
     firsts = [a for a in range(len(GRIDS)) if definition.firsts >> a & 1]
     firsts = random.Random(0).sample(firsts, min(len(firsts), 6 if found else 0))
     place = {grid: at for at, grid in enumerate(GRIDS)}

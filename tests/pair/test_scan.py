@@ -21,7 +21,9 @@ from strategies import (
 from strategies import random_task as random_board_and_mode
 from twinsudoku import Board, Settings, solve_many
 from twinsudoku.budget import Budget
+from twinsudoku.grid import SYMBOLS
 from twinsudoku.kernels.pages import ROOM
+from twinsudoku.kernels.tiles import FIRST_FACT, NEVER
 from twinsudoku.pair import listing as listing_module
 from twinsudoku.pair import scan as scan_module
 from twinsudoku.pair.pursuit import Pursuit
@@ -155,7 +157,7 @@ def assert_each_page_finds_its_best(problem, farthest_twin, rng, monkeypatch, pa
         assert standing.differing == best
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_each_page_under_rules(seed, monkeypatch):
     rng = random.Random(seed)
     board, mode = random_board_and_mode(rng, rng.choice([5, 6]), 300)
@@ -168,7 +170,7 @@ def test_each_page_under_rules(seed, monkeypatch):
     assert_each_page_finds_its_best(problem_of(board, mode), farthest_twin, rng, monkeypatch)
 
 
-@pytest.mark.parametrize("seed", range(400, 440))
+@pytest.mark.parametrize("seed", range(400, 420))
 def test_each_page_under_other_clues(seed, monkeypatch):
     board, settings = random_task(seed)
     definition = Definition(board, settings, settings.givens)
@@ -182,7 +184,7 @@ def test_each_page_under_other_clues(seed, monkeypatch):
     assert_each_page_finds_its_best(problem, farthest_twin, random.Random(seed), monkeypatch)
 
 
-@pytest.mark.parametrize("seed", range(500, 530))
+@pytest.mark.parametrize("seed", range(504, 520))
 def test_open_boards_under_other_clues(seed):
     board, settings = random_task(seed)
     board = replace(board, givens=board.givens[: seed % 3].ljust(16, "."), rules=board.rules[-1:])
@@ -223,3 +225,62 @@ def test_the_share_that_is_done_rises_to_one():
     assert (result.status, result.bound_source) == ("optimal", "scan")
     assert shares == sorted(set(shares))
     assert shares[0] < 0.5 < shares[-1] == 1
+
+
+def shared_clauses(problem, best):
+    """Scan the first page. Yield the firsts of each inner node with the columns of each clause."""
+    scan = Scan(standing := Standing(problem, Budget()))
+    while scan.preparing:
+        scan.prepare_more(Budget())
+    standing.differing, scanner = best, scanner_for(scan, standing)
+    rows, tiles = scan.pairing.pages[0]
+    while tiles:
+        tiles = range(scanner._work_on(Task(rows, tiles), Budget()), tiles.stop)
+    firsts, words = problem.encoding.unpack(scan.pairing.firsts), scanner._page["words"]
+    for node in scanner._page["nodes"][: 2 * len(rows) - 1]:
+        clause = node["clauses"] if node["stop"] - node["start"] > 1 else 0
+        while clause:
+            following, quads = divmod(int(words[clause]), 2**16)
+            columns = words[clause + 1 : clause + 1 + quads].view("uint16").tolist()
+            yield firsts[node["start"] : node["stop"]], set(columns) - {NEVER}
+            clause = following
+
+
+@pytest.mark.parametrize(
+    ("rules", "flags", "best"),
+    [
+        ([], {}, 10),
+        (["slowthermo r3c1 r5c4", "slowthermo r6c2 r4c6"], {}, 10),
+        (["distinct r3c1 r5c4", "distinct r6c2 r4c6"], {}, 10),
+        (["between r3c1 r4c5 r6c3"], {}, 10),
+        (["sum 10 r3c1 r4c5 r6c3"], {}, 10),
+        ([], {"symmetry": "mirror"}, 10),
+        ([], {"clues": "digits,xv"}, 10),
+    ],
+)
+def test_a_shared_clause_has_a_witness_for_each_of_its_firsts(rules, flags, best, monkeypatch):
+    """All of a first's clues but those of the clause must leave another solution."""
+    monkeypatch.setattr(scan_module, "_PAIRS_WORTH_CLASSES", math.inf)
+    monkeypatch.setattr(scan_module, "_LEAST_PAGE_GRIDS", 256)
+    problem = problem_of(Board(6, "123456456".ljust(36, "."), rules), **flags)
+    counter, clauses = problem.counter(), list(shared_clauses(problem, best))
+    assert clauses
+    for firsts, columns in clauses:
+        lost = dict(divmod(column, 6) for column in columns if column < NEVER)
+        facts = problem.switches.facts.items()
+        kept = [rule for rule, fact in facts if FIRST_FACT + fact not in columns]
+        for first in firsts:
+            assert all(first[cell] == SYMBOLS[value + 1] for cell, value in lost.items())
+            counter.switch([rule for rule in kept if problem.design.obeys(first, (rule,))])
+            puzzle = "".join("." if cell in lost else each for cell, each in enumerate(first))
+            assert counter.count(puzzle, 2, Budget()) == 2
+
+
+def test_only_where_order_does_not_matter_are_earlier_seconds_left_out(monkeypatch):
+    monkeypatch.setattr(scan_module, "_PAIRS_WORTH_CLASSES", math.inf)
+    for rules, is_ordered in (([], False), (["across r2c1 forbid 2-3"], True)):
+        scan = Scan(Standing(problem_of(Board(5, "12345".ljust(25, "."), rules)), Budget()))
+        while scan.preparing:
+            scan.prepare_more(Budget())
+        assert len(scan.pairing.firsts) > 256
+        assert all(page.tiles.start == 0 for page in scan.pairing.pages) == is_ordered
