@@ -49,8 +49,7 @@ class Climb:
         self._current_weights = weights[CURRENT * width * POSITIONS :]
         self._grids, self._facts = grid_buffer(0), fact_buffer(0, 0)
         self._began = self._listing_ticks = 0
-        shared = self.counter.encoding.cell_set(filled_cells(problem.shared_givens))
-        self._search["movable"], self._search["width"] = ~shared, width
+        self._search["width"], self._givens = width, problem.shared_givens
         self.alive = False
 
     def start(
@@ -108,6 +107,8 @@ class Climb:
         search, single = self._search, self.counter.solver["single"]
         positions = images = self.counter.encoding.positions
         search["symmetric"] = symmetry is not None
+        givens = symmetry.givens if symmetry else self._givens
+        search["movable"] = ~self.counter.encoding.cell_set(filled_cells(givens))
         if symmetry:
             images = positions[np.array(symmetry.cells)]
             search["relabel"][: len(symmetry.values)] = symmetry.values

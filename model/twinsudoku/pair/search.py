@@ -1,19 +1,17 @@
 """The search's part in the first pass: which runs to make, and when to give one up."""
 
-import math
 import random
-import threading
-from collections import Counter
 from dataclasses import replace
 
 from twinsudoku.budget import Budget
 from twinsudoku.clues import Clues
 from twinsudoku.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.pair.climb import Climb, Tactics
+from twinsudoku.pair.league import Fixture, League
 from twinsudoku.pair.pursuit import Pursuit
 from twinsudoku.pair.seeds import Seeder, symmetric_puzzle
 from twinsudoku.pair.standing import Standing
-from twinsudoku.pair.symmetry import Symmetry, symmetries
+from twinsudoku.pair.symmetry import symmetries
 
 # Pairing each solution with every other is quadratic, which keeps the free listings short.
 _FREE = Tactics(cap=200, single_cap=60, moves=16, refresh=60, slack=2)
@@ -26,11 +24,14 @@ _LARGE_SYMMETRIC = replace(_LARGE_FREE, cap=300, moves=40, slack=4)
 # Above 9x9 a listing's cost varies wildly, and it pays to abandon the dear ones early.
 _LISTING_WORK, _LARGE_LISTING_WORK, _MOST_LISTING_WORK = 0.02, 0.0015, 0.5
 
-_TRAILING_PROMISE = 0.1
-_SEEDING_WORK, _SEEDING_LISTINGS = 0.003, 30
-_SEEDING_ATTEMPTS = 3
-_TRIAL_WORK = 0.2
-"""What a symmetry's first run gets, unless it is among the leaders by then."""
+_TRAILING_PROMISE, _HOPEFUL_PROMISE = 0.1, 0.5
+_FREE_HEAD_START = 0.03
+"""An easy board is settled within this work, before any is spent on listing its symmetries."""
+_LISTING_A_KIND = 5e-4
+_SEEDING_WORK, _LARGE_SEEDING_WORK, _LEAST_COUNT_WORK = 0.008, 0.1, 0.003
+"""For a start in the first round of trials, and for each count in it."""
+_FIRST_HURDLE, _LARGE_FIRST_HURDLE = 0.015, 0.1
+"""The work after which a trial is first compared with the others. It is again at each doubling."""
 _SYMMETRIC_PATIENCE = 0.3
 
 
@@ -43,19 +44,8 @@ class Search:
         self.is_large = self.problem.constraints.size > 9
         self.listing_work = _LARGE_LISTING_WORK if self.is_large else _LISTING_WORK
         self.free_top = self.symmetric_top = 0
-        self.tops: dict[Symmetry, list[int]] = {}
-        """How high each run ended."""
-        self._untried = symmetries(self.problem)[::-1]
-        self._failures: Counter[Symmetry] = Counter()
-        self._lock = threading.Lock()
-
-    @property
-    def has_symmetries(self) -> bool:
-        return bool(self._untried or self.tops)
-
-    @property
-    def is_exploring(self) -> bool:
-        return bool(self._untried)
+        self.free_work = 0.0
+        self.league = League(symmetries(self.problem))
 
     def tactics(self, *, symmetric: bool) -> Tactics:
         small, large = (_SYMMETRIC, _LARGE_SYMMETRIC) if symmetric else (_FREE, _LARGE_FREE)
@@ -67,28 +57,6 @@ class Search:
     def lengthen_listings(self) -> None:
         """Under strong rules solutions lie far apart, and a run stalls on listings given up."""
         self.listing_work = min(3 * self.listing_work, _MOST_LISTING_WORK)
-
-    def choose_symmetry(self, rng: random.Random) -> Symmetry | None:
-        """Try each kind once, and then mostly those whose runs have ended highest."""
-
-        def hope(symmetry: Symmetry) -> float:
-            tops = self.tops[symmetry]
-            return sum(tops) / len(tops) + rng.gauss(0, 0.4 + 1 / math.sqrt(len(tops)))
-
-        with self._lock:
-            return self._untried.pop() if self._untried else max(self.tops, key=hope, default=None)
-
-    def note_run(self, symmetry: Symmetry, top: int) -> None:
-        """A top of 0 means that the run found no pair to start from."""
-        with self._lock:
-            if top:
-                self.tops.setdefault(symmetry, []).append(top)
-            elif symmetry not in self.tops:
-                self._failures[symmetry] += 1
-                if self._failures[symmetry] < _SEEDING_ATTEMPTS:
-                    # The last attempt waits for its turn, when listings may have grown longer.
-                    place = len(self._untried) if self._failures[symmetry] == 1 else 0
-                    self._untried.insert(place, symmetry)
 
 
 class FreeSearcher:
@@ -112,6 +80,7 @@ class FreeSearcher:
         if climb.alive:
             climb.advance(budget)
         search.free_top = max(search.free_top, climb.top)
+        search.free_work += budget.spent
 
     def _restart(self, budget: Budget) -> None:
         search, problem = self._search, self._search.problem
@@ -136,50 +105,57 @@ class SymmetricSearcher:
     def __init__(self, search: Search, pursuit: Pursuit, rng: random.Random) -> None:
         self._search, self._rng = search, rng
         self._climb = Climb(search.problem, pursuit, rng)
-        self._symmetry: Symmetry | None = None
+        self._fixture: Fixture | None = None
+        self._hurdle = 0
 
     @property
     def promise(self) -> float:
         search = self._search
-        if not (search.has_symmetries or self._symmetry):
+        if search.league.is_empty or search.free_work < _FREE_HEAD_START:
             return 0
-        leads = search.symmetric_top >= search.free_top - 1
-        return 1 if leads or search.is_exploring else _TRAILING_PROMISE
+        if search.symmetric_top >= search.free_top - 1:
+            return 1
+        return _HOPEFUL_PROMISE if search.league.is_in_first_round else _TRAILING_PROMISE
 
     def step(self, budget: Budget) -> None:
+        league = self._search.league
+        if fixture := self._fixture:
+            self._go_on(fixture, budget)
+        elif fixture := league.choose(self._rng):
+            self._start(fixture, budget)
+        else:
+            budget.spend(_LISTING_A_KIND)
+        if fixture:
+            league.note_work(fixture, budget.spent)
+
+    def _start(self, fixture: Fixture, budget: Budget) -> None:
+        """A start that was hard to find gets more work in each round."""
+        search, symmetry = self._search, fixture.symmetry
+        least = _LARGE_SEEDING_WORK if search.is_large else _SEEDING_WORK
+        allowance = budget.part(work=least * (1 + 3 * (fixture.round + (not fixture.is_trial))))
+        work, orbits = max(search.listing_work, _LEAST_COUNT_WORK), search.problem.design.orbits
+        counter = self._climb.counter
+        if puzzle := symmetric_puzzle(counter, symmetry, orbits, work, self._rng, allowance):
+            self._fixture, self._hurdle = fixture, 0
+            self._climb.start(puzzle, Clues(puzzle), search.tactics(symmetric=True), symmetry)
+
+    def _go_on(self, fixture: Fixture, budget: Budget) -> None:
         climb, search = self._climb, self._search
-        if self._symmetry is None:
-            self._restart(budget)
-            return
+        first = _LARGE_FIRST_HURDLE if search.is_large else _FIRST_HURDLE
         climb.advance(budget)
         search.symmetric_top = max(search.symmetric_top, climb.top)
-        if not climb.alive or self._has_stalled() or self._failed_its_trial():
-            search.note_run(self._symmetry, climb.top)
-            self._symmetry = None
+        if not climb.alive or self._has_stalled():
+            self._fixture = None
+            if climb.top:
+                search.league.note_full_run(fixture.symmetry, climb.top)
+        elif (
+            fixture.is_trial and climb.work_to_top + climb.work_since_top >= first * 2**self._hurdle
+        ):
+            self._hurdle += 1
+            if not search.league.keeps_pace(self._hurdle, climb.top):
+                self._fixture = None
 
     def _has_stalled(self) -> bool:
         # On small boards fresh starts pay better than long runs; large ones rise for a long time.
         earned = self._climb.work_to_top * (3 if self._search.is_large else 1)
         return self._climb.work_since_top > _SYMMETRIC_PATIENCE + earned
-
-    def _failed_its_trial(self) -> bool:
-        climb, search = self._climb, self._search
-        return (
-            self._symmetry not in search.tops
-            and climb.work_to_top + climb.work_since_top > _TRIAL_WORK
-            and climb.top < search.symmetric_top - 2
-        )
-
-    def _restart(self, budget: Budget) -> None:
-        symmetry = self._search.choose_symmetry(self._rng)
-        if symmetry is None:
-            return
-        work = max(self._search.listing_work, _SEEDING_WORK)
-        allowance = budget.part(work=_SEEDING_LISTINGS * work)
-        counter, orbits = self._climb.counter, self._search.problem.design.orbits
-        if puzzle := symmetric_puzzle(counter, symmetry, orbits, work, self._rng, allowance):
-            self._symmetry = symmetry
-            tactics = self._search.tactics(symmetric=True)
-            self._climb.start(puzzle, Clues(puzzle), tactics, symmetry)
-        else:
-            self._search.note_run(symmetry, 0)

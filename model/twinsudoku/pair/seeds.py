@@ -6,14 +6,16 @@ from contextlib import suppress
 
 from twinsudoku.budget import Budget
 from twinsudoku.clues import Clues, Orbit
+from twinsudoku.constraints import members
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
-from twinsudoku.grid import BLANK, SYMBOLS, with_cell
+from twinsudoku.grid import BLANK, SYMBOLS, filled_cells, with_cell
 from twinsudoku.pair.problem import Problem
 from twinsudoku.pair.symmetry import Symmetry
 
 _WORK_FOR_A_COUNT = 0.003
 _FEW_SOLUTIONS = 64
+_SHARE_TAKEN_BACK = 4
 _MOST_COUNTED = 4000
 _FEWEST_SOLUTIONS, _STEPS_FOR_EACH_SOLUTION = 4, 10
 _TOLERATED_GROWTH = 1.25
@@ -114,30 +116,37 @@ def symmetric_puzzle(
     rng: random.Random,
     budget: Budget,
 ) -> str | None:
-    """Return a puzzle with a few solutions that the symmetry maps to itself, if luck allows.
+    """Return a puzzle with two solutions that the symmetry maps to itself, if luck allows.
 
+    It adds clues with their images. Where none fits any more, it takes a few back and goes on.
     `work` is what each count gets.
     """
-    size = counter.constraints.size
-    puzzle = BLANK * size**2
-    for cell, ends_orbit in _by_orbit(orbits, symmetry, rng):
-        image = symmetry.cells[cell]
-        for value in rng.sample(range(size), size):
-            if image == cell and symmetry.values[value] != value:
-                continue
-            fuller = with_cell(puzzle, cell, SYMBOLS[value + 1])
-            fuller = with_cell(fuller, image, SYMBOLS[symmetry.values[value] + 1])
-            try:
-                count = counter.count(fuller, _FEW_SOLUTIONS, budget.part(work=work))
-            except OutOfTimeError:
-                if budget.exhausted:
-                    return None
-                continue
-            if 1 < count < _FEW_SOLUTIONS and ends_orbit:
-                return fuller
-            if count > 1:
-                puzzle = fuller
-                break
+    size, peers = counter.constraints.size, counter.constraints.peers
+    best, fewest, puzzle = symmetry.givens, _FEW_SOLUTIONS, symmetry.givens
+    while not budget.exhausted:
+        count = _FEW_SOLUTIONS
+        for cell, ends_orbit in _by_orbit(orbits, symmetry, rng):
+            image = symmetry.cells[cell]
+            seen = {puzzle[peer] for peer in members(peers[cell])}
+            for value in rng.sample(range(size), size) if puzzle[cell] == BLANK else ():
+                ours, theirs = SYMBOLS[value + 1], SYMBOLS[symmetry.values[value] + 1]
+                clashes = peers[cell] >> image & 1 if ours == theirs else cell == image
+                if clashes or ours in seen:
+                    continue
+                fuller = with_cell(with_cell(puzzle, cell, ours), image, theirs)
+                with suppress(OutOfTimeError):
+                    if (found := counter.count(fuller, count, budget.part(work=work))) > 1:
+                        puzzle, count = fuller, found
+                        break
+            if count == 2 and ends_orbit:
+                return puzzle
+        if count <= fewest:
+            best, fewest = puzzle, count
+        puzzle = best
+        added = [cell for cell in filled_cells(best) if symmetry.givens[cell] == BLANK]
+        for cell in rng.sample(added, len(added) // _SHARE_TAKEN_BACK):
+            puzzle = with_cell(with_cell(puzzle, cell, BLANK), symmetry.cells[cell], BLANK)
+        budget.spend(_STEP_WORK)
     return None
 
 

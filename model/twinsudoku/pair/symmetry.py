@@ -3,29 +3,43 @@
 If a symmetry maps a puzzle to itself, it maps each solution to a solution, so they come in mirror
 pairs. Such a puzzle has half as many free clues, and its two solutions half as many chances to
 agree, which makes distant twins far less rare than they are among puzzles at large.
+
+It must keep the board's rules. It need not keep the givens: the puzzle then holds their images too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import product
-from typing import assert_never
+from functools import cache, cached_property
+from itertools import islice
+from operator import itemgetter
+
+import numpy as np
 
 from twinsudoku.constraints import (
     Automaton,
     Constraint,
+    Crossing,
     Domain,
     Group,
     Link,
     Sum,
+    cells_of,
     members,
     reversed_table,
+    value_of,
 )
-from twinsudoku.grid import filled_cells
+from twinsudoku.grid import SYMBOLS, filled_cells
+from twinsudoku.pair.automorphisms import Permutation, moved
+from twinsudoku.pair.involutions import TRANSPOSING, cell_involutions, line_involutions
 from twinsudoku.pair.problem import Problem
-from twinsudoku.rules.layout import default_box_height
+from twinsudoku.rules.layout import Layout, boxes
 
-Permutation = tuple[int, ...]
+_MOST_LINE_MAPS, _MOST_VALUE_MAPS = 136, 2620
+"""Up to 9x9 with boxes, those are all."""
+_CELL_MAPS_TRIED, _VALUE_MAPS_TRIED = 16, 8
+"""For each kind."""
+_TAG_SHIFT = 24
+"""So that no sum of tags overflows."""
 
 
 @dataclass(frozen=True)
@@ -34,109 +48,131 @@ class Symmetry:
 
     cells: Permutation
     values: Permutation
+    givens: str
+    """The board's, and their images."""
 
 
-def symmetries(problem: Problem) -> list[Symmetry]:
-    """Return one symmetry of each promising kind that the board has."""
-    constraints = problem.constraints
+def symmetries(problem: Problem) -> Iterator[Symmetry | None]:
+    """Yield one of each kind that the board allows, and `None` for each that it does not.
+
+    The transpositions come first, and then those that leave the fewest lines and digits in place.
+    """
     design = problem.design
     # Marks and the cells of a shape or a code would have to be their own images, and seldom are.
-    if filled_cells(problem.first_givens) or problem.switches.facts or design.has_pattern:
-        return []
-    orbits = set(design.orbits)
-    if design.unrelated or not design.eligible:
-        return []
-    items = set(constraints.items)
-    groups = [item for item in constraints.items if isinstance(item, Group)]
-    others = [item for item in constraints.items if not isinstance(item, Group)]
-    found: dict[tuple[Permutation, int], Symmetry] = {}
-    for cells in _cell_maps(constraints.size):
-        if any(_image(group, Symmetry(cells, ())) not in items for group in groups):
-            continue
-        if {tuple(sorted(cells[cell] for cell in orbit)) for orbit in orbits} != orbits:
-            continue
-        for values in _value_maps(constraints.size):
-            moved = sum(value != image for value, image in enumerate(values))
-            if (
-                (cells, moved) not in found
-                and moved >= _fewest_moved_values(cells, constraints.size)
-                and all(_image(item, Symmetry(cells, values)) in items for item in others)
-            ):
-                found[cells, moved] = Symmetry(cells, values)
-    return list(found.values())
+    is_shaped = problem.switches.facts or design.has_pattern or not design.eligible
+    if is_shaped or design.unrelated or problem.first_givens != problem.shared_givens:
+        return
+    board, size = _Fitting(problem), problem.constraints.size
+    kinds = [
+        (lines_in_place - 2 * swaps if lines_in_place >= 0 else swaps - size**2, maps, swaps)
+        for lines_in_place, maps in board.cell_maps()
+        for swaps in range(size // 2 + 1)
+    ]
+    for _, maps, swaps in sorted(kinds, key=itemgetter(0)):
+        yield next(board.fitting(maps, swaps), None)
 
 
-def _fewest_moved_values(cells: Permutation, size: int) -> int:
-    """Where a cell's image shares its row or column, only a digit that moves can be its clue.
+class _Fitting:
+    """Sifts the plain board's involutions with arrays, and puts the few that remain to the test."""
 
-    With few such digits, too few clues fit for the puzzle to come down to two solutions.
-    """
-    lines_kept = (
-        (cell // size == image // size) != (cell % size == image % size)
-        for cell, image in enumerate(cells)
-    )
-    return size - size // 3 if any(lines_kept) else 0
+    def __init__(self, problem: Problem) -> None:
+        constraints, layout = problem.constraints, problem.design.layout
+        self._size = size = constraints.size
+        self._givens, self._peers = problem.givens, constraints.peers
+        self._given_cells = np.array(filled_cells(problem.givens), int)
+        self._given_values = [value_of(problem.givens[cell]) for cell in self._given_cells]
+        heights = (each for each in range(2, size) if size % each == 0)
+        self._height = next((h for h in heights if boxes(size, h) == layout.regions), 1)
+        houses = set(map(Group, Layout(size, boxes(size, self._height)).houses))
+        self._rules = dict.fromkeys(item for item in constraints.items if item not in houses)
+        orbits = (Group(each) for each in problem.design.orbits if len(each) > 1)
+        self._orbits: dict[Constraint, None] = dict.fromkeys(orbits)
+        self._shapes = {_shape(item): item for item in self._rules}
+        self._keeps_shapes = cache(self._would_keep_shapes)
+        self._is_plain = not (self._rules or self._orbits or self._given_values)
+        self._candidates = constraints.candidates
+
+    def cell_maps(self) -> Iterator[tuple[int, np.ndarray]]:
+        """For each kind yield the lines that stay in place, or -1, and the maps worth trying.
+
+        Under rules, two maps are of one kind only if they join cells in the same relations.
+        """
+        size, cells = self._size, np.arange(self._size**2)
+        maps, kinds = cell_involutions(size, self._height, 0 if self._is_plain else _MOST_LINE_MAPS)
+        relations = self._relations()
+        for cell, related in enumerate(map(np.flatnonzero, relations)):
+            if len(related):
+                images = relations[maps[:, cell, None], maps[:, related]]
+                keeps = (images == relations[cell, related]).all(axis=1)
+                maps, kinds = maps[keeps], kinds[keeps]
+        keys = kinds + relations[cells, maps].sum(axis=1) if relations.any() else kinds
+        new_givens = ~np.isin(maps[:, self._given_cells], self._given_cells)
+        order = np.argsort(new_givens.sum(axis=1), kind="stable")
+        for key in dict.fromkeys(keys.tolist()):
+            best = order[keys[order] == key][:_CELL_MAPS_TRIED]
+            rows, columns = np.divmod(maps[best[0]].astype(int), size)
+            in_place = ((rows == cells // size).sum() + (columns == cells % size).sum()) // size
+            yield -1 if kinds[best[0]] == TRANSPOSING else in_place, maps[best]
+
+    def fitting(self, maps: np.ndarray, swaps: int) -> Iterator[Symmetry]:
+        most = 0 if self._is_plain else _MOST_VALUE_MAPS
+        value_maps, kinds = line_involutions(self._size, self._size, most)
+        value_maps = value_maps[kinds == swaps]
+        for images in maps:
+            cells = tuple(images.tolist())
+            if not swaps and cells == tuple(range(len(cells))):
+                continue
+            fits = self._open[images[self._given_cells], value_maps[:, self._given_values]]
+            likely = filter(self._keeps_shapes, map(tuple, value_maps[fits.all(axis=1)].tolist()))
+            for values in islice(likely, _VALUE_MAPS_TRIED):
+                if all(
+                    moved(item, cells, values) in items
+                    for items in (self._rules, self._orbits)
+                    for item in items
+                ):
+                    yield Symmetry(cells, values, self._with_images(cells, values))
+
+    def _relations(self) -> np.ndarray:
+        """Return a number for each two cells, which tells the kinds of constraint on both."""
+        relations = np.zeros((self._size**2,) * 2, np.int64)
+        for family, items in enumerate([self._rules, self._orbits]):
+            for item in items:
+                cells = cells_of(item)
+                tag = hash((family, len(cells), isinstance(item, Group))) >> _TAG_SHIFT
+                relations[np.ix_(cells, cells)] += tag
+        return relations
+
+    @cached_property
+    def _open(self) -> np.ndarray:
+        """For each cell and value, whether the givens leave room for it."""
+        is_open: np.ndarray = np.array(self._candidates)[:, None] >> np.arange(self._size) & 1 == 1
+        for cell, value in zip(self._given_cells, self._given_values, strict=True):
+            is_open[cell] = np.arange(self._size) == value
+            is_open[members(self._peers[cell]), value] = False
+        return is_open
+
+    def _would_keep_shapes(self, values: Permutation) -> bool:
+        same = tuple(range(self._size**2))
+        images = (moved(item, same, values) for item in self._shapes.values())
+        return all(_shape(image) in self._shapes for image in images)
+
+    def _with_images(self, cells: Permutation, values: Permutation) -> str:
+        symbols = list(self._givens)
+        for cell, value in zip(self._given_cells, self._given_values, strict=True):
+            symbols[cells[cell]] = SYMBOLS[values[value] + 1]
+        return "".join(symbols)
 
 
-def _cell_maps(size: int) -> Iterator[Permutation]:
-    lines = range(size)
-    yield tuple(column * size + row for row in lines for column in lines)
-    height = default_box_height(size)
-    same, backwards = tuple(lines), tuple(reversed(lines))
-    swaps = product(_line_swaps(size, height), _line_swaps(size, size // height))
-    for rows, columns in (*swaps, (backwards, backwards), (same, backwards), (backwards, same)):
-        if height * height != size or rows >= columns:  # else it is a transposed twin of another
-            yield tuple(row * size + column for row in rows for column in columns)
-
-
-def _line_swaps(size: int, width: int) -> Iterator[Permutation]:
-    """Swap neighbouring lines within all bands of this width, then within one band fewer, ..."""
-    paired = width - width % 2
-    for end in range(size, 0, -width) if paired else ():
-        yield tuple(
-            line - line % width + (line % width ^ 1)
-            if line < end and line % width < paired
-            else line
-            for line in range(size)
-        )
-
-
-def _value_maps(size: int) -> Iterator[Permutation]:
-    for swapped in range(0, size + 1, 2):
-        yield tuple(value ^ 1 if value < swapped else value for value in range(size))
-    yield tuple(reversed(range(size)))
-
-
-def _image(item: Constraint, symmetry: Symmetry) -> Constraint | None:
-    """Return the constraint that the images of an item's grids obey, if it has such a form."""
-    cells, values = symmetry.cells, symmetry.values
+def _shape(item: Constraint | Crossing | None) -> Hashable:
+    """Return what a constraint says of digits, wherever it stands."""
     match item:
-        case Domain(cell, digits):
-            return Domain(cells[cell], _relabelled(digits, values))
-        case Group():
-            return Group(tuple(sorted(cells[cell] for cell in item.cells)))
-        case Link(a, b, table):
-            table = tuple(_relabelled(table[value], values) for value in values)
-            a, b = cells[a], cells[b]
-            return Link(a, b, table) if a < b else Link(b, a, reversed_table(table))
+        case Domain(_, digits):
+            return digits
+        case Link(_, _, table):
+            return min(table, reversed_table(table))
         case Sum(_, weights, total):
-            if values == tuple(reversed(range(len(values)))):
-                total = (len(values) + 1) * sum(weights) - total
-            elif values != tuple(range(len(values))):
-                return None
-            moved, weights = zip(
-                *sorted(zip((cells[cell] for cell in item.cells), weights, strict=True)),
-                strict=True,
-            )
-            return Sum(moved, weights, total)
-        case Automaton(_, layers):
-            if values != tuple(range(len(values))):
-                return None
-            return Automaton(tuple(cells[cell] for cell in item.cells), layers)
+            return tuple(sorted(weights)), total
+        case Group() | Automaton():
+            return type(item).__name__
         case _:
-            assert_never(item)
-
-
-@lru_cache(maxsize=4096)
-def _relabelled(digits: int, values: Permutation) -> int:
-    return sum(1 << values[value] for value in members(digits))
+            return None
