@@ -10,6 +10,10 @@ _HEART = ".XX...XX.X..X.X..XX...X...XX.......XX..X.X..X.X..X..X...X...X.....X.X.
 _CODE = "code r1c1 r3c7 r5c5 r7c3 r9c9 31415 27182"
 _CASES: dict[str, tuple[Any, dict[str, Any]]] = {
     "`--target 62`": ([], {"target": 62}),
+    "`--unrelated`": ([], {"unrelated": True}),
+    "`--logic basic`": ([], {"logic": "basic"}),
+    "`--logic singles --unrelated`": ([], {"logic": "singles", "unrelated": True}),
+    "`--logic basic --clues digits,kropki`": ([], {"logic": "basic", "clues": "digits,kropki"}),
     "`--clues kropki`": ([], {"clues": "kropki"}),
     "`--symmetry rot180`": ([], {"symmetry": "rot180"}),
     "`--pattern`, a heart of 25 cells": ([], {"pattern": _HEART}),
