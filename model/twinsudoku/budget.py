@@ -10,8 +10,13 @@ from twinsudoku.errors import OutOfTimeError
 _SECONDS_AFTER_A_STOP = 0.5
 
 
-def first_pass_share(size: int) -> float:
-    """Return the share of a limit that goes to finding the pair. Thinning gets the rest."""
+def first_pass_share(size: int, *, has_rules: bool) -> float:
+    """Return the share of a limit that goes to finding the pair. Thinning gets the rest.
+
+    Under strong rules few clues remain, and the last counts are long.
+    """
+    if has_rules:
+        return 0.85 if size <= 9 else 0.75
     return 0.95 if size <= 9 else 0.9
 
 

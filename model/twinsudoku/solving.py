@@ -109,7 +109,7 @@ def _solve_once(
     board = design.board
     counter = Counter(compile_rules(board.size, board.rules))
     budget = Budget(settings.time_limit, settings.work_limit, stop)
-    first_pass = budget.share(first_pass_share(board.size))
+    first_pass = budget.share(first_pass_share(board.size, has_rules=bool(board.rules)))
     # Each further puzzle gets a search of its own, which would otherwise retrace the first.
     reseeded = replace(settings, seed=(settings.seed or 0) + _SEEDS * len(taken))
     standing = find_twin_pair(

@@ -185,10 +185,19 @@ def _copy_marks(source: np.ndarray, target: np.ndarray) -> None:
 
 
 @inner
+def _spare_candidates(person: Record) -> int:
+    spare = 0
+    for cell in range(person.solver.size**2):
+        spare += popcount(person.marks[cell] + 0) - 1
+    return spare
+
+
+@inner
 def find_fork(person: Record, case: Record) -> int:
     """Return a cell with two candidates, from each of which the steps finish the grid.
 
-    Both grids of the case must have all its clues.
+    Both grids of the case must have all its clues. Without a fork, `case.shortfall` is the fewest
+    spare candidates at which the steps got stuck.
     """
     cells, marks = person.solver.size**2, person.marks
     person.open_cells = 0
@@ -200,7 +209,7 @@ def find_fork(person: Record, case: Record) -> int:
     store(person.news, 0, splat(-1))
     _deduce(person, case.facts, case.tiers)
     _copy_marks(marks, person.before_fork)
-    undecided = person.open_cells
+    undecided, case.shortfall = person.open_cells, _spare_candidates(person)
     for cell in range(cells):
         differs = case.values[0, cell] != case.values[1, cell]
         person.may_fork[cell] = differs and popcount(marks[cell] + 0) == 2
@@ -214,9 +223,11 @@ def find_fork(person: Record, case: Record) -> int:
             store(person.news, 0, splat(0))
             _keep(person, fork, 1 << case.values[grid, fork])
             _deduce(person, case.facts, case.tiers)
-            # A fork in any cell that this branch has filled would get no further than it did.
-            for cell in range(cells if person.open_cells else 0):
-                person.may_fork[cell] &= popcount(marks[cell] + 0) > 1
+            if person.open_cells:
+                case.shortfall = min(case.shortfall, _spare_candidates(person))
+                # A fork in any cell that this branch has filled would get no further than it did.
+                for cell in range(cells):
+                    person.may_fork[cell] &= popcount(marks[cell] + 0) > 1
         if person.may_fork[fork]:
             return fork
     return NO_FORK

@@ -56,7 +56,7 @@ SEARCH = np.dtype(
         for name in (
             # Set for each run.
             *("symmetric", "random", "salt", "cap", "single_cap", "moves", "refresh", "slack"),
-            *("toll", "listing_ticks", "width"),
+            *("toll", "listing_ticks", "width", "is_bold", "widest_orbit"),
             # The state of the run, and of the current entry's expansion.
             *("top", "top_ticks", "reach", "score", "step", "movable_clues"),
             *("given_up", "overlong"),  # listings that ran out of ticks, and of room

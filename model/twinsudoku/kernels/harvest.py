@@ -17,12 +17,16 @@ from twinsudoku.kernels.frontier import BUCKETS, CURRENT, fingerprint_of, is_new
 from twinsudoku.kernels.jit import Record, inline, inner
 from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, size_of, splat, store
 from twinsudoku.kernels.memory import POSITIONS, difference, value_at
-from twinsudoku.kernels.objections import TAKEN
+from twinsudoku.kernels.objections import RELATED, TAKEN, UNFAIR
 
 UNWEIGHED = 0
 _PENALTY = 3
 """For each cell that breaks a rule between the grids."""
-_OBJECTION_PENALTY = 2
+_RELATED_PENALTY = 2
+_SHORTFALL_PER_CELL = 40
+"""An unfair pair loses a cell, and another for so many candidates that a person cannot strike."""
+_UNFAIR_LEAD = 2
+"""It gains nothing by being further ahead of the best fair pair, so it has to grow fairer."""
 
 
 @inner
@@ -116,7 +120,12 @@ def _consider(
     found = objections(solver, goal, grids, first, second, checks)
     if not (broken or found):
         keep_if_best(goal, grids, first, second, score)
-    score -= _OBJECTION_PENALTY if found & ~TAKEN else 0
+    if found & UNFAIR:
+        score = (
+            min(score, goal.best + _UNFAIR_LEAD) - 1 - goal.case.shortfall // _SHORTFALL_PER_CELL
+        )
+    elif found & RELATED:
+        score -= _RELATED_PENALTY
     if score > search.top:
         search.top, search.top_ticks = score, solver.ticks
     if score >= _floor(search):

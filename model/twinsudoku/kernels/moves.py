@@ -23,7 +23,7 @@ from twinsudoku.kernels.frontier import (
 )
 from twinsudoku.kernels.harvest import UNWEIGHED, harvest
 from twinsudoku.kernels.jit import Record, inline, kernel
-from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, splat, store
+from twinsudoku.kernels.lanes import Lanes, first_of, load, nonzero, size_of, splat, store
 from twinsudoku.kernels.memory import POSITIONS
 
 WEIGHT_OF_A_DOUBLING = 16
@@ -64,7 +64,10 @@ def _shuffle_clues(solver: Record, search: Record) -> None:
 
 @inline
 def _drop_some(solver: Record, search: Record) -> int:
-    """Drop random clues while their weights fit the reach, and return how many went."""
+    """Drop random clues while their weights fit the reach, and return how many went.
+
+    Each cell of an orbit counts.
+    """
     room, dropped = search.reach // REACH_STEPS, 0
     for index in range(search.movable_clues):
         other = index + random_below(search, search.movable_clues - index)
@@ -73,7 +76,7 @@ def _drop_some(solver: Record, search: Record) -> int:
         weight = search.weights[weight_index(search, CURRENT, clue)]
         if weight != _TOO_HEAVY and weight + search.toll <= room:
             room -= weight + search.toll
-            dropped += 1
+            dropped += size_of(_fellows(solver, search, clue))
             _drop(solver, search, clue)
     return dropped
 
@@ -124,10 +127,13 @@ def search_on(
             if not is_seed:
                 dropped = _drop_some(solver, search)
                 solver.ticks += 10 * search.movable_clues
-                if not dropped or not is_new(
-                    search, search.grids, CURRENT, search.trial, ~search.salt
+                is_small = dropped <= search.widest_orbit
+                if (
+                    not dropped
+                    or (is_small and search.is_bold)
+                    or not is_new(search, search.grids, CURRENT, search.trial, ~search.salt)
                 ):
-                    search.reach += dropped < 2 and search.reach < _TOO_HEAVY * REACH_STEPS
+                    search.reach += is_small and search.reach < _TOO_HEAVY * REACH_STEPS
                     continue
         else:
             _drop(solver, search, clue)

@@ -20,9 +20,10 @@ CASE = np.dtype(
         ("tiers", np.int64),
         # What the checks found, and what they cost.
         ("fork", np.int64),
+        ("shortfall", np.int64),
         ("fingerprint", np.int64),
         ("ticks", np.int64),
-        ("padding", np.int64, (3,)),
+        ("padding", np.int64, (2,)),
     ]
 )
 

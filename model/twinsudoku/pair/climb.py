@@ -36,6 +36,8 @@ class Tactics:
     """How far below an entry's score its neighbours are kept."""
     toll: int = 2
     """Added to each weight: clues that are spare one by one are not spare all together."""
+    is_bold: bool = False
+    """Whether a move must drop more cells than one orbit has, and so more than one can put back."""
     listing_ticks: int = TICKS_PER_UNIT // 50
     """The work after which a listing counts as overflowed."""
 
@@ -117,3 +119,4 @@ class Climb:
         orbits = np.array([(orbit * 4)[:4] for orbit in self._orbits])
         joined = single[positions[orbits]] | single[images[orbits]]
         search["orbit"][positions] = np.bitwise_or.reduce(joined, axis=1)
+        search["widest_orbit"] = np.bitwise_count(search["orbit"]).sum(axis=1).max()

@@ -15,7 +15,7 @@ from twinsudoku.pair.symmetry import symmetries
 
 # Pairing each solution with every other is quadratic, which keeps the free listings short.
 _FREE = Tactics(cap=200, single_cap=60, moves=16, refresh=60, slack=2)
-_SYMMETRIC = Tactics(cap=500, single_cap=200, moves=20, refresh=60, slack=4)
+_SYMMETRIC = Tactics(cap=700, single_cap=100, moves=50, refresh=60, slack=4, is_bold=True)
 _SHAPED = Tactics(cap=1000, single_cap=1000, moves=100, refresh=30, slack=6)
 """In a fixed shape few solutions have a twin, and only those that agree on it are paired."""
 _LARGE_FREE = Tactics(cap=120, single_cap=60, moves=100, refresh=10, slack=2, toll=1)
@@ -24,7 +24,7 @@ _LARGE_SYMMETRIC = replace(_LARGE_FREE, cap=300, moves=40, slack=4)
 # Above 9x9 a listing's cost varies wildly, and it pays to abandon the dear ones early.
 _LISTING_WORK, _LARGE_LISTING_WORK, _MOST_LISTING_WORK = 0.02, 0.0015, 0.5
 
-_TRAILING_PROMISE, _HOPEFUL_PROMISE = 0.1, 0.5
+_TRAILING_PROMISE, _HOPEFUL_PROMISE = 0.1, 0.3
 _FREE_HEAD_START = 0.03
 """An easy board is settled within this work, before any is spent on listing its symmetries."""
 _LISTING_A_KIND = 5e-4
@@ -113,9 +113,11 @@ class SymmetricSearcher:
         search = self._search
         if search.league.is_empty or search.free_work < _FREE_HEAD_START:
             return 0
-        if search.symmetric_top >= search.free_top - 1:
+        if (lag := search.free_top - search.symmetric_top) <= 0:
             return 1
-        return _HOPEFUL_PROMISE if search.league.is_in_first_round else _TRAILING_PROMISE
+        return (
+            _HOPEFUL_PROMISE if lag == 1 or search.league.is_in_first_round else _TRAILING_PROMISE
+        )
 
     def step(self, budget: Budget) -> None:
         league = self._search.league

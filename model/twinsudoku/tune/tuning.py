@@ -199,7 +199,7 @@ class Tuning:
 def _run_of(row: Row, board: Board, limit: float) -> Run:
     result = replace(result_from_dict(row), name=board.name)
     trace = tuple(Progress(*step) for step in row.get("trace", ()))
-    return Run(result, trace, limit, first_pass_share(board.size))
+    return Run(result, trace, limit, first_pass_share(board.size, has_rules=bool(board.rules)))
 
 
 def _pose_same_problem(ours: Row, theirs: Row) -> bool:
