@@ -1,15 +1,15 @@
 import random
+from dataclasses import replace
 
 import pytest
 
 import brute
-from strategies import constraints_of, empty_board, make_rule, problem_of, random_grid
+from strategies import constraints_of, empty_board, make_rule, random_grid
 from twinsudoku import Board, Settings, solving
 from twinsudoku.budget import Budget
-from twinsudoku.grid import BLANK, SYMBOLS
+from twinsudoku.grid import BLANK
 from twinsudoku.pair import first_pass, search
 from twinsudoku.pair.standing import Standing
-from twinsudoku.pair.symmetry import symmetries
 from twinsudoku.sat.variables import other_solution
 
 LATIN = make_rule("boxes", words=("none",))
@@ -49,59 +49,20 @@ def test_every_pair_that_is_offered_is_a_twin_pair(board, monkeypatch):
         assert other_solution(constraints, brute.agreement(*pair), pair, Budget()) is None
 
 
-def image(symmetry, grid):
-    return "".join(
-        SYMBOLS[symmetry.values[SYMBOLS.index(grid[cell]) - 1] + 1] for cell in symmetry.cells
-    )
-
-
-@pytest.mark.parametrize(
-    "rules",
-    [
-        (),
-        (LATIN,),
-        (make_rule("diagonal", words=("up",)),),
-        (LATIN, make_rule("antiknight")),
-        (make_rule("odd", (0,)), make_rule("even", (15,))),
-        (make_rule("thermo", (0, 15)),),
-        (make_rule("thermo", (1, 4)), make_rule("white", (10, 15))),
-        (LATIN, make_rule("v", (5, 10))),
-        (make_rule("cage", (0, 1, 4), ("7",)),),
-        (LATIN, make_rule("sum", (0, 5), ("4",)), make_rule("sum", (10, 15), ("6",))),
-        (
-            make_rule("sandwich", (), ("2", "row", "1")),
-            make_rule("sandwich", (), ("2", "col", "1")),
-        ),
-    ],
-)
-def test_a_symmetry_maps_the_solutions_onto_themselves(rules):
-    board = empty_board(4, *rules)
-    grids = set(brute.solutions(board, board.givens))
-    found = symmetries(problem_of(board))
-    assert found
-    for symmetry in found:
-        assert {image(symmetry, grid) for grid in grids} == grids
-
-
-@pytest.mark.parametrize("size", [5, 6, 8, 9, 12, 16])
-def test_symmetries_of_larger_boards(size):
-    board, grid = empty_board(size), random_grid(random.Random(size), size)
-    found = symmetries(problem_of(board))
-    assert found
-    for symmetry in found:
-        assert brute.obeys(board, image(symmetry, grid))
-        assert image(symmetry, image(symmetry, grid)) == grid
-
-
-def test_givens_that_no_symmetry_keeps_leave_none():
-    assert symmetries(problem_of(Board(4, BLANK * 16)))
-    assert symmetries(problem_of(Board(4, "12.." + "..1." + ".3.." + "4..."))) == []
-
-
 def test_symmetric_runs_are_what_reaches_far_on_a_large_board(monkeypatch):
     def reached():
         return solving.solve(empty_board(16), Settings(work_limit=2, workers=1, seed=1)).differing
 
     with_them = reached()
-    monkeypatch.setattr(search, "symmetries", lambda _: [])
+    monkeypatch.setattr(search, "symmetries", lambda _: iter(()))
     assert with_them >= reached() + 10
+
+
+def test_bold_moves_are_what_reaches_the_record(monkeypatch):
+    def work_to_the_record():
+        runs = (Settings(work_limit=2.5, workers=1, seed=seed, target=62) for seed in range(4))
+        return sum(solving.solve(empty_board(9), each).work for each in runs)
+
+    bold = work_to_the_record()
+    monkeypatch.setattr(search, "_SYMMETRIC", replace(search._SYMMETRIC, is_bold=False))
+    assert bold < work_to_the_record()

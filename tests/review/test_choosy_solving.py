@@ -52,6 +52,7 @@ def test_the_optimum_is_that_of_the_admitted_pairs(method):
         ([], {"logic": "singles", "unrelated": True}, 56),
         ([], {"logic": "basic", "symmetry": "rot180"}, 54),
         ([], {"logic": "singles", "clues": "digits,kropki"}, 66),
+        ([], {"logic": "basic", "clues": "kropki"}, 40),
         (["cage 15 r1c1 r1c2 r2c1", "sandwich 9 row 5"], {"logic": "basic"}, 54),
     ],
 )

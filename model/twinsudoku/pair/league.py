@@ -7,17 +7,16 @@ The rest of the time goes to the kinds whose full runs have ended highest.
 import math
 import random
 import threading
-from bisect import bisect_left, insort
-from collections import defaultdict
 from collections.abc import Iterator
+from statistics import fmean
 from typing import NamedTuple
 
 from twinsudoku.pair.symmetry import Symmetry
 
-_FIRST_ROUND_SHARE, _LATER_SHARE = 0.4, 0.1
+_FIRST_ROUND_SHARE, _LATER_SHARE = 0.3, 0.1
 """Of the work, for trials."""
-_SHARE_THAT_GOES_ON = 0.4
-"""Of the trials that reach a hurdle."""
+_FIRST_MARGIN = 0.16
+"""A trial may lag this far behind the best run at the first hurdle, and less at each later one."""
 
 
 class Fixture(NamedTuple):
@@ -34,8 +33,8 @@ class League:
         self._unlisted, self._kinds = kinds, list[Symmetry]()
         self._round = self._later_trials = 0
         self._owed_to_trials = 0.0
-        self._tops: dict[Symmetry, list[int]] = {}
-        self._at_hurdle: defaultdict[int, list[int]] = defaultdict(list)
+        self._tops: dict[Symmetry, list[float]] = {}
+        self._best_paces: dict[int, int] = {}
         self._lock = threading.Lock()
 
     @property
@@ -51,7 +50,7 @@ class League:
 
         def hope(symmetry: Symmetry) -> float:
             tops = self._tops[symmetry]
-            return sum(tops) / len(tops) + rng.gauss(0, 0.4 + 1 / math.sqrt(len(tops)))
+            return fmean(tops) + rng.gauss(0, 0.15 + 0.6 / math.sqrt(len(tops)))
 
         with self._lock:
             if self._tops and self._owed_to_trials < 0:
@@ -64,17 +63,17 @@ class League:
         with self._lock:
             self._owed_to_trials += work * (share - fixture.is_trial)
 
-    def keeps_pace(self, hurdle: int, top: int) -> bool:
-        """Say whether a trial is among the better ones that have come this far."""
+    def keeps_pace(self, paces: list[int]) -> bool:
+        """Take a run's top at each hurdle so far, and say whether the last is near the best."""
+        hurdle = len(paces)
         with self._lock:
-            others = self._at_hurdle[hurdle]
-            ahead = len(others) - bisect_left(others, top + 1)
-            insort(others, top)
-            return ahead <= _SHARE_THAT_GOES_ON * len(others)
+            best = self._best_paces[hurdle] = max(self._best_paces.get(hurdle, 0), paces[-1])
+        return paces[-1] >= best * (1 - _FIRST_MARGIN / hurdle**1.5)
 
-    def note_full_run(self, symmetry: Symmetry, top: int) -> None:
+    def note_full_run(self, symmetry: Symmetry, paces: list[int], top: int) -> None:
+        """Many kinds end at one top. Those that get there early are the ones that pass it."""
         with self._lock:
-            self._tops.setdefault(symmetry, []).append(top)
+            self._tops.setdefault(symmetry, []).append(fmean([*paces[1:4], top]))
 
     def _next_in_turn(self) -> Symmetry | None:
         if not self._round:

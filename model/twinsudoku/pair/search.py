@@ -24,13 +24,14 @@ _LARGE_SYMMETRIC = replace(_LARGE_FREE, cap=300, moves=40, slack=4)
 # Above 9x9 a listing's cost varies wildly, and it pays to abandon the dear ones early.
 _LISTING_WORK, _LARGE_LISTING_WORK, _MOST_LISTING_WORK = 0.02, 0.0015, 0.5
 
-_TRAILING_PROMISE, _HOPEFUL_PROMISE = 0.1, 0.3
+_PROMISES = 1, 0.25, 0.1
+"""Of the kind of search that leads, of one that is close behind, and of one further back."""
 _FREE_HEAD_START = 0.03
 """An easy board is settled within this work, before any is spent on listing its symmetries."""
 _LISTING_A_KIND = 5e-4
 _SEEDING_WORK, _LARGE_SEEDING_WORK, _LEAST_COUNT_WORK = 0.008, 0.1, 0.003
 """For a start in the first round of trials, and for each count in it."""
-_FIRST_HURDLE, _LARGE_FIRST_HURDLE = 0.015, 0.1
+_FIRST_HURDLE, _LARGE_FIRST_HURDLE = 0.02, 0.1
 """The work after which a trial is first compared with the others. It is again at each doubling."""
 _SYMMETRIC_PATIENCE = 0.3
 
@@ -71,7 +72,7 @@ class FreeSearcher:
 
     @property
     def promise(self) -> float:
-        return 1 if self._search.free_top >= self._search.symmetric_top else _TRAILING_PROMISE
+        return _promise(self._search.symmetric_top - self._search.free_top + 1)
 
     def step(self, budget: Budget) -> None:
         climb, search = self._climb, self._search
@@ -106,18 +107,16 @@ class SymmetricSearcher:
         self._search, self._rng = search, rng
         self._climb = Climb(search.problem, pursuit, rng)
         self._fixture: Fixture | None = None
-        self._hurdle = 0
+        self._paces: list[int] = []
+        """The run's top at each hurdle so far."""
 
     @property
     def promise(self) -> float:
         search = self._search
         if search.league.is_empty or search.free_work < _FREE_HEAD_START:
             return 0
-        if (lag := search.free_top - search.symmetric_top) <= 0:
-            return 1
-        return (
-            _HOPEFUL_PROMISE if lag == 1 or search.league.is_in_first_round else _TRAILING_PROMISE
-        )
+        lag = search.free_top - search.symmetric_top
+        return _promise(min(lag, 1) if search.league.is_in_first_round else lag)
 
     def step(self, budget: Budget) -> None:
         league = self._search.league
@@ -138,7 +137,7 @@ class SymmetricSearcher:
         work, orbits = max(search.listing_work, _LEAST_COUNT_WORK), search.problem.design.orbits
         counter = self._climb.counter
         if puzzle := symmetric_puzzle(counter, symmetry, orbits, work, self._rng, allowance):
-            self._fixture, self._hurdle = fixture, 0
+            self._fixture, self._paces = fixture, []
             self._climb.start(puzzle, Clues(puzzle), search.tactics(symmetric=True), symmetry)
 
     def _go_on(self, fixture: Fixture, budget: Budget) -> None:
@@ -149,15 +148,17 @@ class SymmetricSearcher:
         if not climb.alive or self._has_stalled():
             self._fixture = None
             if climb.top:
-                search.league.note_full_run(fixture.symmetry, climb.top)
-        elif (
-            fixture.is_trial and climb.work_to_top + climb.work_since_top >= first * 2**self._hurdle
-        ):
-            self._hurdle += 1
-            if not search.league.keeps_pace(self._hurdle, climb.top):
+                search.league.note_full_run(fixture.symmetry, self._paces, climb.top)
+        elif climb.work_to_top + climb.work_since_top >= first * 2 ** len(self._paces):
+            self._paces.append(climb.top)
+            if not search.league.keeps_pace(self._paces) and fixture.is_trial:
                 self._fixture = None
 
     def _has_stalled(self) -> bool:
         # On small boards fresh starts pay better than long runs; large ones rise for a long time.
         earned = self._climb.work_to_top * (3 if self._search.is_large else 1)
         return self._climb.work_since_top > _SYMMETRIC_PATIENCE + earned
+
+
+def _promise(lag: int) -> float:
+    return _PROMISES[min(max(lag, 0), len(_PROMISES) - 1)]

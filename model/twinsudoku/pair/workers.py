@@ -67,7 +67,7 @@ def run_all_parts(
             # A quick pair is worth having under a tiny limit, and gives the model a floor.
             opening = budget.part(work=_OPENING_WORK)
             while not (standing.pair or opening.exhausted):
-                free.step(opening)
+                free.step(opening.part())
             parts.insert(0, ModelRounds(Proof(standing), parameters, rng))
         _take_turns(parts, budget)
 
