@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from twinsudoku.pair.symmetry import Symmetry
 
-_FIRST_ROUND_SHARE, _LATER_SHARE = 0.3, 0.1
+_FIRST_ROUND_SHARE, _LATER_SHARE = 0.25, 0.1
 """Of the work, for trials."""
 _FIRST_MARGIN = 0.16
 """A trial may lag this far behind the best run at the first hurdle, and less at each later one."""
@@ -50,7 +50,7 @@ class League:
 
         def hope(symmetry: Symmetry) -> float:
             tops = self._tops[symmetry]
-            return fmean(tops) + rng.gauss(0, 0.15 + 0.6 / math.sqrt(len(tops)))
+            return fmean(tops) + rng.gauss(0, 0.3 + 0.6 / math.sqrt(len(tops)))
 
         with self._lock:
             if self._tops and self._owed_to_trials < 0:

@@ -15,7 +15,7 @@ from twinsudoku.pair.symmetry import symmetries
 
 # Pairing each solution with every other is quadratic, which keeps the free listings short.
 _FREE = Tactics(cap=200, single_cap=60, moves=16, refresh=60, slack=2)
-_SYMMETRIC = Tactics(cap=700, single_cap=100, moves=50, refresh=60, slack=4, is_bold=True)
+_SYMMETRIC = Tactics(cap=600, single_cap=80, moves=60, refresh=60, slack=4, is_bold=True)
 _SHAPED = Tactics(cap=1000, single_cap=1000, moves=100, refresh=30, slack=6)
 """In a fixed shape few solutions have a twin, and only those that agree on it are paired."""
 _LARGE_FREE = Tactics(cap=120, single_cap=60, moves=100, refresh=10, slack=2, toll=1)
@@ -33,7 +33,7 @@ _SEEDING_WORK, _LARGE_SEEDING_WORK, _LEAST_COUNT_WORK = 0.008, 0.1, 0.003
 """For a start in the first round of trials, and for each count in it."""
 _FIRST_HURDLE, _LARGE_FIRST_HURDLE = 0.02, 0.1
 """The work after which a trial is first compared with the others. It is again at each doubling."""
-_SYMMETRIC_PATIENCE = 0.3
+_SYMMETRIC_PATIENCE = 0.4
 
 
 class Search:

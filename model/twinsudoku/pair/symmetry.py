@@ -55,7 +55,8 @@ class Symmetry:
 def symmetries(problem: Problem) -> Iterator[Symmetry | None]:
     """Yield one of each kind that the board allows, and `None` for each that it does not.
 
-    The transpositions come first, and then those that leave the fewest lines and digits in place.
+    The likeliest come first: transpositions, and then swaps within the bands before swaps of bands,
+    each from those that leave the fewest lines and digits in place.
     """
     design = problem.design
     # Marks and the cells of a shape or a code would have to be their own images, and seldom are.
@@ -64,8 +65,8 @@ def symmetries(problem: Problem) -> Iterator[Symmetry | None]:
         return
     board, size = _Fitting(problem), problem.constraints.size
     kinds = [
-        (lines_in_place - 2 * swaps if lines_in_place >= 0 else swaps - size**2, maps, swaps)
-        for lines_in_place, maps in board.cell_maps()
+        ((family, lines_in_place - 2 * swaps if family else swaps), maps, swaps)
+        for family, lines_in_place, maps in board.cell_maps()
         for swaps in range(size // 2 + 1)
     ]
     for _, maps, swaps in sorted(kinds, key=itemgetter(0)):
@@ -92,8 +93,8 @@ class _Fitting:
         self._is_plain = not (self._rules or self._orbits or self._given_values)
         self._candidates = constraints.candidates
 
-    def cell_maps(self) -> Iterator[tuple[int, np.ndarray]]:
-        """For each kind yield the lines that stay in place, or -1, and the maps worth trying.
+    def cell_maps(self) -> Iterator[tuple[int, int, np.ndarray]]:
+        """For each kind yield its family, the lines that stay in place, and the maps worth trying.
 
         Under rules, two maps are of one kind only if they join cells in the same relations.
         """
@@ -110,9 +111,11 @@ class _Fitting:
         order = np.argsort(new_givens.sum(axis=1), kind="stable")
         for key in dict.fromkeys(keys.tolist()):
             best = order[keys[order] == key][:_CELL_MAPS_TRIED]
-            rows, columns = np.divmod(maps[best[0]].astype(int), size)
-            in_place = ((rows == cells // size).sum() + (columns == cells % size).sum()) // size
-            yield -1 if kinds[best[0]] == TRANSPOSING else in_place, maps[best]
+            before, after = np.divmod(cells, size), np.divmod(maps[best[0]], size)
+            bands = np.array([[self._height], [size // self._height]])
+            swaps_bands = (before // bands != after // bands).any()
+            family = 0 if kinds[best[0]] == TRANSPOSING else 1 + swaps_bands
+            yield family, np.equal(before, after).sum() // size, maps[best]
 
     def fitting(self, maps: np.ndarray, swaps: int) -> Iterator[Symmetry]:
         most = 0 if self._is_plain else _MOST_VALUE_MAPS
