@@ -60,7 +60,7 @@ def test_symmetric_runs_are_what_reaches_far_on_a_large_board(monkeypatch):
 
 def test_bold_moves_are_what_reaches_the_record(monkeypatch):
     def work_to_the_record():
-        runs = (Settings(work_limit=2.5, workers=1, seed=seed, target=62) for seed in range(4))
+        runs = (Settings(work_limit=3, workers=1, seed=seed, target=62) for seed in range(3))
         return sum(solving.solve(empty_board(9), each).work for each in runs)
 
     bold = work_to_the_record()

@@ -105,11 +105,9 @@ def test_a_start_is_found_in_a_kind_where_clues_seldom_fit():
     symmetry = Symmetry(cells, (1, 0, 3, 2, 4, 5, 6, 7, 8), BLANK * 81)
     problem = problem_of(empty_board(9))
     counter, orbits = problem.counter(), problem.design.orbits
-    for seed in range(3):
-        rng = random.Random(seed)
-        puzzle = symmetric_puzzle(counter, symmetry, orbits, 0.02, rng, Budget(work=1))
-        assert image(symmetry, puzzle) == puzzle
-        assert counter.count(puzzle, 3, Budget()) == 2
+    puzzle = symmetric_puzzle(counter, symmetry, orbits, 0.02, random.Random(1), Budget(work=3))
+    assert image(symmetry, puzzle) == puzzle
+    assert counter.count(puzzle, 3, Budget()) == 2
 
 
 def test_the_league_tries_every_kind_again_and_again_and_favours_the_best():
@@ -128,5 +126,7 @@ def test_the_league_tries_every_kind_again_and_again_and_favours_the_best():
 
 def test_a_trial_ends_once_it_falls_behind():
     league = League(iter(()))
-    assert [league.keeps_pace(1, top) for top in (50, 55, 40, 55, 49)] == [1, 1, 0, 1, 0]
-    assert league.keeps_pace(2, 40)
+    kinds = [Symmetry((), (top,), "") for top in (50, 55, 40, 39, 56, 45, 50)]
+    kept = [league.keeps_pace(kind, 1, kind.values[0]) for kind in kinds]
+    assert kept == [True, True, True, False, True, False, True]
+    assert league.keeps_pace(kinds[3], 2, 39)

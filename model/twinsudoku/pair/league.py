@@ -7,6 +7,7 @@ The rest of the time goes to the kinds whose full runs have ended highest.
 import math
 import random
 import threading
+from collections import defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
@@ -15,8 +16,10 @@ from twinsudoku.pair.symmetry import Symmetry
 
 _FIRST_ROUND_SHARE, _LATER_SHARE = 0.25, 0.1
 """Of the work, for trials."""
-_FIRST_MARGIN = 0.16
-"""A trial may lag this far behind the best run at the first hurdle, and less at each later one."""
+_WEARINESS = 0.3
+"""Ending high does not show that a kind can go higher, so each loses hope with its runs."""
+_LEADERS = 3
+"""So many kinds set the pace. The first so many get their runs before any gets a second."""
 
 
 class Fixture(NamedTuple):
@@ -33,8 +36,8 @@ class League:
         self._unlisted, self._kinds = kinds, list[Symmetry]()
         self._round = self._later_trials = 0
         self._owed_to_trials = 0.0
-        self._tops: dict[Symmetry, list[float]] = {}
-        self._best_paces: dict[int, int] = {}
+        self._tops: dict[Symmetry, list[int]] = {}
+        self._paces: defaultdict[int, dict[Symmetry, int]] = defaultdict(dict)
         self._lock = threading.Lock()
 
     @property
@@ -50,7 +53,8 @@ class League:
 
         def hope(symmetry: Symmetry) -> float:
             tops = self._tops[symmetry]
-            return fmean(tops) + rng.gauss(0, 0.3 + 0.6 / math.sqrt(len(tops)))
+            doubt = rng.gauss(0, 0.3 + 0.4 / math.sqrt(len(tops)))
+            return (fmean(tops) + max(tops)) / 2 + doubt - _WEARINESS * math.log(len(tops))
 
         with self._lock:
             if self._tops and self._owed_to_trials < 0:
@@ -61,19 +65,19 @@ class League:
     def note_work(self, fixture: Fixture, work: float) -> None:
         share = _LATER_SHARE if self._round else _FIRST_ROUND_SHARE
         with self._lock:
-            self._owed_to_trials += work * (share - fixture.is_trial)
+            if self._round or len(self._kinds) > _LEADERS:
+                self._owed_to_trials += work * (share - fixture.is_trial)
 
-    def keeps_pace(self, paces: list[int]) -> bool:
-        """Take a run's top at each hurdle so far, and say whether the last is near the best."""
-        hurdle = len(paces)
+    def keeps_pace(self, symmetry: Symmetry, hurdle: int, top: int) -> bool:
+        """Say whether a trial is among the leading kinds, as they last stood at this hurdle."""
         with self._lock:
-            best = self._best_paces[hurdle] = max(self._best_paces.get(hurdle, 0), paces[-1])
-        return paces[-1] >= best * (1 - _FIRST_MARGIN / hurdle**1.5)
+            paces = self._paces[hurdle]
+            paces[symmetry] = top
+            return sum(other > top for other in paces.values()) < _LEADERS
 
-    def note_full_run(self, symmetry: Symmetry, paces: list[int], top: int) -> None:
-        """Many kinds end at one top. Those that get there early are the ones that pass it."""
+    def note_full_run(self, symmetry: Symmetry, top: int) -> None:
         with self._lock:
-            self._tops.setdefault(symmetry, []).append(fmean([*paces[1:4], top]))
+            self._tops.setdefault(symmetry, []).append(top)
 
     def _next_in_turn(self) -> Symmetry | None:
         if not self._round:

@@ -15,7 +15,7 @@ from twinsudoku.pair.symmetry import symmetries
 
 # Pairing each solution with every other is quadratic, which keeps the free listings short.
 _FREE = Tactics(cap=200, single_cap=60, moves=16, refresh=60, slack=2)
-_SYMMETRIC = Tactics(cap=600, single_cap=80, moves=60, refresh=60, slack=4, is_bold=True)
+_SYMMETRIC = Tactics(cap=700, single_cap=100, moves=60, refresh=60, slack=4, is_bold=True)
 _SHAPED = Tactics(cap=1000, single_cap=1000, moves=100, refresh=30, slack=6)
 """In a fixed shape few solutions have a twin, and only those that agree on it are paired."""
 _LARGE_FREE = Tactics(cap=120, single_cap=60, moves=100, refresh=10, slack=2, toll=1)
@@ -29,9 +29,9 @@ _PROMISES = 1, 0.25, 0.1
 _FREE_HEAD_START = 0.03
 """An easy board is settled within this work, before any is spent on listing its symmetries."""
 _LISTING_A_KIND = 5e-4
-_SEEDING_WORK, _LARGE_SEEDING_WORK, _LEAST_COUNT_WORK = 0.008, 0.1, 0.003
+_SEEDING_WORK, _LARGE_SEEDING_WORK, _LEAST_COUNT_WORK = 0.03, 0.1, 0.003
 """For a start in the first round of trials, and for each count in it."""
-_FIRST_HURDLE, _LARGE_FIRST_HURDLE = 0.02, 0.1
+_FIRST_HURDLE, _LARGE_FIRST_HURDLE = 0.03, 0.1
 """The work after which a trial is first compared with the others. It is again at each doubling."""
 _SYMMETRIC_PATIENCE = 0.4
 
@@ -107,8 +107,7 @@ class SymmetricSearcher:
         self._search, self._rng = search, rng
         self._climb = Climb(search.problem, pursuit, rng)
         self._fixture: Fixture | None = None
-        self._paces: list[int] = []
-        """The run's top at each hurdle so far."""
+        self._hurdles = 0
 
     @property
     def promise(self) -> float:
@@ -133,11 +132,11 @@ class SymmetricSearcher:
         """A start that was hard to find gets more work in each round."""
         search, symmetry = self._search, fixture.symmetry
         least = _LARGE_SEEDING_WORK if search.is_large else _SEEDING_WORK
-        allowance = budget.part(work=least * (1 + 3 * (fixture.round + (not fixture.is_trial))))
+        allowance = budget.part(work=least * 4 ** min(fixture.round + (not fixture.is_trial), 2))
         work, orbits = max(search.listing_work, _LEAST_COUNT_WORK), search.problem.design.orbits
         counter = self._climb.counter
         if puzzle := symmetric_puzzle(counter, symmetry, orbits, work, self._rng, allowance):
-            self._fixture, self._paces = fixture, []
+            self._fixture, self._hurdles = fixture, 0
             self._climb.start(puzzle, Clues(puzzle), search.tactics(symmetric=True), symmetry)
 
     def _go_on(self, fixture: Fixture, budget: Budget) -> None:
@@ -145,13 +144,14 @@ class SymmetricSearcher:
         first = _LARGE_FIRST_HURDLE if search.is_large else _FIRST_HURDLE
         climb.advance(budget)
         search.symmetric_top = max(search.symmetric_top, climb.top)
+        run = climb.work_to_top + climb.work_since_top
         if not climb.alive or self._has_stalled():
             self._fixture = None
             if climb.top:
-                search.league.note_full_run(fixture.symmetry, self._paces, climb.top)
-        elif climb.work_to_top + climb.work_since_top >= first * 2 ** len(self._paces):
-            self._paces.append(climb.top)
-            if not search.league.keeps_pace(self._paces) and fixture.is_trial:
+                search.league.note_full_run(fixture.symmetry, climb.top)
+        elif fixture.is_trial and run >= first * 2**self._hurdles:
+            self._hurdles += 1
+            if not search.league.keeps_pace(fixture.symmetry, self._hurdles, climb.top):
                 self._fixture = None
 
     def _has_stalled(self) -> bool:

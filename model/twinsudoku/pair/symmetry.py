@@ -7,6 +7,7 @@ agree, which makes distant twins far less rare than they are among puzzles at la
 It must keep the board's rules. It need not keep the givens: the puzzle then holds their images too.
 """
 
+import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -30,7 +31,7 @@ from twinsudoku.constraints import (
 )
 from twinsudoku.grid import SYMBOLS, filled_cells
 from twinsudoku.pair.automorphisms import Permutation, moved
-from twinsudoku.pair.involutions import TRANSPOSING, cell_involutions, line_involutions
+from twinsudoku.pair.involutions import cell_involutions, line_involutions
 from twinsudoku.pair.problem import Problem
 from twinsudoku.rules.layout import Layout, boxes
 
@@ -38,6 +39,7 @@ _MOST_LINE_MAPS, _MOST_VALUE_MAPS = 136, 2620
 """Up to 9x9 with boxes, those are all."""
 _CELL_MAPS_TRIED, _VALUE_MAPS_TRIED = 16, 8
 """For each kind."""
+_BEST_IN_PLACE, _DOUBT_OF_A_SWAP = 0.4, 0.07
 _TAG_SHIFT = 24
 """So that no sum of tags overflows."""
 
@@ -55,8 +57,7 @@ class Symmetry:
 def symmetries(problem: Problem) -> Iterator[Symmetry | None]:
     """Yield one of each kind that the board allows, and `None` for each that it does not.
 
-    The likeliest come first: transpositions, and then swaps within the bands before swaps of bands,
-    each from those that leave the fewest lines and digits in place.
+    The likeliest come first.
     """
     design = problem.design
     # Marks and the cells of a shape or a code would have to be their own images, and seldom are.
@@ -65,12 +66,27 @@ def symmetries(problem: Problem) -> Iterator[Symmetry | None]:
         return
     board, size = _Fitting(problem), problem.constraints.size
     kinds = [
-        ((family, lines_in_place - 2 * swaps if family else swaps), maps, swaps)
-        for family, lines_in_place, maps in board.cell_maps()
+        (_doubt(maps[0], swaps, size, board.height), maps, swaps)
+        for maps in board.cell_maps()
         for swaps in range(size // 2 + 1)
     ]
     for _, maps, swaps in sorted(kinds, key=itemgetter(0)):
         yield next(board.fitting(maps, swaps), None)
+
+
+def _doubt(cells: np.ndarray, swaps: int, size: int, height: int) -> float:
+    """A rule of thumb, which only orders the trials.
+
+    Transpositions do best with few digits swapped. Other kinds do best if they leave about two
+    fifths of the rows, of the columns and of the digits in place, and swap no bands.
+    """
+    rows, columns, lines = cells[::size] // size, cells[:size] % size, np.arange(size)
+    if cells[0] // size != cells[1] // size:
+        return _DOUBT_OF_A_SWAP * swaps
+    in_place = (rows == lines).mean(), (columns == lines).mean(), 1 - 2 * swaps / size
+    bands = np.array([[height], [size // height]])
+    swaps_bands = ((rows, columns) // bands != lines // bands).any()
+    return float(math.dist(in_place, [_BEST_IN_PLACE] * 3) ** 2 + _DOUBT_OF_A_SWAP * swaps_bands)
 
 
 class _Fitting:
@@ -83,8 +99,8 @@ class _Fitting:
         self._given_cells = np.array(filled_cells(problem.givens), int)
         self._given_values = [value_of(problem.givens[cell]) for cell in self._given_cells]
         heights = (each for each in range(2, size) if size % each == 0)
-        self._height = next((h for h in heights if boxes(size, h) == layout.regions), 1)
-        houses = set(map(Group, Layout(size, boxes(size, self._height)).houses))
+        self.height = next((h for h in heights if boxes(size, h) == layout.regions), 1)
+        houses = set(map(Group, Layout(size, boxes(size, self.height)).houses))
         self._rules = dict.fromkeys(item for item in constraints.items if item not in houses)
         orbits = (Group(each) for each in problem.design.orbits if len(each) > 1)
         self._orbits: dict[Constraint, None] = dict.fromkeys(orbits)
@@ -93,13 +109,13 @@ class _Fitting:
         self._is_plain = not (self._rules or self._orbits or self._given_values)
         self._candidates = constraints.candidates
 
-    def cell_maps(self) -> Iterator[tuple[int, int, np.ndarray]]:
-        """For each kind yield its family, the lines that stay in place, and the maps worth trying.
+    def cell_maps(self) -> Iterator[np.ndarray]:
+        """For each kind yield the maps worth trying: those that add the fewest givens.
 
         Under rules, two maps are of one kind only if they join cells in the same relations.
         """
         size, cells = self._size, np.arange(self._size**2)
-        maps, kinds = cell_involutions(size, self._height, 0 if self._is_plain else _MOST_LINE_MAPS)
+        maps, kinds = cell_involutions(size, self.height, 0 if self._is_plain else _MOST_LINE_MAPS)
         relations = self._relations()
         for cell, related in enumerate(map(np.flatnonzero, relations)):
             if len(related):
@@ -110,12 +126,7 @@ class _Fitting:
         new_givens = ~np.isin(maps[:, self._given_cells], self._given_cells)
         order = np.argsort(new_givens.sum(axis=1), kind="stable")
         for key in dict.fromkeys(keys.tolist()):
-            best = order[keys[order] == key][:_CELL_MAPS_TRIED]
-            before, after = np.divmod(cells, size), np.divmod(maps[best[0]], size)
-            bands = np.array([[self._height], [size // self._height]])
-            swaps_bands = (before // bands != after // bands).any()
-            family = 0 if kinds[best[0]] == TRANSPOSING else 1 + swaps_bands
-            yield family, np.equal(before, after).sum() // size, maps[best]
+            yield maps[order[keys[order] == key][:_CELL_MAPS_TRIED]]
 
     def fitting(self, maps: np.ndarray, swaps: int) -> Iterator[Symmetry]:
         most = 0 if self._is_plain else _MOST_VALUE_MAPS
