@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import counting, distance, processes, proofs, shaping, variants
+from benchmarks import counting, distance, fairness, processes, proofs, shaping, variants
 from twinsudoku.batch.machine import describe_machine
 from twinsudoku.errors import InputError
 from twinsudoku.settings import Settings, check_limit, check_whole
@@ -17,6 +17,8 @@ _PARTS = (
     "list",
     "distance",
     "shaping",
+    "rating",
+    "heavy",
     "proofs",
     "model",
     "process",
@@ -56,6 +58,11 @@ def _run(args: argparse.Namespace) -> None:
         distance.measure(args.data, args.seeds, args.baseline_seeds, args.scale, args.plot)
     if "shaping" in args.parts:
         shaping.measure(args.seeds, args.scale)
+    if "rating" in args.parts:
+        fairness.measure_rating(args.data, args.repeats, args.scale)
+        fairness.compare_with_qqwing(args.scale)
+    if "heavy" in args.parts:
+        shaping.measure_heavy(args.seeds, args.scale)
     if "proofs" in args.parts:
         proofs.measure_scan(args.data, args.repeats, args.scale)
     if "model" in args.parts:

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 
 from twinsudoku import interrupts
-from twinsudoku.counter import answers
+from twinsudoku.counter import tallies
 from twinsudoku.interrupts import deferring_interrupt, heeding_signals
 
 
@@ -44,13 +44,13 @@ def test_lights_prints_its_best_plan(run, write, monkeypatch, number, status):
 
 
 def test_count_prints_what_it_has(run, monkeypatch):
-    count_within = answers.count_within
+    count_within = tallies.count_within
 
     def terminated(*arguments):
         signal.raise_signal(signal.SIGTERM)
         return count_within(*arguments)
 
-    monkeypatch.setattr(answers, "count_within", terminated)
+    monkeypatch.setattr(tallies, "count_within", terminated)
     ran = run("count", "." * 81)
     assert ran.status == 143
     assert int(ran.out.removesuffix("+\n")) < 1_000_000
