@@ -1,11 +1,13 @@
 """What the player of a link sees and reads."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
 
 from twinsudoku import Board, InputError, Result, link, read_boards
+from twinsudoku.formats.fpuzzles_out import fpuzzles_json
 from twinsudoku.formats.links import link_json
 from twinsudoku.formats.results import result_to_dict
 
@@ -177,3 +179,17 @@ def test_a_prime_size_gets_no_walls_around_its_rows():
 def test_what_cannot_be_linked_is_refused(thing, message):
     with pytest.raises(InputError, match=message):
         link(thing)
+
+
+@pytest.mark.parametrize(
+    ("rules", "warned"),
+    [
+        (["white r1c1 r1c2"], ["dots"]),
+        (["white r1c1 r1c2", "nonconsecutive"], []),
+        (["black r1c1 r1c2", "v r2c1 r2c2", "negative xv"], ["dots"]),
+        (["black r1c1 r1c2", "v r2c1 r2c2", "negative kropki"], ["Xs and Vs"]),
+    ],
+)
+def test_the_player_is_told_when_a_missing_mark_means_nothing(rules, warned):
+    text = json.loads(fpuzzles_json(Board(6, "." * 36, rules)))["ruleset"]
+    assert re.findall(r"Not all possible (.*?) are", text) == warned

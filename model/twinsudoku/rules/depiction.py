@@ -24,6 +24,7 @@ from twinsudoku.rules.looks import (
     Tint,
     Unseen,
 )
+from twinsudoku.rules.pairs import on_missing_marks
 
 Restyle = Callable[[Look, Layout], Look]
 """Gives the look that another program draws in place of ours."""
@@ -84,6 +85,7 @@ class Depiction:
             if rule not in clear and rule.sentence(layout, None):
                 stated[rule.name].append(rule)
         self.captions = [Caption(sentence, look) for sentence, look in keys.items()]
+        self.captions += [Caption(each, None) for each in on_missing_marks(layout)]
         if any(has_ties(self.layout, look) for look in self.looks):
             self.captions.append(Caption("A red tie at a corner joins two parts of a cage.", None))
         for alike in stated.values():

@@ -270,6 +270,15 @@ class Negative(Rule, name="negative"):
             Nonconsecutive().export(out)
 
 
+def on_missing_marks(layout: Layout) -> Iterator[str]:
+    """Yield a warning for each kind of mark whose absence means nothing, as players may assume."""
+    about_dots = {rule._is_about_dots for rule in layout.rules_of(Negative)}
+    if layout.rules_of(Dot) and not (True in about_dots or layout.rules_of(Nonconsecutive)):
+        yield "Not all possible dots are necessarily shown."
+    if layout.rules_of(Numeral) and False not in about_dots:
+        yield "Not all possible Xs and Vs are necessarily shown."
+
+
 class Clone(Rule, name="clone"):
     cells: Annotated[tuple[int, ...], CellSlot("CELLS COPIES", 2)]
 
