@@ -15,7 +15,7 @@ from twinsudoku.grid import BLANK, filled_cells, with_cell
 _SCAN_SECONDS, _MODEL_SECONDS = 120, 60
 _REMOVED = ((0,), (0, 1), (0, 1, 9))
 """Which givens of the part-filled board go, counted in reading order."""
-_MOST_FOR_THE_MODEL = (400, 2000)
+_MOST_FOR_THE_MODEL = (400, 1000, 4000)
 
 
 def measure_scan(data: Path, repeats: int, scale: float) -> None:
@@ -56,15 +56,17 @@ def measure_model(
     for name, boards in cases:
         sides = [(1, None), (2, None), *([(2, beside)] if beside else [])]
         seconds: list[list[float]] = [[], [], []]
-        ours = []
+        ours: list[dict[str, Any]] = []
+        others: list[dict[str, Any]] = []
         for seed in range(1, repeats + 1):
             for (workers, checkout), times in zip(sides, seconds, strict=False):
                 limit = _MODEL_SECONDS * scale
                 runs = [_solve(each, seed, workers, limit, "cpsat", checkout) for each in boards]
                 times.append(sum(run["seconds"] for run in runs))
-                ours += [] if checkout else runs
+                (others if checkout else ours).extend(runs)
         one, two, theirs = seconds
-        speeds = spread(ratios(one, two)), spread(ratios(theirs, two), 1)
+        at_least = "over " * any(run["status"] != "optimal" for run in others)
+        speeds = spread(ratios(one, two)), at_least + spread(ratios(theirs, two), 1)
         print_row(name, _proved(ours), spread(one), spread(two), *speeds)
 
 
