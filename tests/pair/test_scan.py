@@ -227,7 +227,7 @@ def test_the_share_that_is_done_rises_to_one():
     assert shares[0] < 0.5 < shares[-1] == 1
 
 
-def shared_clauses(problem, best):
+def shared_clauses(problem, best, work=None):
     """Scan the first page. Yield the firsts of each inner node with the columns of each clause."""
     scan = Scan(standing := Standing(problem, Budget()))
     while scan.preparing:
@@ -235,7 +235,7 @@ def shared_clauses(problem, best):
     standing.differing, scanner = best, scanner_for(scan, standing)
     rows, tiles = scan.pairing.pages[0]
     while tiles:
-        tiles = range(scanner._work_on(Task(rows, tiles), Budget()), tiles.stop)
+        tiles = range(scanner._work_on(Task(rows, tiles), Budget(work=work)), tiles.stop)
     firsts, words = problem.encoding.unpack(scan.pairing.firsts), scanner._page["words"]
     for node in scanner._page["nodes"][: 2 * len(rows) - 1]:
         clause = node["clauses"] if node["stop"] - node["start"] > 1 else 0
@@ -274,6 +274,19 @@ def test_a_shared_clause_has_a_witness_for_each_of_its_firsts(rules, flags, best
             counter.switch([rule for rule in kept if problem.design.obeys(first, (rule,))])
             puzzle = "".join("." if cell in lost else each for cell, each in enumerate(first))
             assert counter.count(puzzle, 2, Budget()) == 2
+
+
+def test_a_witness_beyond_the_best_pair_stays_with_its_own_first(monkeypatch):
+    """For another first it could be the best twin, which its clause would shut out.
+
+    The best pair is forgotten after each step, so only a witness that has just been it is shared.
+    """
+    monkeypatch.setattr(scan_module, "_LEAST_PAGE_GRIDS", 40)
+    monkeypatch.setattr(Standing, "offer", lambda *_: None)
+    problem = problem_of(Board(6, "123456456123".ljust(36, "."), ["across r3c1 differ"]))
+    shared = [{c // 6 for c in columns} for _, columns in shared_clauses(problem, 0, work=1e-9)]
+    assert any(len(cells) > 1 for cells in shared)
+    assert all(12 in cells for cells in shared)
 
 
 def test_only_where_order_does_not_matter_are_earlier_seconds_left_out(monkeypatch):

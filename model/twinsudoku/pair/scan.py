@@ -35,7 +35,7 @@ _PAIRS_WORTH_CLASSES = 2**24
 _PAIRS_WITHIN_REACH = 2**41
 _LEAST_PAGES, _LEAST_PAGE_GRIDS = 16, 256
 _TILES_OF_A_TASK = 4096
-_EAGER, _PATIENT, _PROVING = 2, 0.25, 4
+_EAGER, _PATIENT, _PROVING, _FINISHING = 2, 0.25, 4, 80
 """Claims on a worker's time, where the search's is 1."""
 _FROM_BIT = vectors((1 << TILE_GRIDS) - (1 << bit) for bit in range(TILE_GRIDS + 1))
 
@@ -92,7 +92,10 @@ class Scan:
 
     @property
     def tasks_promise(self) -> float:
-        return _PROVING if self._total * TILE_GRIDS < _PAIRS_WITHIN_REACH else _PATIENT
+        """It grows as the scan goes on: by then the search seldom has more to give."""
+        if self._total * TILE_GRIDS >= _PAIRS_WITHIN_REACH:
+            return _PATIENT
+        return _PROVING + (_FINISHING - _PROVING) * self._done / self._total
 
     def prepare_more(self, budget: Budget) -> None:
         with self._lock:
