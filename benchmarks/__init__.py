@@ -16,6 +16,7 @@ _PARTS = (
     "variants",
     "list",
     "distance",
+    "record",
     "shaping",
     "rating",
     "heavy",
@@ -56,8 +57,10 @@ def _run(args: argparse.Namespace) -> None:
         counting.compare_start_up(args.lists[0], args.beside, args.repeats)
     if "distance" in args.parts:
         distance.measure(args.data, args.seeds, args.baseline_seeds, args.scale, args.plot)
+    if "record" in args.parts:
+        shaping.measure(shaping.RECORD, args.seeds, args.scale)
     if "shaping" in args.parts:
-        shaping.measure(args.seeds, args.scale)
+        shaping.measure(shaping.SHAPED, args.seeds, args.scale)
     if "rating" in args.parts:
         fairness.measure_rating(args.data, args.repeats, args.scale)
         fairness.compare_with_qqwing(args.scale)

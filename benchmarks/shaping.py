@@ -9,12 +9,15 @@ from twinsudoku.grid import BLANK
 _HEART = ".XX...XX.X..X.X..XX...X...XX.......XX..X.X..X.X..X..X...X...X.....X.X.......X...."
 _CODE = "code r1c1 r3c7 r5c5 r7c3 r9c9 31415 27182"
 _HEAVY = (9, "nonconsecutive"), (12, "antiknight"), (16, "antiknight")
-_CASES: dict[str, tuple[Any, dict[str, Any]]] = {
+Cases = dict[str, tuple[Any, dict[str, Any]]]
+RECORD: Cases = {
     "`--target 62`": ([], {"target": 62}),
-    "`--unrelated`": ([], {"unrelated": True}),
+    "`--unrelated --target 61`": ([], {"unrelated": True, "target": 61}),
+}
+SHAPED: Cases = {
     "`--logic basic`": ([], {"logic": "basic"}),
     "`--logic singles --unrelated`": ([], {"logic": "singles", "unrelated": True}),
-    "`--logic basic --clues digits,kropki`": ([], {"logic": "basic", "clues": "digits,kropki"}),
+    "`--logic basic --clues kropki,xv`": ([], {"logic": "basic", "clues": "kropki,xv"}),
     "`--logic basic --clues kropki`": ([], {"logic": "basic", "clues": "kropki"}),
     "`--clues kropki`": ([], {"clues": "kropki"}),
     "`--symmetry rot180`": ([], {"symmetry": "rot180"}),
@@ -23,10 +26,10 @@ _CASES: dict[str, tuple[Any, dict[str, Any]]] = {
 }
 
 
-def measure(seeds: int, scale: float) -> None:
+def measure(cases: Cases, seeds: int, scale: float) -> None:
     limit = 10 * scale
     print_header(f"Empty 9x9, {limit:g} s", "Differing", "Reached after, s", "Marks", "Each seed")
-    for name, (rules, flags) in _CASES.items():
+    for name, (rules, flags) in cases.items():
         results = [
             solve(
                 Board(9, BLANK * 81, rules),

@@ -176,7 +176,10 @@ class Tuning:
     def _run(self, boards: list[Board], phase: Phase, limit: float) -> None:
         def to_row(outcome: Outcome) -> Row:
             trace = [[round(seconds, 6), *rest] for seconds, *rest in outcome.result.trace]
-            extras = {"phase": phase, "board_key": board_key(outcome.job.board), "trace": trace}
+            board = outcome.job.board
+            share = first_pass_share(board.size, has_rules=bool(board.rules))
+            extras = {"phase": phase, "board_key": board_key(board), "trace": trace}
+            extras |= {"first_pass_share": share}
             return self._workspace.row(outcome) | extras | (outcome.machine or {})
 
         if jobs := self._unfinished(boards, phase, limit):
@@ -199,7 +202,9 @@ class Tuning:
 def _run_of(row: Row, board: Board, limit: float) -> Run:
     result = replace(result_from_dict(row), name=board.name)
     trace = tuple(Progress(*step) for step in row.get("trace", ()))
-    return Run(result, trace, limit, first_pass_share(board.size, has_rules=bool(board.rules)))
+    # A run that was stored without its share had that of a board without rules.
+    share = row.get("first_pass_share", first_pass_share(board.size, has_rules=False))
+    return Run(result, trace, limit, share)
 
 
 def _pose_same_problem(ours: Row, theirs: Row) -> bool:
