@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 from twinsudoku.board import Board
 from twinsudoku.clues import puzzle_rules
@@ -20,17 +20,22 @@ from twinsudoku.rules import layout_of
 from twinsudoku.settings import check_type
 
 
-def link(result_or_board: Result | Board) -> str:
+def link(
+    result_or_board: Result | Board, *, title: str | None = None, author: str | None = None
+) -> str:
     """Return a SudokuPad link. That of a result tells the player about its two solutions.
 
     A rule that a link cannot hold raises `InputError`, and so does a result without a puzzle.
     """
     check_type("result_or_board", result_or_board, Result | Board)
+    for name, text in (("title", title), ("author", author)):
+        check_type(name, text, str | None)
     if isinstance(result_or_board, Board):
-        return sudokupad_link(result_or_board)
+        return sudokupad_link(credited(result_or_board, title, author))
     if result_or_board.puzzle is None:
         raise InputError(f"this result has no puzzle: its status is {result_or_board.status}")
-    return sudokupad_link(handed_out(_board_of(result_or_board), result_or_board))
+    puzzle = handed_out(_board_of(result_or_board), result_or_board)
+    return sudokupad_link(credited(puzzle, title, author))
 
 
 def draw(
@@ -51,7 +56,8 @@ def draw(
     check_type("puzzle_only", puzzle_only, bool)
     for name, text in (("title", title), ("author", author), ("paper", paper)):
         check_type(name, text, str | None)
-    listed = list(results) if isinstance(results, Iterable) else [results]
+    is_many = isinstance(results, Iterable) and not isinstance(results, str)
+    listed = list(cast(Iterable[Result], results)) if is_many else [cast(Result, results)]
     for result in listed:
         check_type("each result", result, Result)
     press = Press(Path(path), puzzle_only, title, author, paper, warnings.warn)
@@ -97,12 +103,15 @@ class Press:
 
     def _drawable(self, results: dict[str, Result]) -> dict[int, tuple[Board, Result]]:
         """Return them by their places, from 1."""
-        found = {}
+        found, first_with = {}, dict[object, str]()
         for place, (label, result) in enumerate(results.items(), 1):
             shows_board = result.board and not (self._paper or self._puzzle_only)
             if result.puzzle is None and not shows_board:
                 self._notify(f"{label}: a result that has no puzzle was left out")
                 continue
+            pair = result.board, frozenset((result.first, result.second))
+            if self._paper and (earlier := first_with.setdefault(pair, label)) != label:
+                self._notify(f"{label} has the same two solutions as {earlier}; both are printed")
             try:
                 found[place] = _board_of(result), result
             except InputError as error:

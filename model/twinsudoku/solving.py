@@ -20,7 +20,7 @@ from twinsudoku.pair.first_pass import find_twin_pair
 from twinsudoku.pair.problem import Pair
 from twinsudoku.pair.standing import Standing
 from twinsudoku.pair.workers import load_kernels
-from twinsudoku.result import Progress, Result
+from twinsudoku.result import Progress, Result, Status
 from twinsudoku.review import rate
 from twinsudoku.rules import Judge, compile_rules
 from twinsudoku.sat.running import check_parameters
@@ -86,15 +86,24 @@ def solve_many(
     prepare(settings)
 
     def results(taken: tuple[Pair, ...]) -> Iterator[Result]:
-        for place in range(settings.puzzles):
+        earlier = None
+        for _ in range(settings.puzzles):
             result = _solve_once(design, settings, taken, on_progress, on_scan, stop, start)
-            if result.puzzle or not place:
-                yield result
+            if earlier is None or result.puzzle:
+                yield (earlier := _with_bound_of(earlier or result, result))
             if not (result.first and result.second) or (stop and stop.is_set()):
                 return
             taken += ((result.first, result.second),)
 
     return results(taken)
+
+
+def _with_bound_of(earlier: Result, result: Result) -> Result:
+    """What an earlier run of the same board and settings has proved still holds."""
+    if (earlier.bound or 0) >= (result.bound or 0):
+        return result
+    status: Status = "optimal" if result.differing == earlier.bound else "feasible"
+    return replace(result, status=status, bound=earlier.bound, bound_source=earlier.bound_source)
 
 
 def _solve_once(

@@ -25,7 +25,7 @@ from twinsudoku.grid import (
     holds,
 )
 from twinsudoku.recheck.claims import (
-    has_sums,
+    has_wide_rules,
     rating_contradictions,
     rating_faults,
     surely_stays_fair,
@@ -35,6 +35,7 @@ from twinsudoku.rules import Judge, Rule, compile_rules
 from twinsudoku.settings import Settings, check_limit, check_type
 
 _ABOUT_THE_PAIR = ("puzzle", "first", "second", "differing", "clues", "minimal")
+LOGIC_NEEDS_ALL = "that the logic needs every clue"
 _RATING = ("logic", "fork", "related")
 
 
@@ -70,9 +71,9 @@ def verify_within(result: Result, budget: Budget, link: object = None) -> Verdic
     if faults:
         return Verdict(faults, unchecked)
     board = parse_board(result.board)
-    if result.related is not None and has_sums(finished_puzzle(board, result)):
+    if result.related is not None and has_wide_rules(finished_puzzle(board, result)):
         unchecked += ["that no easier fork exists"] * (result.logic != "singles")
-        unchecked += ["that no more clues can go"] * bool(result.required_logic and result.minimal)
+        unchecked += [LOGIC_NEEDS_ALL] * bool(result.required_logic and result.minimal)
     try:
         faults = [*_link_faults(board, result, link), *_counting_faults(board, result, budget)]
     except OutOfTimeError:

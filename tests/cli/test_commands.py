@@ -159,3 +159,15 @@ def test_a_typed_zero_is_not_replaced_by_the_config(run, write, tmp_path):
     )
     assert refused.status == 2
     assert "jobs must be" in refused.err
+
+
+def test_a_saved_result_without_a_puzzle_gets_one_notice(run, write):
+    saved = run("solve", write("." * 16, "11" + "." * 14), "--json").out
+    ran = run("count", write(saved, name="saved.jsonl"))
+    assert (ran.out, ran.err.count("notice")) == ("2\n", 1)
+
+
+def test_a_booklet_says_when_it_repeats_a_pair(run, write, tmp_path):
+    saved = write(run("solve", "." * 16, "--json").out * 2)
+    ran = run("draw", saved, "--out", tmp_path / "book.pdf", "--paper", "a4")
+    assert "the same two solutions" in ran.err

@@ -1,5 +1,6 @@
 """`logic`, `unrelated` and `puzzles`, from the first pass to `verify`."""
 
+import json
 import threading
 from dataclasses import replace
 from itertools import product
@@ -11,7 +12,9 @@ from strategies import constraints_of, empty_board
 from twinsudoku import Board, InputError, Settings, solve, solve_many
 from twinsudoku.budget import Budget
 from twinsudoku.counter import Counter
+from twinsudoku.formats.results import result_to_dict
 from twinsudoku.grid import filled_cells
+from twinsudoku.pair.standing import Standing
 from twinsudoku.recheck.player import Player
 from twinsudoku.recheck.relatedness import related
 from twinsudoku.verifying import verify
@@ -163,3 +166,19 @@ def test_the_command_says_when_the_puzzles_run_out(run, tmp_path):
     assert ran.status == 0
     assert f"only {len(ran.results)} of 50 puzzles" in ran.err
     assert len(list(tmp_path.iterdir())) == len(ran.results)
+
+
+def test_a_later_puzzle_keeps_the_bound_that_an_earlier_run_proved(monkeypatch):
+    results = solve_many(empty_board(4), Settings(puzzles=2, work_limit=0.3, **QUICK))
+    first = next(results)
+    monkeypatch.setattr(Standing, "tighten", lambda *_: None)
+    second = next(results)
+    assert (second.bound, second.bound_source) == (first.differing, first.bound_source)
+
+
+def test_verify_does_not_vouch_for_logic_that_it_follows_loosely(run, write):
+    board = Board(6, "." * 36, ["renban r1c1 r1c2 r2c2"])
+    result = solve(board, Settings(work_limit=0.1, logic="basic", **QUICK))
+    line = run("verify", write(json.dumps(result_to_dict(result)))).out
+    assert "that the logic needs every clue" in line
+    assert "no clue can go" not in line

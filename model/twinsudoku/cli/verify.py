@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from twinsudoku.formats.results import read_results
-    from twinsudoku.verifying import verify_within
+    from twinsudoku.verifying import LOGIC_NEEDS_ALL, verify_within
 
     check_limit("time-limit", args.time_limit)
     status = Exit.ANSWERED
@@ -30,7 +30,8 @@ def run(args: argparse.Namespace) -> int:
             finding = "undecided: the time limit was reached"
         elif result.puzzle:
             finding = f"confirmed: exactly two solutions, {result.differing} cells apart"
-            finding += "; no clue can go" if result.minimal else ""
+            is_shown = result.minimal and LOGIC_NEEDS_ALL not in verdict.unchecked
+            finding += "; no clue can go" if is_shown else ""
         else:
             finding = f"no puzzle to check ({result.status})"
         if verdict.unchecked and not verdict.faults:

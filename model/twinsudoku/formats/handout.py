@@ -13,7 +13,7 @@ from twinsudoku.rules.across import lettering
 from twinsudoku.rules.syntax import parse_place
 
 _TWO_SOLUTIONS = "This puzzle has exactly two solutions."
-_NO_FORK = "Expect trial and error: basic logic and a single either-or choice are not enough."
+_NO_FORK = "Expect trial and error: no way was found with basic logic and one either-or choice."
 _STEPS = {
     "singles": "singles",
     "basic": "basic logic: singles, locked candidates, pairs and triples",

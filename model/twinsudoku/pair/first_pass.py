@@ -89,7 +89,9 @@ def _why_no_pair(standing: Standing, solutions: int, budget: Budget) -> str:
     if design.logic or design.unrelated:
         wants = [f"a fair fork at the level {design.logic}"] * bool(design.logic)
         wants += ["unrelated grids"] * design.unrelated
-        return f"no twin pair that the board and the other flags admit has {' and '.join(wants)}"
+        return (
+            f"in no twin pair that the other flags admit does the program see {' and '.join(wants)}"
+        )
     if names := sorted({rule.name for rule in design.layout.rules_of(PairRule)}):
         return f"no twin pair meets the {' and '.join(names)} rules"
     if design.required or not design.takes_every_common_digit:

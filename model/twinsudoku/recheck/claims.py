@@ -5,12 +5,13 @@ from typing import get_args
 
 from twinsudoku.board import Board
 from twinsudoku.budget import Budget
-from twinsudoku.constraints import Sum
+from twinsudoku.constraints import Automaton, Link, Sum
 from twinsudoku.grid import cell_name, differing_cells
 from twinsudoku.recheck.player import Player
 from twinsudoku.recheck.relatedness import related
 from twinsudoku.result import Result
-from twinsudoku.rules import compile_rules
+from twinsudoku.rules import compile_rules, layout_of
+from twinsudoku.rules.compiler import compile_alone
 from twinsudoku.settings import Level
 
 _LEVELS: tuple[Level, ...] = get_args(Level)
@@ -56,3 +57,13 @@ def surely_stays_fair(puzzle: Board, result: Result, budget: Budget) -> bool:
 def has_sums(puzzle: Board) -> bool:
     """The solver may then strike less than `Player`, so a fork that it missed is no fault."""
     return any(isinstance(item, Sum) for item in compile_rules(puzzle.size, puzzle.rules).items)
+
+
+def has_wide_rules(puzzle: Board) -> bool:
+    """Whether a person may strike more under some rule than the solver does, or than `Player`."""
+    layout = layout_of(puzzle.size, puzzle.rules)
+    return any(
+        isinstance(item, Sum | Automaton) or (isinstance(item, Link) and len(rule.cells) > 2)
+        for rule in puzzle.rules
+        for item in compile_alone(rule, layout).items
+    )

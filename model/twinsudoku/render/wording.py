@@ -73,7 +73,9 @@ def findings(board: Board, result: Result) -> list[str]:
     if result.related is not None:
         sentences.append(_RELATED if result.related else _UNRELATED)
         if not result.fork:
-            sentences.append("It has no fair fork; --logic basic asks for a puzzle that has one.")
+            sentences.append(
+                "The program sees no fair fork in it; --logic basic asks for a puzzle that has one."
+            )
     if result.givens == "first":
         sentences.append("Only the first solution has to hold the board's givens.")
     return sentences

@@ -178,7 +178,7 @@ class Tuning:
             trace = [[round(seconds, 6), *rest] for seconds, *rest in outcome.result.trace]
             board = outcome.job.board
             share = first_pass_share(board.size, has_rules=bool(board.rules))
-            extras = {"phase": phase, "board_key": board_key(board), "trace": trace}
+            extras: Row = {"phase": phase, "board_key": board_key(board), "trace": trace}
             extras |= {"first_pass_share": share}
             return self._workspace.row(outcome) | extras | (outcome.machine or {})
 

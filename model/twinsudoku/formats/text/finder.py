@@ -19,7 +19,7 @@ from twinsudoku.formats.text.prose import Prose
 from twinsudoku.formats.text.rows import RULER_BLANKS
 from twinsudoku.formats.text.tokeniser import Tokeniser
 from twinsudoku.formats.text.tokens import Row, Text, Token
-from twinsudoku.formats.text.values import Values
+from twinsudoku.formats.text.values import Values, is_empty_result
 
 _RULES_HEADER = re.compile(r'[\s"\ufeff,;]*\[\s*rules\s*\]', re.I)
 _SECTION = re.compile(r'[\s"]*\[([a-z ]+)\][\s",;]*', re.I)
@@ -128,7 +128,8 @@ class Finder:
         if not literal:
             return None
         found = self._values.tokens(number, literal.value)
-        if not any(isinstance(token, Row | Entry) for token in found) and literal.value != []:
+        holds_a_board = any(isinstance(token, Row | Entry) for token in found)
+        if not (holds_a_board or literal.value == [] or is_empty_result(literal.value)):
             if not isinstance(literal.value, dict) or literal.before.strip():
                 literal.give_back(lines)
                 return None

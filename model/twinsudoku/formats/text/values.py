@@ -34,10 +34,10 @@ class Values:
         return Entry(number, board, is_document=True)
 
     def _within(self, number: int, value: object) -> Iterator[Token]:
-        from twinsudoku.formats.documents import has_no_puzzle, is_document
+        from twinsudoku.formats.documents import is_document
 
         match value:
-            case _ if is_document(value) and has_no_puzzle(value):
+            case _ if is_empty_result(value):
                 self._prose.tell(number, "a result that has no puzzle was left out")
             case _ if is_document(value):
                 yield self.document(number, value)
@@ -75,6 +75,12 @@ class Values:
             else:
                 yield from self._within(number, value)
                 yield Text(number)
+
+
+def is_empty_result(value: object) -> bool:
+    from twinsudoku.formats.documents import has_no_puzzle, is_document
+
+    return is_document(value) and has_no_puzzle(value)
 
 
 def _cells(value: object) -> list[str] | None:
