@@ -1,4 +1,5 @@
 import random
+import threading
 from types import SimpleNamespace
 
 import pytest
@@ -79,3 +80,19 @@ def test_a_clue_whose_count_never_ends_stays_and_the_others_go():
     assert not result.minimal
     assert result.puzzle[stubborn] != BLANK
     assert set(brute.spare_clues(empty_board(4), result.puzzle)) <= {stubborn}
+
+
+def test_two_threads_do_not_each_drop_a_clue_that_the_other_leans_on():
+    both_asking, asked = threading.Barrier(2, timeout=30), []
+
+    def works(clues, budget):
+        asked.append(clues)
+        if len(asked) <= 2:
+            raise OutOfTimeError
+        if len(asked) <= 4:
+            both_asking.wait()
+        return clues.digits != ".."
+
+    result = thin(works, Clues("12"), [[(0,), (1,)]], random.Random(0), Budget(), 0, [works])
+    assert result.minimal
+    assert result.clues.digits in ("1.", ".2")

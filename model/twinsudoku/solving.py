@@ -126,7 +126,7 @@ def _solve_once(
     )
     if standing.pair is None:
         return _result(settings, standing, budget)
-    thinned = thin_pair(design, standing.pair, settings.seed, budget.overtime(_LEAST_THINNING))
+    thinned = thin_pair(design, standing.pair, settings, budget.overtime(_LEAST_THINNING))
     if not _recount(standing, thinned.clues, budget.overtime(_LEAST_RECOUNT)):
         standing.reason = "the limit was reached before the pair could be counted again"
         return _result(settings, standing, budget)

@@ -1,8 +1,13 @@
 """The second pass: remove clues for as long as the count stays at two."""
 
 import random
-from collections.abc import Callable
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
 
 from twinsudoku.budget import Budget
 from twinsudoku.clues import Clues, Design, Unit
@@ -12,7 +17,7 @@ from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import filled_cells
 from twinsudoku.review import Reviewer
 from twinsudoku.rules import compile_rules
-from twinsudoku.settings import Level
+from twinsudoku.settings import Level, Settings
 
 Test = Callable[[Clues, Budget], bool]
 """Whether some of a pair's clues still make a puzzle of the kind that is wanted."""
@@ -20,7 +25,7 @@ Test = Callable[[Clues, Budget], bool]
 _ORDERS = 100
 _LEAST_SPARE_WORK, _SPARE_SHARE = 0.01, 0.05
 """Further orders get this much, and this share of the work so far."""
-_FIRST_TRY = 0.01
+_FIRST_TRY = 0.003
 """The work that a count gets before it has to wait for the easier ones."""
 
 
@@ -30,16 +35,20 @@ class Thinned:
     minimal: bool
 
 
-def thin_pair(design: Design, pair: tuple[str, str], seed: int | None, budget: Budget) -> Thinned:
+def thin_pair(design: Design, pair: tuple[str, str], settings: Settings, budget: Budget) -> Thinned:
     clues = design.common_clues(*pair)
     assert clues
     switches = Switches.of(design.layout, rules=clues.rules)
-    if design.logic:
-        works = _by_logic(Reviewer(design, design.fixed, switches), pair, design.logic)
-    else:
-        works = by_counting(Counter(compile_rules(design.board.size, design.fixed), switches))
+
+    def new_test() -> Test:
+        if design.logic:
+            return _by_logic(Reviewer(design, design.fixed, switches), pair, design.logic)
+        return by_counting(Counter(compile_rules(design.board.size, design.fixed), switches))
+
+    helpers = (new_test() for _ in range((settings.workers or 1) - 1))
+    tiers, rng = design.removable(clues), random.Random(settings.seed)
     spare_work = _LEAST_SPARE_WORK + _SPARE_SHARE * budget.spent_in_all
-    return thin(works, clues, design.removable(clues), random.Random(seed), budget, spare_work)
+    return thin(new_test(), clues, tiers, rng, budget, spare_work, helpers)
 
 
 def by_counting(counter: Counter) -> Test:
@@ -67,9 +76,13 @@ def thin(
     rng: random.Random,
     budget: Budget,
     spare_work: float,
+    helpers: Iterable[Test] = (),
 ) -> Thinned:
-    """Try the clues of each tier in turn, and then in other orders while the spare work lasts."""
-    best = _sweep(works, clues, _shuffled(tiers, rng), budget)
+    """Try the clues of each tier in turn, and then in other orders while the spare work lasts.
+
+    Each of the helpers gets a thread, if some clue is hard to decide.
+    """
+    best = _sweep(works, clues, _shuffled(tiers, rng), budget, helpers)
     if not best.minimal or best.clues == clues:
         return best
     spare = budget.part(work=spare_work)
@@ -85,19 +98,43 @@ def thin(
     return best
 
 
-def _sweep(works: Test, clues: Clues, order: list[Unit], budget: Budget) -> Thinned:
+def _sweep(
+    works: Test, clues: Clues, order: list[Unit], budget: Budget, helpers: Iterable[Test] = ()
+) -> Thinned:
     """One decision for each clue is enough, since a clue that is needed stays needed."""
-    work = _FIRST_TRY
+    sieve, work = _Sieve(clues), _FIRST_TRY
+    order = sieve.sift(works, deque(order), work, budget)
+    crew = [works, *islice(helpers, len(order))]
     while order and not budget.exhausted:
+        work *= 4
+        sift = partial(sieve.sift, waiting=deque(order), work=work, budget=budget)
+        with ThreadPoolExecutor(len(crew)) as threads:
+            order = list(chain.from_iterable(threads.map(sift, crew)))
+    return Thinned(sieve.clues, minimal=not order)
+
+
+class _Sieve:
+    def __init__(self, clues: Clues) -> None:
+        self.clues, self._lock = clues, threading.Lock()
+
+    def sift(self, works: Test, waiting: deque[Unit], work: float, budget: Budget) -> list[Unit]:
+        """Drop the units that can go, and return those that so much work did not decide."""
         undecided = []
-        for unit in order:
+        while True:
+            with self._lock:
+                if not waiting:
+                    return undecided
+                unit, known = waiting.popleft(), self.clues
             try:
-                if works(clues.without(unit), budget.part(work=work)):
-                    clues = clues.without(unit)
+                can_go = works(known.without(unit), budget.part(work=work))
             except OutOfTimeError:
                 undecided.append(unit)
-        order, work = undecided, work * 4
-    return Thinned(clues, minimal=not order)
+                continue
+            with self._lock:
+                if can_go and self.clues is known:
+                    self.clues = known.without(unit)
+                elif can_go:  # another thread has dropped a clue that this may have leant on
+                    waiting.appendleft(unit)
 
 
 def _size(thinned: Thinned) -> tuple[int, int]:
