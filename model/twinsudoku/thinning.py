@@ -119,7 +119,7 @@ class _Sieve:
 
     def sift(self, works: Test, waiting: deque[Unit], work: float, budget: Budget) -> list[Unit]:
         """Drop the units that can go, and return those that so much work did not decide."""
-        undecided = []
+        undecided: list[Unit] = []
         while True:
             with self._lock:
                 if not waiting:
