@@ -3,7 +3,9 @@ import sys
 
 import pytest
 
-from twinsudoku import Settings
+from twinsudoku import Board, Settings
+from twinsudoku.counter.answers import counter_for
+from twinsudoku.counter.encoding import digits_of
 from twinsudoku.kernels import first_run
 from twinsudoku.solving import prepare
 
@@ -23,6 +25,8 @@ def started(monkeypatch):
 
 
 def test_the_shares_name_the_types_that_the_kernels_are_called_with(started, monkeypatch):
+    board = Board(4, "1234" + "." * 12)
+    counter_for(board).quick_counts(digits_of([board.givens]), 1)  # only lists need this kernel
     for kernel, parameters in (first_run.OURS | first_run.THEIRS).items():
         assert kernel.signatures == [parameters]
     monkeypatch.setattr(first_run.explore, "overloads", {})  # as in a new process

@@ -14,7 +14,7 @@ from numba import from_dtype, types
 
 from twinsudoku.kernels.admission import GOAL
 from twinsudoku.kernels.cache import CACHE
-from twinsudoku.kernels.counting import explore
+from twinsudoku.kernels.counting import count_each, explore
 from twinsudoku.kernels.facts import note_facts, switch
 from twinsudoku.kernels.frontier import SEARCH
 from twinsudoku.kernels.memory import SOLVER
@@ -23,12 +23,14 @@ from twinsudoku.kernels.objections import CASE, REVIEWER, object_to
 
 _SOLVER, _NUMBER = from_dtype(SOLVER), types.int64
 _GRIDS, _FACTS = (types.Array(from_dtype(np.dtype(np.uint32)), rank, "C") for rank in (3, 2))
+_PUZZLES, _COUNTS = types.Array(types.uint8, 2, "C"), types.Array(_NUMBER, 1, "C")
 
 Share = dict[Any, tuple[Any, ...]]
 """Kernels with the types of their arguments."""
 
 OURS: Share = {
     explore: (_SOLVER, _GRIDS, _NUMBER, _NUMBER),
+    count_each: (_SOLVER, _PUZZLES, _GRIDS, _NUMBER, _NUMBER, _COUNTS),
     note_facts: (_SOLVER, _GRIDS, _NUMBER, _NUMBER, _FACTS),
     switch: (_SOLVER,),
 }
