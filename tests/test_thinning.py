@@ -7,12 +7,13 @@ from hypothesis import given
 
 import brute
 from strategies import boards, constraints_of, empty_board, examples
+from twinsudoku import Board, Settings, thinning
 from twinsudoku.budget import Budget
-from twinsudoku.clues import Clues
+from twinsudoku.clues import Clues, Design
 from twinsudoku.counter import Counter
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import BLANK, filled_cells
-from twinsudoku.thinning import by_counting, thin
+from twinsudoku.thinning import by_counting, thin, thin_pair
 
 PLAIN = constraints_of(empty_board(4))
 GRIDS = brute.solutions(empty_board(4), BLANK * 16)
@@ -96,3 +97,19 @@ def test_two_threads_do_not_each_drop_a_clue_that_the_other_leans_on():
     result = thin(works, Clues("12"), [[(0,), (1,)]], random.Random(0), Budget(), 0, [works])
     assert result.minimal
     assert result.clues.digits in ("1.", ".2")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_digits_in_the_cells_that_rules_bind_most_are_tried_last(monkeypatch, seed):
+    bound, asked = {0, 1, 5}, []
+
+    def refusing(clues, budget):
+        asked.append(clues.digits.index(BLANK))
+        return False
+
+    monkeypatch.setattr(thinning, "by_counting", lambda counter: refusing)
+    board = Board(4, BLANK * 16, ["white r1c1 r1c2", "black r1c2 r2c2"])
+    grid = brute.solutions(board, board.givens, 1)[0]
+    thin_pair(Design(board), (grid, grid), Settings(seed=seed, workers=1), Budget())
+    assert set(asked[-3:]) == bound
+    assert asked[-1] == 1

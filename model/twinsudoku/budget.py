@@ -16,7 +16,7 @@ def first_pass_share(size: int, *, has_rules: bool) -> float:
     Under strong rules few clues remain, and the last counts are long.
     """
     if has_rules:
-        return 0.85 if size <= 9 else 0.65
+        return 0.8 if size <= 9 else 0.65
     return 0.95 if size <= 9 else 0.9
 
 

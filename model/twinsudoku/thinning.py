@@ -11,12 +11,13 @@ from itertools import chain, islice
 
 from twinsudoku.budget import Budget
 from twinsudoku.clues import Clues, Design, Unit
+from twinsudoku.constraints import Constraints, cells_of
 from twinsudoku.counter import Counter
 from twinsudoku.counter.switches import Switches
 from twinsudoku.errors import OutOfTimeError
 from twinsudoku.grid import filled_cells
 from twinsudoku.review import Reviewer
-from twinsudoku.rules import compile_rules
+from twinsudoku.rules import Rule, compile_rules
 from twinsudoku.settings import Level, Settings
 
 Test = Callable[[Clues, Budget], bool]
@@ -39,16 +40,26 @@ def thin_pair(design: Design, pair: tuple[str, str], settings: Settings, budget:
     clues = design.common_clues(*pair)
     assert clues
     switches = Switches.of(design.layout, rules=clues.rules)
+    constraints = compile_rules(design.board.size, design.fixed)
 
     def new_test() -> Test:
         if design.logic:
             return _by_logic(Reviewer(design, design.fixed, switches), pair, design.logic)
-        return by_counting(Counter(compile_rules(design.board.size, design.fixed), switches))
+        return by_counting(Counter(constraints, switches))
 
     helpers = (new_test() for _ in range((settings.workers or 1) - 1))
     tiers, rng = design.removable(clues), random.Random(settings.seed)
     spare_work = _LEAST_SPARE_WORK + _SPARE_SHARE * budget.spent_in_all
-    return thin(new_test(), clues, tiers, rng, budget, spare_work, helpers)
+    return thin(new_test(), clues, tiers, rng, budget, spare_work, helpers, _ties_in(constraints))
+
+
+def _ties_in(constraints: Constraints) -> Callable[[Unit], int]:
+    """A digit with many ties to other cells keeps the counts short for as long as it stays."""
+    ties = [0] * constraints.size**2
+    for cells in map(cells_of, constraints.items):
+        for cell in cells:
+            ties[cell] += len(cells) - 1
+    return lambda unit: 0 if isinstance(unit, Rule) else min(ties[cell] for cell in unit)
 
 
 def by_counting(counter: Counter) -> Test:
@@ -77,12 +88,15 @@ def thin(
     budget: Budget,
     spare_work: float,
     helpers: Iterable[Test] = (),
+    rank: Callable[[Unit], int] = lambda _: 0,
 ) -> Thinned:
     """Try the clues of each tier in turn, and then in other orders while the spare work lasts.
 
-    Each of the helpers gets a thread, if some clue is hard to decide.
+    The first order takes low ranks first. Each of the helpers gets a thread in it, if some clue is
+    hard to decide.
     """
-    best = _sweep(works, clues, _shuffled(tiers, rng), budget, helpers)
+    order = [unit for tier in tiers for unit in sorted(_shuffled([tier], rng), key=rank)]
+    best = _sweep(works, clues, order, budget, helpers)
     if not best.minimal or best.clues == clues:
         return best
     spare = budget.part(work=spare_work)
