@@ -83,16 +83,30 @@ def test_a_clue_whose_count_never_ends_stays_and_the_others_go():
     assert set(brute.spare_clues(empty_board(4), result.puzzle)) <= {stubborn}
 
 
+def test_a_lone_digit_is_decided_without_finding_the_two_solutions_again():
+    found = []
+
+    class Watched(Counter):
+        def blocks(self, *arguments):
+            for block in super().blocks(*arguments):
+                found.extend(self.encoding.unpack(block))
+                yield block
+
+    assert thinned(Watched(PLAIN), COMMON, [filled_cells(COMMON)], Budget()).minimal
+    assert found
+    assert not set(found) & set(PAIR)
+
+
 def test_two_threads_do_not_each_drop_a_clue_that_the_other_leans_on():
     both_asking, asked = threading.Barrier(2, timeout=30), []
 
-    def works(clues, budget):
+    def works(clues, unit, budget):
         asked.append(clues)
         if len(asked) <= 2:
             raise OutOfTimeError
         if len(asked) <= 4:
             both_asking.wait()
-        return clues.digits != ".."
+        return clues.without(unit).digits != ".."
 
     result = thin(works, Clues("12"), [[(0,), (1,)]], random.Random(0), Budget(), 0, [works])
     assert result.minimal
@@ -103,8 +117,8 @@ def test_two_threads_do_not_each_drop_a_clue_that_the_other_leans_on():
 def test_digits_in_the_cells_that_rules_bind_most_are_tried_last(monkeypatch, seed):
     bound, asked = {0, 1, 5}, []
 
-    def refusing(clues, budget):
-        asked.append(clues.digits.index(BLANK))
+    def refusing(clues, unit, budget):
+        asked.extend(unit)
         return False
 
     monkeypatch.setattr(thinning, "by_counting", lambda counter: refusing)

@@ -20,8 +20,8 @@ from twinsudoku.review import Reviewer
 from twinsudoku.rules import Rule, compile_rules
 from twinsudoku.settings import Level, Settings
 
-Test = Callable[[Clues, Budget], bool]
-"""Whether some of a pair's clues still make a puzzle of the kind that is wanted."""
+Test = Callable[[Clues, Unit, Budget], bool]
+"""Whether a puzzle of the kind that is wanted stays one without this unit."""
 
 _ORDERS = 100
 _LEAST_SPARE_WORK, _SPARE_SHARE = 0.01, 0.05
@@ -63,9 +63,12 @@ def _ties_in(constraints: Constraints) -> Callable[[Unit], int]:
 
 
 def by_counting(counter: Counter) -> Test:
-    def works(clues: Clues, budget: Budget) -> bool:
-        counter.switch(clues.rules)
-        return counter.count(clues.digits, 3, budget) == 2
+    def works(clues: Clues, unit: Unit, budget: Budget) -> bool:
+        rest = clues.without(unit)
+        counter.switch(rest.rules)
+        if not isinstance(unit, Rule) and len(unit) == 1:  # only a third can lack this digit
+            return not counter.needs(clues.digits, unit[0], budget)
+        return counter.count(rest.digits, 3, budget) == 2
 
     return works
 
@@ -73,9 +76,9 @@ def by_counting(counter: Counter) -> Test:
 def _by_logic(reviewer: Reviewer, pair: tuple[str, str], level: Level) -> Test:
     """A fair fork is itself a proof that there are just two solutions."""
 
-    def works(clues: Clues, budget: Budget) -> bool:
+    def works(clues: Clues, unit: Unit, budget: Budget) -> bool:
         budget.check()
-        return reviewer.fork(pair, clues, level, budget) is not None
+        return reviewer.fork(pair, clues.without(unit), level, budget) is not None
 
     return works
 
@@ -101,7 +104,7 @@ def thin(
         return best
     spare = budget.part(work=spare_work)
     try:
-        tiers = [[unit for unit in tier if works(clues.without(unit), spare)] for tier in tiers]
+        tiers = [[unit for unit in tier if works(clues, unit, spare)] for tier in tiers]
     except OutOfTimeError:
         return best
     for _ in range(min(_ORDERS, sum(map(len, tiers)) ** 2)):
@@ -140,7 +143,7 @@ class _Sieve:
                     return undecided
                 unit, known = waiting.popleft(), self.clues
             try:
-                can_go = works(known.without(unit), budget.part(work=work))
+                can_go = works(known, unit, budget.part(work=work))
             except OutOfTimeError:
                 undecided.append(unit)
                 continue

@@ -10,6 +10,7 @@ from twinsudoku.constraints import Constraints
 from twinsudoku.counter.encoding import digits_of, encoding_for, grid_buffer
 from twinsudoku.counter.stream import fact_rows
 from twinsudoku.counter.switches import NO_SWITCHES, Switches
+from twinsudoku.grid import BLANK, SYMBOLS, with_cell
 from twinsudoku.kernels.counting import begin_with_digits, count_each, explore
 from twinsudoku.kernels.facts import switch
 from twinsudoku.kernels.memory import TICKS_PER_UNIT
@@ -51,6 +52,16 @@ class Counter:
 
     def solution(self, puzzle: str, budget: Budget) -> str | None:
         return next(iter(self.solutions(puzzle, 1, budget)), None)
+
+    def needs(self, puzzle: str, cell: int, budget: Budget) -> bool:
+        """Whether some grid has all the clues but this one."""
+        allowed = self.solver["allowed"][SYMBOLS.index(puzzle[cell]) - 1]
+        before = allowed.copy()
+        allowed &= ~self.encoding.cell_set([cell])
+        try:
+            return bool(self.count(with_cell(puzzle, cell, BLANK), 1, budget))
+        finally:
+            allowed[:] = before
 
     def blocks(self, puzzle: str, limit: int, budget: Budget) -> Iterator[np.ndarray]:
         """Yield packed solutions, a slice of work at a time. Each block overwrites the last."""
