@@ -1,5 +1,7 @@
+import gc
 import math
 import random
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
@@ -19,7 +21,7 @@ from strategies import (
     random_board,
 )
 from strategies import random_task as random_board_and_mode
-from twinsudoku import Board, Settings, solve_many
+from twinsudoku import Board, Settings, solve, solve_many
 from twinsudoku.budget import Budget
 from twinsudoku.grid import SYMBOLS
 from twinsudoku.kernels.pages import ROOM
@@ -297,3 +299,20 @@ def test_only_where_order_does_not_matter_are_earlier_seconds_left_out(monkeypat
             scan.prepare_more(Budget())
         assert len(scan.pairing.firsts) > 256
         assert all(page.tiles.start == 0 for page in scan.pairing.pages) == is_ordered
+
+
+def test_a_half_made_list_is_freed_without_waiting_for_the_collector(monkeypatch):
+    made = []
+
+    def watched(*arguments):
+        made.append(weakref.ref(listing := listing_module.Listing(*arguments)))
+        return listing
+
+    monkeypatch.setattr(scan_module, "Listing", watched)
+    board = Board(9, "5..1....2.3....9....7..6...4...2...8.6....3...".ljust(81, "."))
+    gc.disable()
+    try:
+        solve(board, Settings(work_limit=0.2, workers=1, seed=1))
+        assert made[-1]() is None
+    finally:
+        gc.enable()

@@ -7,7 +7,7 @@ before it in the list.
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, assert_never
 
@@ -103,6 +103,10 @@ class Scan:
             self.preparing = next(self._preparation, False) is None
             budget.spend(self._effort.spent - before)
 
+    def close(self) -> None:
+        """Free a half-made list now: it hangs in a cycle, and may take over 100 MB."""
+        self._preparation.close()
+
     def take_task(self) -> Task | None:
         with self._lock:
             task, self._next = self._next, next(self._tasks, None)
@@ -117,7 +121,7 @@ class Scan:
             if self._done == self._total:
                 self._standing.tighten(self._standing.differing, "scan")
 
-    def _prepare(self, problem: Problem) -> Iterator[None]:
+    def _prepare(self, problem: Problem) -> Generator[None, None, None]:
         free = free_values(problem, of_seconds_alone=problem.is_ordered)
         firsts = seconds = Listing(problem.counter(), problem.shared_givens, free)
         yield from seconds.fill(self._effort)

@@ -8,7 +8,7 @@ import random
 import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache
 from typing import Protocol
 
@@ -71,7 +71,8 @@ def run_all_parts(
             parts.insert(0, ModelRounds(Proof(standing), parameters, rng))
         _take_turns(parts, budget)
 
-    _run_workers(work, workers, budget.part(stop=standing.settled))
+    with closing(scan):
+        _run_workers(work, workers, budget.part(stop=standing.settled))
 
 
 def _run_workers(work: Callable[[int, Budget], None], workers: int, budget: Budget) -> None:
