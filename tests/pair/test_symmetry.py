@@ -119,9 +119,20 @@ def test_the_league_tries_every_kind_again_and_again_and_favours_the_best():
             league.note_work(fixture, 1)
             league.note_full_run(fixture.symmetry, fixture.symmetry.values[0])
     trials = [each.symmetry for each in runs if each.is_trial]
-    assert trials[:12] == kinds * 3
+    assert trials[:11] == (kinds * 3)[1:]
     assert len(trials) < len(runs) / 5
     assert [each.symmetry for each in runs].count(kinds[1]) > 0.85 * len(runs)
+
+
+def test_while_no_run_finds_a_start_most_work_goes_to_the_first_kind():
+    kinds = [Symmetry((), (number,), "") for number in range(100)]
+    league, runs = League(iter(kinds)), []
+    for _ in range(100):
+        runs.append(league.choose(random.Random(0)))
+        league.note_work(runs[-1], 1)
+    assert not runs[0].is_trial
+    assert {each.symmetry for each in runs if not each.is_trial} == {kinds[0]}
+    assert 20 < sum(each.is_trial for each in runs) < 35
 
 
 def test_a_trial_ends_once_it_falls_behind():

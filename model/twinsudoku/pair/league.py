@@ -1,7 +1,8 @@
 """Which kind of symmetry gets the next run. Nothing tells the good ones in advance but trying.
 
 The kinds come round in turn for a *trial*: a run that ends as soon as it falls behind the others.
-The rest of the time goes to the kinds whose full runs have ended highest.
+The rest of the time goes to the kinds whose full runs have ended highest. Until one has ended it
+goes to the first kind, which is the likeliest: above 9x9 most others never find a start.
 """
 
 import math
@@ -57,10 +58,12 @@ class League:
             return (fmean(tops) + max(tops)) / 2 + doubt - _WEARINESS * math.log(len(tops))
 
         with self._lock:
-            if self._tops and self._owed_to_trials < 0:
-                return Fixture(max(self._tops, key=hope), False, self._round)
+            if self._owed_to_trials < 0:
+                favourite = max(self._tops, key=hope, default=self._kinds[0])
+                return Fixture(favourite, False, self._round)
             symmetry = self._next_in_turn()
-            return Fixture(symmetry, True, self._round) if symmetry else None
+            is_trial = self._round > 0 or len(self._kinds) > 1
+            return Fixture(symmetry, is_trial, self._round) if symmetry else None
 
     def note_work(self, fixture: Fixture, work: float) -> None:
         share = _LATER_SHARE if self._round else _FIRST_ROUND_SHARE
