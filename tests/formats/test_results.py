@@ -39,7 +39,12 @@ def test_a_field_of_the_wrong_type_is_named(change, message):
 
 @pytest.mark.parametrize(
     ("last", "message"),
-    [('{"format": 1, "na', "broken JSON"), ('{"format": 1}', "the result has no"), ("[]", "a res")],
+    [
+        ('{"format": 1, "na', "broken JSON"),
+        ('{"format": 1}', "the result has no"),
+        ("[]", "a res"),
+        ('{\n  "format": 1\n}', "this JSON is indented"),
+    ],
 )
 def test_results_are_streamed_with_their_line_numbers(tmp_path, last, message):
     path = tmp_path / "results.jsonl"

@@ -87,6 +87,8 @@ def read_results(source: str | os.PathLike[str]) -> Iterator[tuple[int, Result, 
                 with on_line(number):
                     if not line.lstrip().startswith(("{", "[")):
                         raise InputError("this is no JSON object, as solve --json saves a result")
+                    if line.strip() in ("{", "["):
+                        raise InputError("this JSON is indented; put each result on one line")
                     result = result_from_dict(data := load_json(line))
                 yield number, result, cast(dict[str, object], data).get("link")
 
