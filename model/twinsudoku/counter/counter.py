@@ -6,11 +6,11 @@ from contextlib import contextmanager
 import numpy as np
 
 from twinsudoku.budget import Budget
-from twinsudoku.constraints import Constraints
+from twinsudoku.constraints import Constraints, value_of
 from twinsudoku.counter.encoding import digits_of, encoding_for, grid_buffer
 from twinsudoku.counter.stream import fact_rows
 from twinsudoku.counter.switches import NO_SWITCHES, Switches
-from twinsudoku.grid import BLANK, SYMBOLS, with_cell
+from twinsudoku.grid import BLANK, with_cell
 from twinsudoku.kernels.counting import begin_with_digits, count_each, explore
 from twinsudoku.kernels.facts import switch
 from twinsudoku.kernels.memory import TICKS_PER_UNIT
@@ -55,7 +55,7 @@ class Counter:
 
     def needs(self, puzzle: str, cell: int, budget: Budget) -> bool:
         """Whether some grid has all the clues but this one."""
-        allowed = self.solver["allowed"][SYMBOLS.index(puzzle[cell]) - 1]
+        allowed = self.solver["allowed"][value_of(puzzle[cell])]
         before = allowed.copy()
         allowed &= ~self.encoding.cell_set([cell])
         try:
