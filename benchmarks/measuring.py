@@ -33,11 +33,13 @@ def run_process(
     environment: Mapping[str, str] | None = None,
     output: Path = Path(os.devnull),
 ) -> Cost:
+    # An installed package has its bytecode, so a checkout must not be parsed anew at each start.
+    variables = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(environment or {})}
     with source.open("rb") as given:
         report = subprocess.check_output(
             [sys.executable, "-S", "-c", _STOPWATCH, str(output), *map(str, command)],
             stdin=given,
-            env={**os.environ, **(environment or {})},
+            env=variables,
         )
     seconds, peak = map(float, report.split())
     return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))

@@ -1,9 +1,11 @@
 """The benchmark's tables. Its figures are not judged here."""
 
+import sys
+
 import pytest
 
 from benchmarks import main
-from benchmarks.measuring import Cost, spread
+from benchmarks.measuring import Cost, run_process, spread
 from strategies import DATA
 from twinsudoku import Board
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json
@@ -15,6 +17,13 @@ def test_spread_gives_the_median_and_the_range():
     assert spread([3.0, 1.0, 2.0], 1) == "2.0 (1.0-3.0)"
     assert spread([2.0, 2.0], 0) == "2"
     assert spread([]) == "-"
+
+
+def test_a_timed_process_keeps_its_bytecode_as_an_installed_one_does(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    output = tmp_path / "output.txt"
+    run_process([sys.executable, "-c", "import sys; print(sys.dont_write_bytecode)"], output=output)
+    assert output.read_text() == "False\n"
 
 
 @pytest.fixture
