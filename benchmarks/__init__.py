@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks import counting, distance, fairness, processes, proofs, shaping, variants
-from twinsudoku.batch.machine import describe_machine
-from twinsudoku.errors import InputError
-from twinsudoku.settings import Settings, check_limit, check_whole
+from twinsudoku.base.arguments import check_limit, check_whole
+from twinsudoku.base.errors import InputError
+from twinsudoku.core.settings import Settings
+from twinsudoku.runs.machine import describe_machine
 from twinsudoku.solving import prepare
 
 _PARTS = (

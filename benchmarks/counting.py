@@ -23,12 +23,12 @@ from benchmarks.measuring import (
     seconds_of,
     spread,
 )
+from twinsudoku.base.errors import InputError
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import digits_of, grid_buffer
-from twinsudoku.errors import InputError
+from twinsudoku.counter.kernels.counting import count_each
+from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.formats import read_boards
-from twinsudoku.kernels.counting import count_each
-from twinsudoku.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.rules import compile_rules
 
 _QQWING = ("qqwing", "--solve", "--count-solutions", "--one-line")

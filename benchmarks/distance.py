@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks.measuring import print_header, print_row, spread
-from twinsudoku.board import Board
+from twinsudoku.base.grid import BLANK
+from twinsudoku.core.board import Board
+from twinsudoku.core.result import Result
+from twinsudoku.core.settings import Method, Settings
 from twinsudoku.formats import read_boards
-from twinsudoku.grid import BLANK
-from twinsudoku.result import Result
-from twinsudoku.settings import Method, Settings
 from twinsudoku.solving import solve
 
 _WORKERS = 2

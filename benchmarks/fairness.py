@@ -10,11 +10,11 @@ from pathlib import Path
 
 from benchmarks.measuring import print_header, print_row, seconds_of, spread
 from twinsudoku import Board, Result, Settings, read_boards, solve
-from twinsudoku.budget import Budget
-from twinsudoku.clues import Clues, Design
-from twinsudoku.grid import BLANK, cell_name, with_cell
-from twinsudoku.review import rate
-from twinsudoku.review.steps import steps_for
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import BLANK, cell_name, with_cell
+from twinsudoku.core.question import Clues, Design
+from twinsudoku.logic import rate
+from twinsudoku.logic.steps import steps_for
 
 _RATED = "empty_9x9.txt", "empty_16x16.txt", "antiknight.txt", "killer.txt", "part_filled.txt"
 

@@ -16,14 +16,14 @@ from benchmarks.measuring import (
     spread,
 )
 from twinsudoku.advice import analyse
-from twinsudoku.board import Board
-from twinsudoku.budget import Budget
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import BLANK
+from twinsudoku.core.board import Board
+from twinsudoku.core.settings import Settings
 from twinsudoku.counter import Counter
+from twinsudoku.first_pass.search.starts import random_grid
 from twinsudoku.formats import read_boards
-from twinsudoku.grid import BLANK
-from twinsudoku.pair.seeds import random_grid
 from twinsudoku.rules import compile_rules
-from twinsudoku.settings import Settings
 from twinsudoku.solving import solve
 
 _EMPTY = BLANK * 81

@@ -9,8 +9,8 @@ from typing import Any
 
 from benchmarks.measuring import COMMAND, print_header, print_row, ratios, run_process, spread
 from twinsudoku import Board, complete, count
+from twinsudoku.base.grid import BLANK, filled_cells, with_cell
 from twinsudoku.formats import board_text, read_boards
-from twinsudoku.grid import BLANK, filled_cells, with_cell
 
 _SCAN_SECONDS, _MODEL_SECONDS = 120, 60
 _REMOVED = ((0,), (0, 1), (0, 1, 9))

@@ -4,7 +4,7 @@ from typing import Any
 
 from benchmarks.measuring import print_header, print_row, spread
 from twinsudoku import Board, Result, Settings, read_boards, solve
-from twinsudoku.grid import BLANK
+from twinsudoku.base.grid import BLANK
 
 _HEART = ".XX...XX.X..X.X..XX...X...XX.......XX..X.X..X.X..X..X...X...X.....X.X.......X...."
 _CODE = "code r1c1 r3c7 r5c5 r7c3 r9c9 31415 27182"

@@ -10,7 +10,7 @@ from statistics import geometric_mean, median
 from typing import NamedTuple
 
 from benchmarks.measuring import print_header, print_row
-from twinsudoku.budget import Budget
+from twinsudoku.base.budget import Budget
 from twinsudoku.counter import Counter
 from twinsudoku.formats import read_boards
 from twinsudoku.rules import compile_rules

@@ -7,7 +7,7 @@ import math
 from functools import cache
 from itertools import count, islice
 
-from twinsudoku.grid import BLANK, SYMBOLS
+from twinsudoku.base.grid import BLANK, SYMBOLS
 from twinsudoku.rules import Judge, layout_of
 from twinsudoku.rules.layout import Filled, Layout
 

@@ -7,10 +7,10 @@ from itertools import product
 import brute
 from strategies import empty_board, fitting_rule, problem_of
 from twinsudoku import Board, InputError, Settings
-from twinsudoku.budget import Budget
-from twinsudoku.clues import Design
-from twinsudoku.grid import BLANK, filled_cells
-from twinsudoku.pair.standing import Standing
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import BLANK, filled_cells
+from twinsudoku.core.question import Design
+from twinsudoku.core.standing import Standing
 from twinsudoku.rules.layout import Layout
 
 GRIDS = brute.solutions(empty_board(4))

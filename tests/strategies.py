@@ -12,13 +12,13 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
 import brute
-from twinsudoku.board import Board
-from twinsudoku.clues import Design
-from twinsudoku.grid import BLANK, SYMBOLS, with_cell
-from twinsudoku.pair.problem import Problem
+from twinsudoku.base.grid import BLANK, SYMBOLS, with_cell
+from twinsudoku.core.board import Board
+from twinsudoku.core.problem import Problem
+from twinsudoku.core.question import Design
+from twinsudoku.core.settings import Settings
 from twinsudoku.rules import KINDS, compile_rules, layout_of
 from twinsudoku.rules.layout import Filled
-from twinsudoku.settings import Settings
 
 DATA = Path(__file__).parents[1] / "data"
 SMALL = (4, 5, 6)

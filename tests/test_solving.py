@@ -16,15 +16,16 @@ from strategies import (
     random_grid,
     tasks,
 )
-from twinsudoku import Board, Settings, read_boards, solve, solving, thinning
-from twinsudoku.budget import Budget
-from twinsudoku.clues import Clues
-from twinsudoku.errors import InputError, OutOfTimeError
+from twinsudoku import Board, Settings, read_boards, solve, solving
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import InputError, OutOfTimeError
+from twinsudoku.base.grid import BLANK
+from twinsudoku.core.question import Clues
+from twinsudoku.cpsat.grid import other_solution
 from twinsudoku.formats import parse_board
-from twinsudoku.grid import BLANK
 from twinsudoku.rules.compiler import compile_layout
-from twinsudoku.sat.variables import other_solution
-from twinsudoku.thinning import Thinned
+from twinsudoku.second_pass import thinning
+from twinsudoku.second_pass.thinning import Thinned
 
 AMPLE = Settings(work_limit=60, workers=1, seed=0)
 FULL = Board(4, random_grid(random.Random(0), 4))

@@ -6,20 +6,20 @@ The names in `__all__` are the public API. Every submodule is internal.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from twinsudoku.result import Progress, Result
+from twinsudoku.core.result import Progress, Result
 
 if TYPE_CHECKING:
     from twinsudoku.advice import Analysis, analyse
-    from twinsudoku.board import Board
+    from twinsudoku.base.errors import InputError, OutOfTimeError
+    from twinsudoku.core.board import Board
+    from twinsudoku.core.settings import Settings
     from twinsudoku.counter.answers import Count, complete, count, solutions
-    from twinsudoku.errors import InputError, OutOfTimeError
     from twinsudoku.formats import read_boards
     from twinsudoku.formats.results import load_results, save_results
     from twinsudoku.lights import Flip, LightsPlan, Swap, solve_lights
-    from twinsudoku.publishing import draw, link
-    from twinsudoku.settings import Settings
+    from twinsudoku.present.publishing import draw, link
     from twinsudoku.solving import solve, solve_many
-    from twinsudoku.verifying import Verdict, verify
+    from twinsudoku.verifying.verifying import Verdict, verify
 
 __all__ = [
     "Analysis",
@@ -51,23 +51,23 @@ __all__ = [
 
 _HOMES = {
     "advice": ("Analysis", "analyse"),
-    "board": ("Board",),
+    "core.board": ("Board",),
     "counter.answers": ("Count", "complete", "count", "solutions"),
-    "errors": ("InputError", "OutOfTimeError"),
+    "base.errors": ("InputError", "OutOfTimeError"),
     "formats": ("read_boards",),
     "formats.results": ("load_results", "save_results"),
     "lights": ("Flip", "LightsPlan", "Swap", "solve_lights"),
-    "publishing": ("draw", "link"),
-    "settings": ("Settings",),
+    "present.publishing": ("draw", "link"),
+    "core.settings": ("Settings",),
     "solving": ("solve", "solve_many"),
-    "verifying": ("Verdict", "verify"),
+    "verifying.verifying": ("Verdict", "verify"),
 }
 """No module is named as a public function is, for importing it would replace the function."""
 
 
 def _picture(result: Result) -> str | None:
     from twinsudoku.formats import parse_board
-    from twinsudoku.render.picture import picture_svg
+    from twinsudoku.present.picture import picture_svg
 
     return picture_svg(parse_board(result.board), result) if result.board else None
 

@@ -6,26 +6,27 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, cast
 
-from twinsudoku.board import Board
-from twinsudoku.budget import Budget, first_pass_share
-from twinsudoku.clues import Clues, Design
+from twinsudoku.base.arguments import check_type
+from twinsudoku.base.budget import Budget, first_pass_share
+from twinsudoku.base.errors import InputError, OutOfTimeError
+from twinsudoku.base.grid import differing_cells, filled_cells
+from twinsudoku.core.board import Board
+from twinsudoku.core.problem import Pair
+from twinsudoku.core.question import Clues, Design
+from twinsudoku.core.result import Progress, Result, Status
+from twinsudoku.core.settings import MAX_PUZZLES, Settings, available_cores
+from twinsudoku.core.standing import Standing
 from twinsudoku.counter import Counter
-from twinsudoku.counter.compiling import Notify, announcing_compilation
 from twinsudoku.counter.triage import first_solutions
-from twinsudoku.errors import InputError, OutOfTimeError
+from twinsudoku.cpsat.solver import check_parameters
+from twinsudoku.first_pass.finding import find_twin_pair
+from twinsudoku.first_pass.warmup import compile_on_two_cores
+from twinsudoku.first_pass.workers import load_kernels
 from twinsudoku.formats import board_text
-from twinsudoku.grid import differing_cells, filled_cells
-from twinsudoku.kernels.first_run import compile_on_two_cores
-from twinsudoku.pair.first_pass import find_twin_pair
-from twinsudoku.pair.problem import Pair
-from twinsudoku.pair.standing import Standing
-from twinsudoku.pair.workers import load_kernels
-from twinsudoku.result import Progress, Result, Status
-from twinsudoku.review import rate
+from twinsudoku.jit.announcing import Notify, announcing_compilation
+from twinsudoku.logic import rate
 from twinsudoku.rules import Judge, compile_rules
-from twinsudoku.sat.running import check_parameters
-from twinsudoku.settings import MAX_PUZZLES, Settings, available_cores, check_type, time_limit_of
-from twinsudoku.thinning import Thinned, thin_pair
+from twinsudoku.second_pass.thinning import Thinned, thin_pair
 
 _SEEDS = 10**6
 _LEAST_THINNING, _LEAST_RECOUNT = 0.05, 0.25
@@ -167,7 +168,7 @@ def _check_arguments(
 def _completed(settings: Settings) -> Settings:
     return replace(
         settings,
-        time_limit=time_limit_of(settings),
+        time_limit=settings.seconds,
         seed=secrets.randbelow(_SEEDS) if settings.seed is None else settings.seed,
         workers=settings.workers or available_cores(),
         givens="both" if settings.keep_givens else settings.givens,

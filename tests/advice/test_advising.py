@@ -10,7 +10,7 @@ import brute
 from strategies import _LINES, WIDE_LINES, doubtful_boards, examples, random_board
 from twinsudoku import Board, InputError, analyse
 from twinsudoku.advice import advising
-from twinsudoku.grid import BLANK, SYMBOLS, cell_name, with_cell
+from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, with_cell
 
 
 @pytest.fixture(params=["listed", "asked"])

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from twinsudoku.batch.journal import Journal
-from twinsudoku.drafts import replacing
+from twinsudoku.base.files import replacing
+from twinsudoku.runs.journal import Journal
 
 BOARD = "1234" + "." * 12
 FULL = Path("/dev/full")
@@ -43,7 +43,7 @@ def no_room(*_):
 
 @needs_full_device
 def test_the_spool_of_a_batch(run, write, tmp_path, monkeypatch):
-    monkeypatch.setattr("twinsudoku.batch.inventory.TemporaryFile", lambda: FULL.open("w+b"))
+    monkeypatch.setattr("twinsudoku.runs.inventory.TemporaryFile", lambda: FULL.open("w+b"))
     ran = run("batch", write(BOARD), "--out", tmp_path / "out")
     assert ran.status == 2
     assert ran.err.endswith(f" in {tempfile.gettempdir()}: No space left on device\n")
@@ -51,7 +51,7 @@ def test_the_spool_of_a_batch(run, write, tmp_path, monkeypatch):
 
 def test_a_journal(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", no_room)
-    monkeypatch.setattr("twinsudoku.batch.journal._SYNC_SECONDS", 0)
+    monkeypatch.setattr("twinsudoku.runs.journal._SYNC_SECONDS", 0)
     journal = Journal(tmp_path / "results.jsonl", print)
     for step in (lambda: journal.append({"key": "a", "status": "unknown"}), journal.close):
         with pytest.raises(OSError, match=r"no room.*results\.jsonl"):

@@ -12,8 +12,8 @@ import pytest
 import brute
 from strategies import constraints_of, empty_board
 from twinsudoku import Board
-from twinsudoku.budget import Budget
-from twinsudoku.sat.variables import other_solution
+from twinsudoku.base.budget import Budget
+from twinsudoku.cpsat.grid import other_solution
 
 CLASSIC = constraints_of(empty_board(9))
 OPEN = "12" + "." * 14
@@ -22,7 +22,7 @@ OPEN = "12" + "." * 14
 ANNOUNCING = """
 import contextlib, sys
 from twinsudoku.cli import main
-from twinsudoku.render import terminal
+from twinsudoku.present import terminal
 
 def announce(progress):
     if progress.differing:
@@ -84,7 +84,7 @@ def test_the_script_solves_and_verify_rechecks_it_without_the_counter():
     with started("-c", code) as verifying:
         finding, modules = verifying.communicate(saved)[0].splitlines()
     assert "confirmed" in finding
-    assert not {"numba", "twinsudoku.counter", "twinsudoku.kernels"} & set(modules.split())
+    assert not {"numba", "twinsudoku.counter", "twinsudoku.jit"} & set(modules.split())
 
 
 def test_the_command_line_loads_no_rule_before_it_reads_a_board():

@@ -16,13 +16,13 @@ from strategies import (
     with_wild_givens,
 )
 from twinsudoku import Board, Count, complete, count
-from twinsudoku.budget import Budget
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
+from twinsudoku.base.grid import BLANK, with_cell
 from twinsudoku.counter import Counter
 from twinsudoku.counter.clash import explain_clash
 from twinsudoku.counter.smallest import smallest_solution
 from twinsudoku.counter.triage import first_solutions
-from twinsudoku.errors import OutOfTimeError
-from twinsudoku.grid import BLANK, with_cell
 
 
 def first_by_backtracking(board):

@@ -16,14 +16,14 @@ from strategies import (
     seeds,
     with_wild_givens,
 )
-from twinsudoku.board import Board
-from twinsudoku.budget import Budget
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
+from twinsudoku.base.grid import BLANK, SIZES, with_cell
+from twinsudoku.core.board import Board
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import digits_of
-from twinsudoku.errors import OutOfTimeError
-from twinsudoku.grid import BLANK, SIZES, with_cell
-from twinsudoku.kernels.counting import UNFINISHED
-from twinsudoku.sat.variables import other_solution
+from twinsudoku.counter.kernels.counting import UNFINISHED
+from twinsudoku.cpsat.grid import other_solution
 
 CLASSIC = constraints_of(empty_board(9))
 

@@ -7,8 +7,8 @@ import pytest
 
 from strategies import random_board, with_wild_givens
 from twinsudoku import Board, count
-from twinsudoku.board import BoardRun
-from twinsudoku.budget import Budget
+from twinsudoku.base.budget import Budget
+from twinsudoku.core.board import BoardRun
 from twinsudoku.counter import tallies as module
 from twinsudoku.counter.tallies import tallies
 

@@ -8,14 +8,14 @@ import pytest
 import brute
 from strategies import DATA, WIDE_LINES, constraints_of, random_board, random_grid, with_wild_givens
 from twinsudoku import Board, read_boards
-from twinsudoku.budget import Budget
-from twinsudoku.constraints import Group, Sum
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import BLANK, SYMBOLS
 from twinsudoku.counter import Counter, planning
 from twinsudoku.counter.encoding import encoding_for
 from twinsudoku.counter.implied import implied_sums
-from twinsudoku.grid import BLANK, SYMBOLS
+from twinsudoku.cpsat.grid import other_solution
 from twinsudoku.rules.layout import Layout
-from twinsudoku.sat.variables import other_solution
+from twinsudoku.rules.primitives import Group, Sum
 
 
 def listed(board, puzzle=None):

@@ -7,8 +7,8 @@ from urllib.parse import quote
 import pytest
 from lzstring import compress_to_base64, decompress_from_base64
 
-from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.core.board import Board
 from twinsudoku.formats import board_text, parse_board, read_boards, sudokupad_link
 
 PAIR = ["R1C1", "R1C2"]

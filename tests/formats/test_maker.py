@@ -8,12 +8,12 @@ import pytest
 from lzstring import compress_to_base64
 
 from formats.maker_documents import READINGS, clue, document
-from twinsudoku.constraints import Link
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.formats import read_boards
 from twinsudoku.formats.documents import board_in_link
 from twinsudoku.formats.maker.catalogue import READERS
 from twinsudoku.rules import compile_rules
+from twinsudoku.rules.primitives import Link
 
 
 def read(data):

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.core.result import Progress, Result
 from twinsudoku.formats.results import read_results, result_from_dict, result_to_dict
-from twinsudoku.result import Progress, Result
 
 RESULT = Result(
     name="a.txt", board="." * 16, status="feasible", givens="both", differing=4, bound=12,

@@ -4,14 +4,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.meanings import MEANINGS, Case
-from twinsudoku.batch.jobs import board_key
-from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import SIZES, SYMBOLS
+from twinsudoku.core.board import Board
 from twinsudoku.formats import board_text, parse_board, read_boards
 from twinsudoku.formats.writer import FORMS
-from twinsudoku.grid import SIZES, SYMBOLS
 from twinsudoku.rules import compile_rules
 from twinsudoku.rules.layout import default_box_height
+from twinsudoku.runs.jobs import board_key
 
 SPLINTERS = [*'0159.*-_xAG|+,;#"[]{}\\/ \t\n\r\0\u00b2\u00df\u0661', "[rules]", "r1c1", "\n,,,\n"]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.formats.documents import board_in_link
 
 

@@ -8,10 +8,10 @@ import pytest
 
 from formats.maker_documents import READINGS, document
 from rules.examples import EXAMPLES, board_with
-from twinsudoku.batch.jobs import board_key
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.formats import board_text, parse_board, read_boards
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json
+from twinsudoku.runs.jobs import board_key
 
 VALUES = [None, True, 0, 1, -1, 99, 2.5, 1e400, 10**30, "", "3", "X\n", "\u00b2", "R1C1", "R0C0"]
 VALUES += [[], [None], [0], [[]], [[0, 0]], [{}], ["R1C1"], [["R1C1", "R1C1"]], {}, {"a": []}]

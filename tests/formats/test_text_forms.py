@@ -7,9 +7,9 @@ from dataclasses import astuple
 
 import pytest
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import SYMBOLS, cell_name
 from twinsudoku.formats import board_text, read_boards
-from twinsudoku.grid import SYMBOLS, cell_name
 
 SOLUTION = "".join(str((3 * (r % 3) + r // 3 + c) % 9 + 1) for r in range(9) for c in range(9))
 PUZZLE = "".join(digit if cell * cell % 7 == 2 else "." for cell, digit in enumerate(SOLUTION))

@@ -9,11 +9,11 @@ from math import isqrt
 import numpy as np
 import pytest
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import SYMBOLS
 from twinsudoku.formats import board_text, read_boards
 from twinsudoku.formats.source import Block, Lines
 from twinsudoku.formats.text.literals import take_literal
-from twinsudoku.grid import SYMBOLS
 
 BOX_WIDTHS = {4: 2, 6: 3, 9: 3, 16: 4}
 

@@ -8,7 +8,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.lights import Flip, Swap, packing, planner, solve_lights
 
 AMPLE = 600

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 import twinsudoku
-from twinsudoku.batch.jobs import chosen_settings
+from twinsudoku.core.settings import Kind, flag
+from twinsudoku.runs.jobs import chosen_settings
 
 STORED = Path(__file__).parent / "format1"
 FLAGS = json.loads((STORED / "flags.json").read_text())
@@ -104,7 +105,7 @@ def test_a_stored_folder_resumes_with_nothing_solved_again(
 def test_a_new_setting_leaves_the_stored_keys_alone():
     @dataclass(frozen=True, kw_only=True)
     class Later(twinsudoku.Settings):
-        novelty: tuple[str, ...] = ("digits",)
+        novelty: str = flag("digits", Kind(lambda _, value: value), "a later flag")
 
     assert len(fields(Later)) > len(fields(twinsudoku.Settings))
     assert chosen_settings(Later(work_limit=1.0)) == {"work_limit": 1.0}

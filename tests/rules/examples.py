@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from twinsudoku.board import Board
+from twinsudoku.core.board import Board
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
 SIZE = 6

@@ -7,14 +7,14 @@ from typing import get_args
 import pytest
 
 from rules.examples import EXAMPLES, SIZE, board_with
-from twinsudoku.batch.jobs import board_key
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.formats import board_text, parse_board, read_boards
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json
 from twinsudoku.rules import KINDS, compile_rules, layout_of
 from twinsudoku.rules.depiction import Depiction
 from twinsudoku.rules.layout import Filled
 from twinsudoku.rules.looks import Look, Unseen
+from twinsudoku.runs.jobs import board_key
 
 GRID = [int(digit) for digit in "123456456123231564564231312645645312"]
 

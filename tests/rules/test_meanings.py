@@ -10,10 +10,10 @@ import pytest
 
 from rules.examples import board_with
 from rules.meanings import MEANINGS, Case
-from twinsudoku.constraints import Automaton, Domain, Group, Link, Sum
-from twinsudoku.grid import SIZES, SYMBOLS
+from twinsudoku.base.grid import SIZES, SYMBOLS
 from twinsudoku.rules import KINDS, Judge, compile_rules
 from twinsudoku.rules.across import PairRule
+from twinsudoku.rules.primitives import Automaton, Domain, Group, Link, Sum
 
 
 def is_met(constraint, digits):

@@ -5,11 +5,11 @@ from itertools import product
 import pytest
 
 from rules.examples import board_with
-from twinsudoku.constraints import Group, Link
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.formats import parse_board, read_boards
 from twinsudoku.rules import KINDS, Judge, compile_rules, compiler, layout_of
 from twinsudoku.rules.layout import Layout
+from twinsudoku.rules.primitives import Group, Link
 
 
 def compiled(rules, size=4):

@@ -7,17 +7,18 @@ from dataclasses import dataclass, replace
 from twinsudoku.advice.census import Census
 from twinsudoku.advice.spares import Spares
 from twinsudoku.advice.turns import ask, in_turns
-from twinsudoku.board import Board
-from twinsudoku.budget import Budget
-from twinsudoku.clues import puzzle_rules
+from twinsudoku.base.arguments import check_type
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
+from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, differing_cells
+from twinsudoku.core.board import Board
+from twinsudoku.core.question import puzzle_rules
+from twinsudoku.core.result import Result
+from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, Settings
 from twinsudoku.counter.answers import counter_for
 from twinsudoku.counter.clash import explain_clash
-from twinsudoku.errors import OutOfTimeError
 from twinsudoku.formats.documents import saved_puzzle
-from twinsudoku.grid import BLANK, SYMBOLS, cell_name, differing_cells
-from twinsudoku.result import Result
 from twinsudoku.rules import compile_rules
-from twinsudoku.settings import DEFAULT_COUNT_LIMIT, Settings, check_type, time_limit_of
 
 _SHARE_FOR_THE_CLASH = 0.5
 
@@ -71,7 +72,7 @@ def analyse(
         board = replace(saved_puzzle(board), name=board.name)
     limits = Settings(time_limit=time_limit, work_limit=work_limit)
     counter_for(board)  # loading the kernels does not count
-    return analyse_within(board, Budget(time_limit_of(limits), limits.work_limit))
+    return analyse_within(board, Budget(limits.seconds, limits.work_limit))
 
 
 def analyse_within(board: Board, budget: Budget) -> Analysis:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import assert_never
 
-from twinsudoku.constraints import (
+from twinsudoku.rules.builders import unroll
+from twinsudoku.rules.primitives import (
     Automaton,
     Constraint,
     Constraints,
@@ -15,7 +16,6 @@ from twinsudoku.constraints import (
     Sum,
     members,
 )
-from twinsudoku.rules.builders import unroll
 
 _ASTRAY = -1
 

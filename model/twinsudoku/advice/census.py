@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 from twinsudoku.advice.turns import Question, allowances
-from twinsudoku.budget import Budget
-from twinsudoku.constraints import Constraints, members
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
+from twinsudoku.base.grid import BLANK, SYMBOLS, with_cell
 from twinsudoku.counter import Counter
 from twinsudoku.counter.triage import first_solutions
-from twinsudoku.errors import OutOfTimeError
-from twinsudoku.grid import BLANK, SYMBOLS, with_cell
+from twinsudoku.rules.primitives import Constraints, members
 
 ENOUGH = 3
 """A digit that so many solutions hold is a candidate and no addition, so nothing is left to ask."""

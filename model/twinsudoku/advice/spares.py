@@ -8,17 +8,17 @@ from functools import partial
 from twinsudoku.advice.breaches import breaches
 from twinsudoku.advice.census import Census
 from twinsudoku.advice.turns import Question, allowances
-from twinsudoku.board import Board, Rule
-from twinsudoku.clues import puzzle_rules
-from twinsudoku.constraints import Constraint, Constraints
+from twinsudoku.base.errors import InputError, OutOfTimeError
+from twinsudoku.base.grid import SYMBOLS, filled_cells, with_cell
+from twinsudoku.core.board import Board, Rule
+from twinsudoku.core.question import puzzle_rules
 from twinsudoku.counter import Counter
 from twinsudoku.counter.triage import first_solutions
-from twinsudoku.errors import InputError, OutOfTimeError
-from twinsudoku.grid import SYMBOLS, filled_cells, with_cell
 from twinsudoku.rules import compile_rules
 from twinsudoku.rules.compiler import with_constraint
 from twinsudoku.rules.outside import OutsideClue
 from twinsudoku.rules.pairs import Dot, Numeral
+from twinsudoku.rules.primitives import Constraint, Constraints
 
 _WORK_PER_CONSTRAINT = 5e-5
 """Of building a counter."""

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable, Iterator
 from itertools import count
 from typing import TypeVar
 
-from twinsudoku.budget import Budget
+from twinsudoku.base.budget import Budget
 
 Answer = TypeVar("Answer")
 Question = Generator[None, None, Answer]

@@ -10,10 +10,10 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.interrupts import heeding_signals
 from twinsudoku.cli.console import Exit, notify
 from twinsudoku.cli.output import standard_output
-from twinsudoku.errors import InputError
-from twinsudoku.interrupts import heeding_signals
 
 __all__ = ["main"]
 

@@ -4,10 +4,10 @@ import argparse
 import json
 from dataclasses import asdict
 
-from twinsudoku.budget import Budget
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.interrupts import deferring_interrupt
 from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, starting_up
-from twinsudoku.interrupts import deferring_interrupt
-from twinsudoku.settings import Settings, time_limit_of
+from twinsudoku.core.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,8 +25,8 @@ def run(args: argparse.Namespace) -> int:
     with starting_up():
         from twinsudoku.advice import analyse_within
         from twinsudoku.counter.answers import counter_for
-        from twinsudoku.counter.compiling import announcing_compilation
-        from twinsudoku.render.advice_text import AdviceText
+        from twinsudoku.jit.announcing import announcing_compilation
+        from twinsudoku.present.advice_text import AdviceText
 
     text = AdviceText()
     with announcing_compilation(notify):
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
             for board in boards:
                 counter_for(board)  # loading the kernels does not count
                 with deferring_interrupt() as stop:
-                    budget = Budget(time_limit_of(limits), limits.work_limit, stop)
+                    budget = Budget(limits.seconds, limits.work_limit, stop)
                     analysis = analyse_within(board, budget)
                     lines = (
                         [json.dumps(asdict(analysis))] if args.json else text.of(board, analysis)

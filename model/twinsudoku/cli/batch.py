@@ -11,8 +11,8 @@ from twinsudoku.cli.directory import add_directory_arguments, picture_pattern
 from twinsudoku.cli.options import read_settings
 
 if TYPE_CHECKING:
-    from twinsudoku.batch.backlog import Batch
-    from twinsudoku.batch.workspace import Workspace
+    from twinsudoku.runs.backlog import Batch
+    from twinsudoku.runs.workspace import Workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,11 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from twinsudoku.batch.backlog import Batch
-    from twinsudoku.batch.folder import PICTURES, RESULTS, SUMMARY
-    from twinsudoku.batch.runner import Placement
-    from twinsudoku.batch.summary import ANSWERED, write_summary
-    from twinsudoku.batch.workspace import open_workspace
+    from twinsudoku.runs.backlog import Batch
+    from twinsudoku.runs.folder import PICTURES, RESULTS, SUMMARY
+    from twinsudoku.runs.runner import Placement
+    from twinsudoku.runs.summary import ANSWERED, write_summary
+    from twinsudoku.runs.workspace import open_workspace
 
     settings = read_settings(args)
     placement = Placement(args.jobs, args.scheduler)
@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _solve(batch: "Batch", space: "Workspace") -> bool:
     """Return whether the batch ran to its end, without Ctrl-C."""
-    from twinsudoku.batch.reporting import counted, progress_bar
+    from twinsudoku.runs.reporting import counted, progress_bar
 
     plan = f"{counted(batch.total, 'distinct board')}, {batch.left:,} to solve"
     plan += f", {batch.puzzles:,} puzzles each" if batch.puzzles > 1 else ""
@@ -80,9 +80,9 @@ def _solve(batch: "Batch", space: "Workspace") -> bool:
 
 
 def _print(batch: "Batch", tally: Counter[str], *, as_json: bool) -> None:
-    from twinsudoku.batch.reporting import report_console
-    from twinsudoku.batch.summary import print_table
     from twinsudoku.formats.results import result_to_dict
+    from twinsudoku.runs.reporting import report_console
+    from twinsudoku.runs.summary import print_table
 
     if not as_json:
         print_table(report_console(), batch.summary_lines(), tally, numbered=batch.puzzles > 1)
@@ -93,9 +93,9 @@ def _print(batch: "Batch", tally: Counter[str], *, as_json: bool) -> None:
 
 
 def _draw(batch: "Batch", count: int, pattern: Path, out: Path) -> None:
-    from twinsudoku.batch.folder import PICTURE_LIST
-    from twinsudoku.batch.gallery import draw_gallery
-    from twinsudoku.batch.reporting import counted, progress_bar
+    from twinsudoku.runs.folder import PICTURE_LIST
+    from twinsudoku.runs.gallery import draw_gallery
+    from twinsudoku.runs.reporting import counted, progress_bar
 
     solved = (
         (each.board, each.result)

@@ -3,11 +3,11 @@
 import argparse
 from textwrap import fill
 
-from twinsudoku.board import Board
+from twinsudoku.base.arguments import check_limit
+from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, starting_up
-from twinsudoku.errors import OutOfTimeError
-from twinsudoku.render.wording import spelt
-from twinsudoku.settings import check_limit
+from twinsudoku.core.board import Board
+from twinsudoku.present.wording import spelt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     boards = boards_from(args)
 
     with starting_up():
-        from twinsudoku.counter.compiling import announcing_compilation
+        from twinsudoku.jit.announcing import announcing_compilation
 
     status = Exit.ANSWERED
     with announcing_compilation(notify):

@@ -9,10 +9,10 @@ from enum import IntEnum
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-from twinsudoku.render.escaping import plain
+from twinsudoku.present.escaping import plain
 
 if TYPE_CHECKING:
-    from twinsudoku.board import Board
+    from twinsudoku.core.board import Board
 
 
 class Exit(IntEnum):

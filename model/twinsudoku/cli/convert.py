@@ -2,8 +2,8 @@
 
 import argparse
 
+from twinsudoku.base.errors import InputError
 from twinsudoku.cli.console import Exit, add_board_arguments, boards_from
-from twinsudoku.errors import InputError
 from twinsudoku.formats.handout import credited
 from twinsudoku.formats.writer import FORMS
 

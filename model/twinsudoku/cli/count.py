@@ -6,7 +6,9 @@ from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-from twinsudoku.budget import Budget
+from twinsudoku.base.arguments import check_limit, check_whole
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.interrupts import deferring_interrupt
 from twinsudoku.cli.console import (
     Exit,
     add_board_arguments,
@@ -15,17 +17,10 @@ from twinsudoku.cli.console import (
     notify,
     starting_up,
 )
-from twinsudoku.interrupts import deferring_interrupt
-from twinsudoku.settings import (
-    DEFAULT_COUNT_LIMIT,
-    MAX_WORKERS,
-    available_cores,
-    check_limit,
-    check_whole,
-)
+from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, MAX_WORKERS, available_cores
 
 if TYPE_CHECKING:
-    from twinsudoku.board import Board
+    from twinsudoku.core.board import Board
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,8 +55,8 @@ def _count(args: argparse.Namespace) -> None:
     runs = read_runs(args.file, notify=give_notice, alphabet=args.alphabet)
     first = list(islice(runs, 2))  # bad input fails before the slow start
     with starting_up():
-        from twinsudoku.counter.compiling import announcing_compilation
         from twinsudoku.counter.tallies import load_kernels_for, tallies
+        from twinsudoku.jit.announcing import announcing_compilation
 
     new_budget = partial(Budget, args.time_limit, args.work_limit)
     workers = args.workers or available_cores()
@@ -79,7 +74,7 @@ def _count(args: argparse.Namespace) -> None:
 def _list(args: argparse.Namespace) -> None:
     boards = boards_from(args)
     with starting_up():
-        from twinsudoku.counter.compiling import announcing_compilation
+        from twinsudoku.jit.announcing import announcing_compilation
 
     with announcing_compilation(notify):
         for place, board in enumerate(boards):
@@ -89,7 +84,7 @@ def _list(args: argparse.Namespace) -> None:
 
 def _list_solutions(board: "Board", args: argparse.Namespace) -> None:
     from twinsudoku.counter.answers import count_within, counter_for
-    from twinsudoku.render.wording import spelt
+    from twinsudoku.present.wording import spelt
 
     def show(grids: list[str]) -> None:
         print("\n".join(spelt(board, grid) for grid in grids), flush=True)

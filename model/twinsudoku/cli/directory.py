@@ -40,7 +40,7 @@ def picture_pattern(args: argparse.Namespace) -> Path | None:
     """Check `--picture` now, not after hours of solving."""
     if args.picture is None:
         return None
-    from twinsudoku.render.picture import check_picture_path
+    from twinsudoku.present.picture import check_picture_path
 
     pattern = Path(args.picture)
     if args.out in pattern.parents:  # which need not exist yet

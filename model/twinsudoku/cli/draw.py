@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
+from twinsudoku.base.errors import InputError
 from twinsudoku.cli.console import Exit, notify
-from twinsudoku.errors import InputError
 from twinsudoku.formats.results import read_results
-from twinsudoku.publishing import Press
-from twinsudoku.render.picture import PAPERS
+from twinsudoku.present.picture import PAPERS
+from twinsudoku.present.publishing import Press
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,11 +4,11 @@ import argparse
 import json
 from collections.abc import Iterator
 
+from twinsudoku.base.arguments import check_limit
 from twinsudoku.cli.console import Exit, notify
 from twinsudoku.lights.panel import Panel
 from twinsudoku.lights.plan import Flip, LightsPlan, Move
 from twinsudoku.lights.planner import DEFAULT_TIME_LIMIT, Planner
-from twinsudoku.settings import check_limit
 
 _LARGEST_SHOWN = 32
 

@@ -6,10 +6,10 @@ import os
 import tomllib
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from twinsudoku.errors import InputError
-from twinsudoku.settings import CLUE_KINDS, ClueSymmetry, GivensMode, Level, Method, Settings
+from twinsudoku.base.errors import InputError
+from twinsudoku.core.settings import Settings
 
 _SETTINGS = [each.name for each in fields(Settings)]
 _LIMITS = {"time_limit", "work_limit"}
@@ -28,56 +28,16 @@ _OTHER_KEYS: dict[str, tuple[type, ...]] = {
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("settings").add_argument
-    add("--time-limit", type=float, metavar="S", help="seconds for each board (default: 10)")
-    add("--work-limit", type=float, metavar="W", help="stop on counted work; a unit is about 1 s")
-    add("--target", type=int, metavar="N", help="stop looking once N cells differ")
-    add("--seed", type=int, metavar="N", help="default: one is drawn and reported")
-    add(
-        "--workers",
-        type=int,
-        metavar="N",
-        help="threads for each board (default: the cores; 1 in batch and tune)",
-    )
-    add("--method", choices=get_args(Method), help="cpsat: the model and its cuts alone")
-    add(
-        "--givens",
-        choices=get_args(GivensMode),
-        help="which grids hold the givens (auto: both, but first if the board has one solution)",
-    )
-    add(
-        "--keep-givens",
-        action=argparse.BooleanOptionalAction,
-        help="the givens stay in the puzzle",
-    )
-    add(
-        "--clues",
-        metavar="KINDS",
-        help=f"what may be a clue, with commas: {', '.join(CLUE_KINDS)} (default: digits)",
-    )
-    add("--symmetry", choices=get_args(ClueSymmetry), help="the symmetry of the puzzle's digits")
-    add(
-        "--pattern",
-        metavar="SHAPE",
-        help="just where the digits stand: a file or a line, with . for an empty cell",
-    )
-    add(
-        "--logic",
-        choices=get_args(Level),
-        help="a person can finish the puzzle at this level, after one choice of two digits",
-    )
-    add(
-        "--unrelated",
-        action=argparse.BooleanOptionalAction,
-        help="the second grid is not the first one mirrored or relabelled",
-    )
-    add("--puzzles", type=int, metavar="N", help="N different puzzles, each with the whole limit")
-    add(
-        "--cpsat",
-        action="append",
-        type=_parameter,
-        metavar="NAME=VALUE",
-        help="a CP-SAT parameter; may be repeated",
-    )
+    for each in fields(Settings):
+        kind, options = each.metadata["kind"], dict(each.metadata)
+        del options["kind"]
+        if kind.typed_as is bool:
+            options = {"action": argparse.BooleanOptionalAction, "help": options["help"]}
+        elif kind.typed_as is dict:
+            options |= {"action": "append", "type": _parameter, "metavar": "NAME=VALUE"}
+        else:
+            options |= {"type": kind.typed_as, "choices": kind.choices}
+        add(f"--{each.name.replace('_', '-')}", **options)
     add("--config", type=Path, metavar="PATH", help="a TOML file of settings; flags win over it")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any, TextIO
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 
 _NAME = "standard output"
 

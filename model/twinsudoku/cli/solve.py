@@ -9,15 +9,15 @@ from dataclasses import replace
 from itertools import chain, count, islice
 from pathlib import Path
 
-from twinsudoku.board import Board
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.interrupts import deferring_interrupt
 from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, starting_up
 from twinsudoku.cli.options import add_settings, read_settings
-from twinsudoku.clues import Design, puzzle_rules
-from twinsudoku.errors import InputError
-from twinsudoku.interrupts import deferring_interrupt
-from twinsudoku.render.wording import notices
-from twinsudoku.result import Progress, Result
-from twinsudoku.settings import Settings
+from twinsudoku.core.board import Board
+from twinsudoku.core.question import Design, puzzle_rules
+from twinsudoku.core.result import Progress, Result
+from twinsudoku.core.settings import Settings
+from twinsudoku.present.wording import notices
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from twinsudoku.render.picture import check_picture_path, save_picture
+    from twinsudoku.present.picture import check_picture_path, save_picture
 
     settings = read_settings(args)
     if args.picture:
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _results(board: Board, settings: Settings, stop: threading.Event) -> Iterator[Result]:
     """Yield each one with the progress line cleared, and say so if they are too few."""
-    from twinsudoku.render.terminal import progress_line
+    from twinsudoku.present.terminal import progress_line
     from twinsudoku.solving import solve_many
 
     def report(progress: Progress | float) -> None:
@@ -91,7 +91,7 @@ def _results(board: Board, settings: Settings, stop: threading.Event) -> Iterato
 def _print(board: Board, result: Result, args: argparse.Namespace, *, is_first: bool) -> None:
     from twinsudoku.formats.handout import handed_out
     from twinsudoku.formats.results import result_to_dict
-    from twinsudoku.render.terminal import show_result
+    from twinsudoku.present.terminal import show_result
 
     link = _link(handed_out(board, result)) if args.link and result.puzzle else None
     if args.json:

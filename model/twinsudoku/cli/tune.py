@@ -7,16 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from twinsudoku.base.arguments import check_limit, check_whole
 from twinsudoku.cli.console import Exit, give_notice, notify
 from twinsudoku.cli.directory import add_directory_arguments, picture_pattern
 from twinsudoku.cli.options import read_settings
-from twinsudoku.settings import DEFAULT_TIME_LIMIT, check_limit, check_whole
-from twinsudoku.tune.runs import Goal
+from twinsudoku.core.settings import DEFAULT_TIME_LIMIT
+from twinsudoku.runs.tune.runs import Goal
 
 if TYPE_CHECKING:
-    from twinsudoku.batch.workspace import Workspace
-    from twinsudoku.tune.report import Report
-    from twinsudoku.tune.tuning import Tuning
+    from twinsudoku.runs.tune.report import Report
+    from twinsudoku.runs.tune.tuning import Tuning
+    from twinsudoku.runs.workspace import Workspace
 
 _DEFAULT_SEEDS = 5
 _MOST_SEEDS = 10_000
@@ -47,11 +48,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from twinsudoku.batch.folder import RUNS
-    from twinsudoku.batch.reporting import progress_bar
-    from twinsudoku.batch.runner import Placement
-    from twinsudoku.batch.workspace import open_workspace
-    from twinsudoku.tune.tuning import Tuning
+    from twinsudoku.runs.folder import RUNS
+    from twinsudoku.runs.reporting import progress_bar
+    from twinsudoku.runs.runner import Placement
+    from twinsudoku.runs.tune.tuning import Tuning
+    from twinsudoku.runs.workspace import open_workspace
 
     typed = args.max_time or args.time_limit  # either flag wins over both keys of a file
     settings = read_settings(args)
@@ -80,8 +81,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _announce(tuning: "Tuning", seeds: int, space: "Workspace") -> None:
-    from twinsudoku.batch.reporting import counted, duration
-    from twinsudoku.tune.tuning import MOST_TRIALS
+    from twinsudoku.runs.reporting import counted, duration
+    from twinsudoku.runs.tune.tuning import MOST_TRIALS
 
     total, left = len(tuning.boards) * seeds, tuning.measurements_left()
     notify(
@@ -101,11 +102,11 @@ def _announce(tuning: "Tuning", seeds: int, space: "Workspace") -> None:
 
 
 def _deliver(report: "Report", out: Path, *, as_json: bool) -> None:
-    from twinsudoku.batch.folder import RECOMMENDED, RUNS
-    from twinsudoku.batch.reporting import report_console
-    from twinsudoku.tune.plots import save_plots
-    from twinsudoku.tune.report import report_to_dict, write_recommendation
-    from twinsudoku.tune.tables import print_report
+    from twinsudoku.runs.folder import RECOMMENDED, RUNS
+    from twinsudoku.runs.reporting import report_console
+    from twinsudoku.runs.tune.plots import save_plots
+    from twinsudoku.runs.tune.report import report_to_dict, write_recommendation
+    from twinsudoku.runs.tune.tables import print_report
 
     names = [RUNS]
     if report.boards:
@@ -120,9 +121,9 @@ def _deliver(report: "Report", out: Path, *, as_json: bool) -> None:
 
 def _draw(report: "Report", pattern: Path, out: Path) -> None:
     """Draw the best puzzle that the measuring runs found for each board."""
-    from twinsudoku.batch.folder import PICTURE_LIST
-    from twinsudoku.batch.gallery import draw_gallery
-    from twinsudoku.batch.reporting import counted, progress_bar
+    from twinsudoku.runs.folder import PICTURE_LIST
+    from twinsudoku.runs.gallery import draw_gallery
+    from twinsudoku.runs.reporting import counted, progress_bar
 
     best = [
         (each.board, max((run.result for run in each.runs), key=lambda r: r.differing or 0))

@@ -2,11 +2,11 @@
 
 import argparse
 
-from twinsudoku.budget import Budget
+from twinsudoku.base.arguments import check_limit
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import InputError
 from twinsudoku.cli.console import Exit
-from twinsudoku.errors import InputError
-from twinsudoku.render.escaping import plain
-from twinsudoku.settings import check_limit
+from twinsudoku.present.escaping import plain
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from twinsudoku.formats.results import read_results
-    from twinsudoku.verifying import LOGIC_NEEDS_ALL, verify_within
+    from twinsudoku.verifying.verifying import LOGIC_NEEDS_ALL, verify_within
 
     check_limit("time-limit", args.time_limit)
     status = Exit.ANSWERED

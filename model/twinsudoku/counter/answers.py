@@ -8,23 +8,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
-from twinsudoku.board import Board, Rule
-from twinsudoku.budget import Budget
+from twinsudoku.base.arguments import as_whole, check_limit, check_type, check_whole
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
+from twinsudoku.base.grid import BLANK
+from twinsudoku.core.board import Board, Rule
+from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, available_cores
 from twinsudoku.counter.clash import explain_clash
 from twinsudoku.counter.counter import Counter
 from twinsudoku.counter.smallest import smallest_solution
 from twinsudoku.counter.triage import first_solutions
-from twinsudoku.errors import OutOfTimeError
-from twinsudoku.grid import BLANK
 from twinsudoku.rules import compile_rules
-from twinsudoku.settings import (
-    DEFAULT_COUNT_LIMIT,
-    as_whole,
-    available_cores,
-    check_limit,
-    check_type,
-    check_whole,
-)
 
 
 @dataclass(frozen=True, slots=True)

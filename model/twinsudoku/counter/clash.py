@@ -2,13 +2,13 @@
 
 import random
 
-from twinsudoku.board import Board
-from twinsudoku.budget import Budget
-from twinsudoku.constraints import Constraints, members
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
+from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, filled_cells, with_cell
+from twinsudoku.core.board import Board
 from twinsudoku.counter.counter import Counter
 from twinsudoku.counter.triage import first_solutions
-from twinsudoku.errors import OutOfTimeError
-from twinsudoku.grid import BLANK, SYMBOLS, cell_name, filled_cells, with_cell
+from twinsudoku.rules.primitives import Constraints, members
 
 _WORK_FOR_A_COUNT = 0.2
 _WORK_FOR_THE_RULES_ALONE = 2.0

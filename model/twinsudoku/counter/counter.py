@@ -5,16 +5,16 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from twinsudoku.budget import Budget
-from twinsudoku.constraints import Constraints, value_of
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import BLANK, with_cell
 from twinsudoku.counter.encoding import digits_of, encoding_for, grid_buffer
+from twinsudoku.counter.kernels.counting import begin_with_digits, count_each, explore
+from twinsudoku.counter.kernels.facts import switch
+from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.counter.stream import fact_rows
 from twinsudoku.counter.switches import NO_SWITCHES, Switches
-from twinsudoku.grid import BLANK, with_cell
-from twinsudoku.kernels.counting import begin_with_digits, count_each, explore
-from twinsudoku.kernels.facts import switch
-from twinsudoku.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.rules import Rule
+from twinsudoku.rules.primitives import Constraints, value_of
 
 SLICE = 0.01
 """The work that a kernel may do before Python looks at the clock again."""

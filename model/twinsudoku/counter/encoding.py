@@ -7,14 +7,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from twinsudoku.constraints import Constraints, reversed_table
-from twinsudoku.counter.planning import plan_for
-from twinsudoku.counter.stream import Tables, vectors
-from twinsudoku.counter.switches import NO_SWITCHES, Switches
-from twinsudoku.grid import SYMBOLS
-from twinsudoku.kernels.jit import Record
-from twinsudoku.kernels.lanes import LANE_BITS, LANES
-from twinsudoku.kernels.memory import (
+from twinsudoku.base.grid import SYMBOLS
+from twinsudoku.counter.kernels.memory import (
     BAND_ROW_BITS,
     BAND_VECTORS,
     MAX_UNITS,
@@ -22,6 +16,12 @@ from twinsudoku.kernels.memory import (
     POSITIONS,
     SOLVER,
 )
+from twinsudoku.counter.planning import plan_for
+from twinsudoku.counter.stream import Tables, vectors
+from twinsudoku.counter.switches import NO_SWITCHES, Switches
+from twinsudoku.jit.decorators import Record
+from twinsudoku.jit.lanes import LANE_BITS, LANES
+from twinsudoku.rules.primitives import Constraints, reversed_table
 
 SINGLES = vectors(1 << position for position in range(POSITIONS))
 _TO_DIGITS = bytes.maketrans(SYMBOLS.encode(), bytes(range(len(SYMBOLS))))

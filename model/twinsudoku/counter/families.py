@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from twinsudoku.constraints import Automaton, Table, members
-from twinsudoku.kernels.memory import MAX_SUBSET_SUM, SUBSET_DIGITS
+from twinsudoku.counter.kernels.memory import MAX_SUBSET_SUM, SUBSET_DIGITS
+from twinsudoku.rules.primitives import Automaton, Table, members
 
 _SETS = range(1 << SUBSET_DIGITS)
 

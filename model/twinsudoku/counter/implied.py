@@ -9,7 +9,7 @@ from itertools import accumulate, combinations
 from operator import or_
 from typing import NamedTuple
 
-from twinsudoku.constraints import Sum, members
+from twinsudoku.rules.primitives import Sum, members
 
 _MOST_CELLS = 8
 _MOST_SUMS = 500

@@ -7,7 +7,11 @@ from itertools import starmap
 from operator import or_
 from typing import NamedTuple, assert_never
 
-from twinsudoku.constraints import (
+from twinsudoku.counter import families
+from twinsudoku.counter.implied import implied_sums
+from twinsudoku.counter.kernels.memory import POSITIONS, SUBSET_DIGITS
+from twinsudoku.rules.distinctness import Parts, Peers, cliques, parts_of
+from twinsudoku.rules.primitives import (
     Automaton,
     Constraints,
     Domain,
@@ -17,10 +21,6 @@ from twinsudoku.constraints import (
     Table,
     members,
 )
-from twinsudoku.counter import families
-from twinsudoku.counter.implied import implied_sums
-from twinsudoku.distinctness import Parts, Peers, cliques, parts_of
-from twinsudoku.kernels.memory import POSITIONS, SUBSET_DIGITS
 
 _MOST_IMPLIED_PARTS, _MOST_IMPLIED_OPEN = 4, 5
 """An implied sum that is looser than this seldom strikes a digit, and costs as much as any."""

@@ -1,10 +1,10 @@
 """The lexicographically smallest solution."""
 
-from twinsudoku.budget import Budget
-from twinsudoku.constraints import members
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import BLANK, SYMBOLS, with_cell
 from twinsudoku.counter.counter import Counter
 from twinsudoku.counter.triage import first_solutions
-from twinsudoku.grid import BLANK, SYMBOLS, with_cell
+from twinsudoku.rules.primitives import members
 
 
 def smallest_solution(counter: Counter, givens: str, budget: Budget) -> str | None:

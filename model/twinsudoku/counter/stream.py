@@ -5,15 +5,15 @@ from itertools import chain
 
 import numpy as np
 
-from twinsudoku.constraints import Automaton, Layers, Table, members, reversed_table
 from twinsudoku.counter.families import WITH_SUM, WITH_VALUE
+from twinsudoku.counter.kernels.automata import FIRST
+from twinsudoku.counter.kernels.facts import DOMAIN, GROUP, LINK, WIDE
+from twinsudoku.counter.kernels.memory import MAX_FACT_VECTORS, MAX_SIZE, POSITIONS
+from twinsudoku.counter.kernels.wide import AUTOMATON, BUNDLE, SUM
 from twinsudoku.counter.planning import Bundle, PartedSum, Plan
-from twinsudoku.kernels.automata import FIRST
-from twinsudoku.kernels.facts import DOMAIN, GROUP, LINK, WIDE
-from twinsudoku.kernels.jit import Record
-from twinsudoku.kernels.lanes import LANES
-from twinsudoku.kernels.memory import MAX_FACT_VECTORS, MAX_SIZE, POSITIONS
-from twinsudoku.kernels.wide import AUTOMATON, BUNDLE, SUM
+from twinsudoku.jit.decorators import Record
+from twinsudoku.jit.lanes import LANES
+from twinsudoku.rules.primitives import Automaton, Layers, Table, members, reversed_table
 
 _VECTOR_BYTES = 4 * LANES
 _PATIENCE = 50

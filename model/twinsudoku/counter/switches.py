@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from twinsudoku.constraints import Constraints
-from twinsudoku.kernels.memory import POSITIONS
+from twinsudoku.counter.kernels.memory import POSITIONS
 from twinsudoku.rules import Rule
 from twinsudoku.rules.compiler import compile_alone
 from twinsudoku.rules.layout import Layout
+from twinsudoku.rules.primitives import Constraints
 
 
 @dataclass(frozen=True, eq=False)

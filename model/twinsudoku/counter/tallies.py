@@ -10,11 +10,11 @@ from functools import partial
 from itertools import chain, groupby
 from typing import TypeVar
 
-from twinsudoku.board import Board, BoardRun
-from twinsudoku.budget import Budget
+from twinsudoku.base.budget import Budget
+from twinsudoku.core.board import Board, BoardRun
 from twinsudoku.counter.answers import Count, count_within, counter_for
 from twinsudoku.counter.encoding import digits_of, digits_of_lines
-from twinsudoku.kernels.counting import UNFINISHED
+from twinsudoku.counter.kernels.counting import UNFINISHED
 
 _LEAST_TO_A_CALL = 256
 _AHEAD = 8

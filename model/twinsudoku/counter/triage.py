@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from twinsudoku.budget import Budget
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.counter.counter import Counter
-from twinsudoku.errors import OutOfTimeError
 
 _FIRST_TURN = 0.5
 
@@ -26,7 +26,7 @@ def first_solutions(counter: Counter, puzzle: str, wanted: int, budget: Budget) 
 
 
 def _by_model(counter: Counter, puzzle: str, wanted: int, budget: Budget) -> list[str]:
-    from twinsudoku.sat.variables import other_solution
+    from twinsudoku.cpsat.grid import other_solution
 
     found: list[str] = []
     while len(found) < wanted and (

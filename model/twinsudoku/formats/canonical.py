@@ -2,8 +2,8 @@
 
 from math import isqrt
 
-from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.core.board import Board
 from twinsudoku.formats.rule_text import RuleSection
 
 

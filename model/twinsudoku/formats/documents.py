@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.core.board import Board
+from twinsudoku.core.result import Result
 from twinsudoku.formats.canonical import parse_board
 from twinsudoku.formats.fpuzzles_in import board_from_fpuzzles
 from twinsudoku.formats.handout import handed_out
@@ -11,7 +12,6 @@ from twinsudoku.formats.links import is_link, link_json
 from twinsudoku.formats.maker import board_from_maker
 from twinsudoku.formats.results import result_from_dict
 from twinsudoku.formats.source import load_json
-from twinsudoku.result import Result
 
 
 def is_document(value: object) -> bool:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import BLANK, SIZES, SYMBOLS, cell_name
+from twinsudoku.base.json_values import as_list, as_number, brief
+from twinsudoku.core.board import Board
 from twinsudoku.formats.fpuzzles_out import ruleset
 from twinsudoku.formats.handout import twins_in
 from twinsudoku.formats.leftovers import DRAWINGS, ENTRIES, MARKS, PROSE, heading, says_more
 from twinsudoku.formats.pad import CODE, FORK, TIE, depicted, drawings
-from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
-from twinsudoku.json_values import as_list, as_number, brief
 from twinsudoku.rules import KINDS, Rule, layout_of
 from twinsudoku.rules.across import LETTERS
 from twinsudoku.rules.fpuzzles import Document, Export, Import, Item

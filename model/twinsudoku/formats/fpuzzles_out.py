@@ -2,10 +2,10 @@
 
 import json
 
-from twinsudoku.board import Board
+from twinsudoku.base.grid import BLANK, SYMBOLS
+from twinsudoku.core.board import Board
 from twinsudoku.formats.handout import instructions
 from twinsudoku.formats.pad import annotations, cautions, depicted, drawings
-from twinsudoku.grid import BLANK, SYMBOLS
 from twinsudoku.rules.depiction import Depiction, breadth
 from twinsudoku.rules.fpuzzles import Export
 

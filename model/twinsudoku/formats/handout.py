@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from twinsudoku.board import Board, Fork, Twins
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name
+from twinsudoku.base.json_values import brief
+from twinsudoku.core.board import Board, Fork, Twins
+from twinsudoku.core.result import Result
 from twinsudoku.formats.results import finished_puzzle
-from twinsudoku.grid import BLANK, SYMBOLS, cell_name
-from twinsudoku.json_values import brief
-from twinsudoku.result import Result
 from twinsudoku.rules.across import lettering
 from twinsudoku.rules.syntax import parse_place
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import unquote
 
-from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.core.board import Board
 from twinsudoku.formats.lz import pack, unpack
 from twinsudoku.formats.scf import fpuzzles_from_scf
 

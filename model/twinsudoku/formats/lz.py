@@ -2,7 +2,7 @@
 
 import string
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.formats.source import MAX_JSON_LENGTH
 
 _BASE64 = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"

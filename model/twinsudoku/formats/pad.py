@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterator
 from itertools import pairwise
 from typing import assert_never
 
-from twinsudoku.board import Board
+from twinsudoku.core.board import Board
 from twinsudoku.rules import looks
 from twinsudoku.rules.across import LETTERS
 from twinsudoku.rules.base import Rule

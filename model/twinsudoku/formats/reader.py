@@ -10,8 +10,8 @@ from dataclasses import fields, replace
 from functools import cache
 from itertools import chain, islice, repeat
 
-from twinsudoku.board import Board, BoardRun, Rule
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.core.board import Board, BoardRun, Rule
 from twinsudoku.formats.links import is_link
 from twinsudoku.formats.source import Source, from_text, on_line, open_file
 from twinsudoku.formats.text.cells import Entry, Notify, expand_alphabet

@@ -7,20 +7,24 @@ from dataclasses import MISSING, fields, replace
 from pathlib import Path
 from typing import Any, Literal, cast, get_args, get_origin, get_type_hints
 
-from twinsudoku.board import Board
-from twinsudoku.clues import puzzle_rules
-from twinsudoku.drafts import replacing
-from twinsudoku.errors import InputError
+from twinsudoku.base.arguments import check_type
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.files import replacing
+from twinsudoku.base.json_values import brief
+from twinsudoku.core.board import Board
+from twinsudoku.core.question import puzzle_rules
+from twinsudoku.core.result import Result
+from twinsudoku.core.settings import Shaping
 from twinsudoku.formats.canonical import parse_board
 from twinsudoku.formats.source import load_json, on_line, open_file
-from twinsudoku.json_values import brief
-from twinsudoku.result import Result
 from twinsudoku.rules.across import coded_cells
-from twinsudoku.settings import check_type
 
 FORMAT = 2
 """The latest. A result has format 1 unless its puzzle's rules differ from its board's."""
-_FIELDS = [field for field in fields(Result) if field.name != "trace"]
+_FIELDS = sorted(
+    (field for field in fields(Result) if field.name != "trace"),
+    key=lambda field: field in fields(Shaping),
+)
 _TYPES = get_type_hints(Result)
 _TYPE_NAMES = {
     str: "text",

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import SIZES
 from twinsudoku.formats.source import on_line
-from twinsudoku.grid import SIZES
 from twinsudoku.rules import KINDS, Rule, RuleError, compile_rules, layout_of, parse_rule
 from twinsudoku.rules.compiler import doubt_about
 from twinsudoku.rules.contents import Only

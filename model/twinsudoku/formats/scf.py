@@ -3,8 +3,8 @@
 import re
 import string
 
-from twinsudoku.errors import InputError
-from twinsudoku.json_values import brief
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.json_values import brief
 from twinsudoku.rules.fpuzzles import Document
 
 _SIZE = 9

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, islice
 
-from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import SIZES
+from twinsudoku.core.board import Board
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json
 from twinsudoku.formats.links import sudokupad_link
-from twinsudoku.grid import SIZES
 
 
 def _lines(boards: Iterable[Board]) -> Iterator[str]:

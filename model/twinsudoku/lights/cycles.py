@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import pairwise
 from time import monotonic
 
-from twinsudoku.errors import OutOfTimeError
+from twinsudoku.base.errors import OutOfTimeError
 
 Arc = tuple[int, int]
 Cycle = tuple[int, ...]

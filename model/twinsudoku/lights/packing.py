@@ -18,7 +18,7 @@ from typing import NamedTuple
 # The layer under `cp_model`, which would also load pandas: half of the judge's two seconds.
 from ortools.sat.python import cp_model_helper as sat
 
-from twinsudoku.errors import OutOfTimeError
+from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.lights.cycles import Arc, Cycle, arcs_of
 
 _POLL_SECONDS = 0.05

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from twinsudoku.errors import InputError
-from twinsudoku.json_values import brief
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.json_values import brief
 from twinsudoku.lights.panel import Panel
 
 _SEPARATORS = str.maketrans("", "", " \t\r\n\N{NO-BREAK SPACE},;\x1a")

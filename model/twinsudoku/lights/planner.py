@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
 
-from twinsudoku.errors import OutOfTimeError
+from twinsudoku.base.arguments import as_limit
+from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.lights.cycles import (
     SHORTEST_CYCLE,
     Cycle,
@@ -18,7 +19,6 @@ from twinsudoku.lights.flips import Flips, find_flips, why_no_flips
 from twinsudoku.lights.panel import Matrix, Panel, panels_of
 from twinsudoku.lights.plan import Flip, LightsPlan, Move
 from twinsudoku.lights.swaps import Sources, Tangle, count_swaps, least_swaps, swaps_for
-from twinsudoku.settings import as_limit
 
 DEFAULT_TIME_LIMIT = 1.0
 """Half of what the judge allows the whole process."""

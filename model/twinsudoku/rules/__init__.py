@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Sequence
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.rules import across, contents, groups, indexers, lines, outside, pairs, sums  # noqa: F401
 from twinsudoku.rules.base import KINDS, Rule
 from twinsudoku.rules.compiler import RuleError, compile_rules, layout_of

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
 from typing import Annotated
 
-from twinsudoku.constraints import Crossing, value_of
-from twinsudoku.errors import InputError
-from twinsudoku.grid import SYMBOLS
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import SYMBOLS
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import table_of
 from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.looks import Look, Unseen
+from twinsudoku.rules.primitives import Crossing, value_of
 from twinsudoku.rules.syntax import PAIRS, CellSlot, DifferentCells, WordSlot
 
 

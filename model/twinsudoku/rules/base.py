@@ -8,11 +8,11 @@ from functools import cached_property
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, dataclass_transform
 
-from twinsudoku.constraints import Constraint, Crossing
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.looks import Look
+from twinsudoku.rules.primitives import Constraint, Crossing
 from twinsudoku.rules.syntax import DIVIDER, CellSlot, WordSlot, check_cells
 
 KINDS: dict[str, type["Rule"]] = {}

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from twinsudoku.constraints import Arc, Automaton, Domain, Layers, Link, Sum, Table
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.rules.layout import Layout
+from twinsudoku.rules.primitives import Arc, Automaton, Domain, Layers, Link, Sum, Table
 
 MOST_PARTS_OF_A_RULE = 100_000
 """A part is a domain, a link, a cell of a group or a sum, or an arc of an automaton."""

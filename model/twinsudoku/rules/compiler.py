@@ -6,7 +6,12 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import assert_never
 
-from twinsudoku.constraints import (
+from twinsudoku.base.errors import InputError
+from twinsudoku.rules.base import Rule
+from twinsudoku.rules.builders import MOST_PARTS_OF_A_RULE, Unrolled, too_large
+from twinsudoku.rules.groups import Partition
+from twinsudoku.rules.layout import Layout, boxes, default_box_height
+from twinsudoku.rules.primitives import (
     Automaton,
     Constraint,
     Constraints,
@@ -18,11 +23,6 @@ from twinsudoku.constraints import (
     Table,
     reversed_table,
 )
-from twinsudoku.errors import InputError
-from twinsudoku.rules.base import Rule
-from twinsudoku.rules.builders import MOST_PARTS_OF_A_RULE, Unrolled, too_large
-from twinsudoku.rules.groups import Partition
-from twinsudoku.rules.layout import Layout, boxes, default_box_height
 
 MOST_RULES = 5000
 MOST_PARTS = 700_000

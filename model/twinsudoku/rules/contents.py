@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
 
-from twinsudoku.constraints import Constraint
-from twinsudoku.errors import InputError
-from twinsudoku.json_values import brief
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.json_values import brief
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import containing, counting, domains, meeting
 from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.looks import CellMark, CornerCircle, Look, Outline, PencilMarks, Unseen
 from twinsudoku.rules.pairs import EachCell
+from twinsudoku.rules.primitives import Constraint
 from twinsudoku.rules.syntax import DifferentCells, Digits, DigitSets, OneCell, WordSlot, in_braces
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from twinsudoku.errors import InputError
-from twinsudoku.grid import cell_name
-from twinsudoku.json_values import as_list, as_number, as_objects, brief
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import cell_name
+from twinsudoku.base.json_values import as_list, as_number, as_objects, brief
 from twinsudoku.rules.layout import Layout, Place
 from twinsudoku.rules.syntax import parse_cell, parse_place
 

@@ -6,10 +6,9 @@ from itertools import combinations
 from string import ascii_lowercase
 from typing import Annotated, ClassVar
 
-from twinsudoku.constraints import Constraint, Group
-from twinsudoku.errors import InputError
-from twinsudoku.grid import cell_name
-from twinsudoku.json_values import as_number
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import cell_name
+from twinsudoku.base.json_values import as_number
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import (
@@ -23,6 +22,7 @@ from twinsudoku.rules.layout import (
     default_box_height,
 )
 from twinsudoku.rules.looks import DiagonalLines, Look, Outline, Unseen
+from twinsudoku.rules.primitives import Constraint, Group
 from twinsudoku.rules.syntax import NUMBER, SimplePath, WordSlot, choice
 
 _NO_REGION = "."

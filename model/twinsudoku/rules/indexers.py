@@ -4,12 +4,12 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar, Literal
 
-from twinsudoku.constraints import Constraint
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.looks import Look, Tint
 from twinsudoku.rules.outside import pointing
+from twinsudoku.rules.primitives import Constraint
 from twinsudoku.rules.syntax import DifferentCells
 
 

@@ -1,6 +1,6 @@
 """Judges grids by each rule's plain meaning, with no part of what the rules compile to."""
 
-from twinsudoku.grid import SYMBOLS
+from twinsudoku.base.grid import SYMBOLS
 from twinsudoku.rules.across import PairRule
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.compiler import layout_of

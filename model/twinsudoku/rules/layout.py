@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import isqrt
 from typing import Any, TypeVar
 
-from twinsudoku.grid import cell_name
+from twinsudoku.base.grid import cell_name
 
 Regions = tuple[tuple[int, ...], ...]
 Place = tuple[int, int]

@@ -6,12 +6,12 @@ from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import Annotated, ClassVar
 
-from twinsudoku.constraints import Automaton, Constraint, Group, Layers
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import links, meeting, unroll
 from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.looks import EdgeMark, Line, Look, Pen, Unseen
+from twinsudoku.rules.primitives import Automaton, Constraint, Group, Layers
 from twinsudoku.rules.syntax import DigitSets, Path, SeveralCells, SimplePath, digit_slot, in_braces
 
 

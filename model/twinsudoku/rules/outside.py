@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, ClassVar, Literal
 
-from twinsudoku.constraints import Automaton, Constraint, Layers, Link, Table
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import table_of, unroll
 from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import Filled, Layout, Place, Step
 from twinsudoku.rules.looks import Look, MarginClue, Unseen
+from twinsudoku.rules.primitives import Automaton, Constraint, Layers, Link, Table
 from twinsudoku.rules.sums import diagonal_clue
 from twinsudoku.rules.syntax import DifferentCells, Total, WordSlot, digit_slot
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Annotated, ClassVar, Literal
 
-from twinsudoku.constraints import Constraint
-from twinsudoku.errors import InputError
-from twinsudoku.json_values import brief
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.json_values import brief
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import links
 from twinsudoku.rules.fpuzzles import Export, Import, Item
 from twinsudoku.rules.groups import Switch
 from twinsudoku.rules.layout import Filled, Layout, connected_parts
 from twinsudoku.rules.looks import CellMark, EdgeMark, Look, Unseen
+from twinsudoku.rules.primitives import Constraint
 from twinsudoku.rules.syntax import (
     Cells,
     CellSlot,

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Annotated, Any
 
-from twinsudoku.constraints import Automaton, Constraint, Domain, Group
-from twinsudoku.errors import InputError
-from twinsudoku.json_values import brief
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.json_values import brief
 from twinsudoku.rules.base import Pieces, Rule
 from twinsudoku.rules.builders import adding_up, balance, unroll, weighted
 from twinsudoku.rules.fpuzzles import Export, Import
@@ -16,6 +15,7 @@ from twinsudoku.rules.groups import Distinct
 from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.lines import LineRule
 from twinsudoku.rules.looks import BulbAndShaft, Look, MarginClue, Outline, Pen, Unseen
+from twinsudoku.rules.primitives import Automaton, Constraint, Domain, Group
 from twinsudoku.rules.syntax import Cells, CellSlot, DifferentCells, Total, WordSlot
 
 _DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}

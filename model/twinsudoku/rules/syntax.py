@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Annotated, Any, Literal, NamedTuple
 
-from twinsudoku.errors import InputError
-from twinsudoku.grid import cell_name
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import cell_name
 
 DIVIDER = "="
 """Stands between two lists of cells."""

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
-from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import BLANK, SIZES, SYMBOLS, cell_name
+from twinsudoku.base.json_values import as_number, as_objects, brief
+from twinsudoku.core.board import Board
 from twinsudoku.formats.leftovers import DRAWINGS, ENTRIES, MARKS, PROSE, heading, says_more
 from twinsudoku.formats.maker.catalogue import READERS
 from twinsudoku.formats.maker.edges import negative_rules
 from twinsudoku.formats.maker.parts import MakerPart, Puzzle
-from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
-from twinsudoku.json_values import as_number, as_objects, brief
 from twinsudoku.rules import Rule
 from twinsudoku.rules.fpuzzles import Document
 

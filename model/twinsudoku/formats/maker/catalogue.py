@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.json_values import brief
 from twinsudoku.formats.maker.edges import DIFFERENCES, NONCONSECUTIVE, RATIOS, SUMS, marks
 from twinsudoku.formats.maker.networks import networks
 from twinsudoku.formats.maker.parts import REGIONS, MakerPart
-from twinsudoku.json_values import brief
 from twinsudoku.rules import Rule, contents, groups, indexers, lines, outside, pairs, sums
 from twinsudoku.rules.layout import connected_parts
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
-from twinsudoku.constraints import Link, members
 from twinsudoku.formats.maker.parts import MakerPart, Puzzle
 from twinsudoku.rules import Rule, layout_of
 from twinsudoku.rules.layout import Layout
@@ -19,6 +18,7 @@ from twinsudoku.rules.pairs import (
     White,
     X,
 )
+from twinsudoku.rules.primitives import Link, members
 
 NONCONSECUTIVE, DIFFERENCES, RATIOS, SUMS = 15, 200, 201, 202
 

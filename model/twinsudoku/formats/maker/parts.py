@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
-from twinsudoku.constraints import members
-from twinsudoku.errors import InputError
-from twinsudoku.json_values import as_list, as_number, as_objects
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.json_values import as_list, as_number, as_objects
 from twinsudoku.rules import Rule, layout_of
 from twinsudoku.rules.fpuzzles import Document
 from twinsudoku.rules.groups import partition
 from twinsudoku.rules.layout import Layout, Place, Regions, cells_by_label
+from twinsudoku.rules.primitives import members
 
 REGIONS = 1
 _ANY = range(10**9)

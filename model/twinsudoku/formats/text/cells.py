@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
-from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import BLANK, SIZES, SYMBOLS, cell_name
+from twinsudoku.base.json_values import brief
+from twinsudoku.core.board import Board
 from twinsudoku.formats.rule_text import only_rule
-from twinsudoku.grid import BLANK, SIZES, SYMBOLS, cell_name
-from twinsudoku.json_values import brief
 
 BLANKS = "._*X-"
 """Besides these, 0 is a blank unless the alphabet has it."""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
-from twinsudoku.board import Board
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.core.board import Board
 from twinsudoku.formats.links import is_link, link_json
 from twinsudoku.formats.rule_text import RuleSection
 from twinsudoku.formats.source import Lines, Source, load_json, on_line

@@ -2,8 +2,8 @@
 
 from itertools import product
 
+from twinsudoku.base.grid import BLANK, SIZES
 from twinsudoku.formats.text.cells import FIRST_SIZE_WITH_LETTERS
-from twinsudoku.grid import BLANK, SIZES
 
 # The spaces beside each bar, the characters of a cell, and the spaces between two cells.
 _LAYOUTS = (*product((1, 0, 2), (1, 2), (1, 2, 3)), (0, 1, 0), (1, 1, 0))

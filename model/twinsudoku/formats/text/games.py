@@ -2,8 +2,8 @@
 
 import re
 
-from twinsudoku.errors import InputError
-from twinsudoku.grid import BLANK
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import BLANK
 
 PLAYER_NOTICE = "a player's entries and notes are not givens, and were left out"
 PLAYER_SECTIONS = ("state", "pencilmarks", "colours", "colors")

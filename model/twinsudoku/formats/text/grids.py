@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, groupby, islice
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import BLANK, SIZES, cell_name
+from twinsudoku.base.json_values import brief
 from twinsudoku.formats.source import MAX_TITLE_LENGTH
 from twinsudoku.formats.text.cells import BLANKS, Decoder, Entry
 from twinsudoku.formats.text.prose import Prose, link_fault
 from twinsudoku.formats.text.sheets import grid_rows
 from twinsudoku.formats.text.tokens import Row, Ruler, Text, Token, are_labels
-from twinsudoku.grid import BLANK, SIZES, cell_name
-from twinsudoku.json_values import brief
 
 MAX_SHEET_ROWS = 100_000
 

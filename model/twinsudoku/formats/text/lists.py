@@ -2,10 +2,10 @@
 
 import re
 
+from twinsudoku.base.grid import BLANK
 from twinsudoku.formats.source import Lines
 from twinsudoku.formats.text.cells import LETTERS, SHORTEST_BOARD, refuse_region_map
 from twinsudoku.formats.text.prose import SOLUTION_NOTICE, Prose, names_a_variant
-from twinsudoku.grid import BLANK
 
 WIDTH = 82
 """Of a puzzle with its line break."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import chain
 from xml.parsers import expat
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
 from twinsudoku.formats.source import (
     MAX_JSON_DEPTH,
     MAX_JSON_LENGTH,

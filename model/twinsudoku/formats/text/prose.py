@@ -3,12 +3,12 @@
 import difflib
 import re
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import SIZES
+from twinsudoku.base.json_values import brief
 from twinsudoku.formats.links import is_link
 from twinsudoku.formats.rule_text import looks_like_rule, rule_names
 from twinsudoku.formats.text.cells import Notify
-from twinsudoku.grid import SIZES
-from twinsudoku.json_values import brief
 
 SOLUTION_NOTICE = "a full grid beside a puzzle was taken as its solution, not as another board"
 

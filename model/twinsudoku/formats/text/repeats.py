@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from twinsudoku.base.grid import BLANK, holds
 from twinsudoku.formats.text.cells import Entry, Notify
-from twinsudoku.grid import BLANK, holds
 
 
 def without_restatements(entries: Iterator[Entry], notify: Notify) -> Iterator[Entry]:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Container, Iterator, Sequence
 
+from twinsudoku.base.grid import BLANK, SIZES
 from twinsudoku.formats.text.cells import (
     BLANKS,
     DIGITS,
@@ -13,7 +14,6 @@ from twinsudoku.formats.text.cells import (
 )
 from twinsudoku.formats.text.frames import cells_by_position
 from twinsudoku.formats.text.tokens import Row, Ruler, Text, Token, are_labels, as_cell, row_of
-from twinsudoku.grid import BLANK, SIZES
 
 RULER_BLANKS = "-*_"
 """Blanks that people also draw lines with."""

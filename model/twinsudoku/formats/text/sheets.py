@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import SIZES
 from twinsudoku.formats.text.cells import FIRST_SIZE_WITH_LETTERS
 from twinsudoku.formats.text.tokens import Row, are_labels
-from twinsudoku.grid import SIZES
 
 _COMMON_SIZES = (4, 6, 9, 16)
 _LABELS = "labels that number the rows or the columns were left out"

@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Container
 from math import isqrt
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import SIZES
+from twinsudoku.base.json_values import brief
 from twinsudoku.formats.text.cells import (
     BLANKS,
     DIGITS,
@@ -18,8 +20,6 @@ from twinsudoku.formats.text.cells import (
 from twinsudoku.formats.text.prose import SOLUTION_NOTICE, Prose, link_fault
 from twinsudoku.formats.text.rows import DATE, Cutter, marked_pencil_row, sheet_fields
 from twinsudoku.formats.text.tokens import Row, Text, Token, as_cell, row_of
-from twinsudoku.grid import SIZES
-from twinsudoku.json_values import brief
 
 _LONGEST_ROW = 8192
 """In characters. Only a line of whole boards or candidate strings is ever longer."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from twinsudoku.base.grid import BLANK, SIZES
 from twinsudoku.formats.text.cells import LETTERS, Entry
-from twinsudoku.grid import BLANK, SIZES
 
 WIDEST_ROW = (SIZES[0] + 1) ** 2 - 1
 """Labels and margins make a row wider than its grid. With one cell more it would be a 5x5."""

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 
-from twinsudoku.errors import InputError
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import BLANK, SIZES
 from twinsudoku.formats.source import on_line
 from twinsudoku.formats.text.cells import SHORTEST_BOARD, Entry
 from twinsudoku.formats.text.games import PLAYER_NOTICE, opensudoku_game
 from twinsudoku.formats.text.prose import Prose
 from twinsudoku.formats.text.tokens import Row, Text, Token, as_cell, row_of
-from twinsudoku.grid import BLANK, SIZES
 
 _NO_PUZZLE = re.compile(
     r"(?i:solution|(?<!un)solved|answer|(\b|_|uu)id$|^(hash|seed|index|columns)$|^(date|time|crea))"

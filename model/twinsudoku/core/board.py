@@ -1,0 +1,133 @@
+"""What the user gives."""
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import SIZES, SYMBOLS, cell_name
+from twinsudoku.rules import Rule, parse_rule
+from twinsudoku.rules.syntax import words_of
+
+__all__ = ["Board", "BoardRun", "Fork", "Rule", "Twins"]
+
+
+class Fork(NamedTuple):
+    cell: int
+    digits: tuple[int, ...]
+    """Its two candidates, the lower first. Empty where they are part of a code."""
+    level: Literal["singles", "basic"]
+
+
+class Twins(NamedTuple):
+    """The claim that these givens and rules have exactly two solutions, and how to find them."""
+
+    givens: str
+    rules: tuple[Rule, ...]
+    fork: Fork | None
+    needs_guessing: bool
+    """Whether it is known that there is no fair fork."""
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """A size, givens and rules. The other fields are for display, and `==` ignores them.
+
+    The givens may also come as numbers, in rows or not, with 0 for a blank, and each rule as its
+    line of text. They are stored in the usual form.
+    """
+
+    size: int
+    givens: str
+    rules: tuple[Rule, ...] = ()
+    name: str = field(default="", compare=False)
+    """The file's name, with the board's place in it if it holds several."""
+    title: str = field(default="", compare=False)
+    alphabet: str = field(default=SYMBOLS, compare=False)
+    """The symbols to draw with, indexed like `SYMBOLS`."""
+    author: str = field(default="", compare=False)
+    lettered: tuple[int, ...] = field(default=(), compare=False)
+    """The cells, in order, in which each solution spells a code."""
+    twins: Twins | None = field(default=None, compare=False, repr=False)
+    """Set in a finished puzzle. A copy with other givens or rules loses it."""
+
+    def __post_init__(self) -> None:
+        if type(self.size) is not int or self.size not in SIZES:
+            object.__setattr__(self, "size", _size(self.size))
+        if not isinstance(self.givens, str):
+            object.__setattr__(self, "givens", _spelt(self.givens, self.size))
+        if type(self.rules) is not tuple or self.rules:
+            object.__setattr__(self, "rules", _rules(self.rules, self.size))
+        if len(self.givens) != self.size**2:
+            raise InputError(f"size {self.size} needs {self.size**2} cells, not {len(self.givens)}")
+        if stray := self.givens.lstrip(SYMBOLS[: self.size + 1]):
+            cell = cell_name(len(self.givens) - len(stray), self.size)
+            raise InputError(f"{cell} holds {stray[0]!r}, which is no digit of size {self.size}")
+        for name in ("name", "title", "alphabet", "author"):
+            if not isinstance(text := getattr(self, name), str):
+                raise InputError(f"{name} must be text, not {type(text).__name__}")
+        if len(self.alphabet) <= self.size:
+            raise InputError(f"the alphabet needs a blank and then {self.size} symbols")
+        if self.twins and (self.twins.givens, self.twins.rules) != (self.givens, self.rules):
+            object.__setattr__(self, "twins", None)
+
+
+class BoardRun(NamedTuple):
+    """Neighbours in a list that differ only in givens and name, without an object for each."""
+
+    model: Board
+    givens: str
+    """Those of each board, with a line break."""
+    names: Iterable[str] = ()
+
+    @classmethod
+    def of(cls, board: Board) -> "BoardRun":
+        return cls(board, f"{board.givens}\n", (board.name,))
+
+    @property
+    def length(self) -> int:
+        return len(self.givens) // (len(self.model.givens) + 1)
+
+
+def _size(value: Any) -> int:
+    try:
+        size = operator.index(value)
+    except TypeError:
+        raise InputError(f"the size must be a whole number, not {type(value).__name__}") from None
+    if size not in SIZES:
+        raise InputError(f"the size is {size}; sizes run from {SIZES[0]} to {SIZES[-1]}")
+    return size
+
+
+def _spelt(numbers: object, size: int) -> str:
+    import numpy as np
+
+    try:
+        digits: np.ndarray = np.ma.asarray(numbers, dtype=float).filled(0)
+    except (TypeError, ValueError, OverflowError):
+        digits = np.empty(0)
+    if digits.shape not in ((size, size), (size * size,)):
+        raise InputError(f"the givens must be text, or {size} rows of {size} numbers")
+    for cell, digit in enumerate(digits.flat):
+        if digit not in range(size + 1):
+            raise InputError(f"{cell_name(cell, size)} holds {digit:g}, not 0 to {size}")
+    return "".join(SYMBOLS[int(digit)] for digit in digits.flat)
+
+
+def _rules(rules: object, size: int) -> tuple[Rule, ...]:
+    if isinstance(rules, str):
+        rules = rules.splitlines()
+    if not isinstance(rules, Iterable):
+        raise InputError(f"the rules must be a list of lines, not {type(rules).__name__}")
+    found = []
+    for rule in rules:
+        if isinstance(rule, Rule):
+            found.append(rule)
+        elif not isinstance(rule, str):
+            raise InputError(f"a rule must be a line of text, not {type(rule).__name__}")
+        else:
+            found += [
+                parse_rule(words, size) for words in map(words_of, rule.splitlines()) if words
+            ]
+    return tuple(found)

@@ -1,0 +1,125 @@
+"""Where the general solver branches. A guess is `position * 16 + value`.
+
+While solutions come easily it guesses in the tightest cell. Once they stop, it turns to what has
+lately failed most for its number of options: a cell, or the places of a digit in a unit. That is
+what refutes sparse boards and hard killers.
+"""
+
+from twinsudoku.counter.kernels.memory import MAX_SIZE, MAX_UNITS, OPEN, POSITIONS, candidates_at
+from twinsudoku.counter.kernels.narrowing import catch_up
+from twinsudoku.jit.decorators import Record, inline, inner
+from twinsudoku.jit.lanes import (
+    Lanes,
+    first_of,
+    load,
+    lowest_bit,
+    nonzero,
+    popcount,
+    size_of,
+    splat,
+    store,
+    word,
+)
+
+_GROWTH = 1.005
+"""Each failure weighs this much more than the one before, so that old ones fade."""
+_HEAVIEST = 1e20
+
+
+@inline
+def _tightest_cells(solver: Record) -> Lanes:
+    """Return the open cells with two candidates, or else those with three, or else all."""
+    once = twice = thrice = more = splat(0)
+    for value in range(solver.size):
+        places = load(solver.places, value)
+        more |= thrice & places
+        thrice |= twice & places
+        twice |= once & places
+        once |= places
+    if nonzero(twice & ~thrice):
+        return twice & ~thrice
+    return thrice & ~more if nonzero(thrice & ~more) else more
+
+
+@inner
+def quick_guess(solver: Record) -> int:
+    """Take the tightest cell that sees the most open cells."""
+    choices, undecided = _tightest_cells(solver), load(solver.places, OPEN)
+    best = 0
+    for index in range((solver.lanes + 1) >> 1):
+        left = word(choices, index)
+        while left:
+            position = 64 * index + lowest_bit(left)
+            left &= left - 1
+            best = max(best, size_of(load(solver.peers, position) & undecided) << 8 | position)
+            solver.ticks += 4
+    position = best & 0xFF
+    return position * MAX_SIZE + lowest_bit(candidates_at(solver, position))
+
+
+@inner
+def weighed_guess(solver: Record) -> int:
+    """Take the choice with the highest `weight / options**2`."""
+    if not solver.wide_count:
+        catch_up(solver)
+    guess, best, fewest = 0, -1.0, 0
+    for index in range((solver.lanes + 1) >> 1):
+        left = word(load(solver.places, OPEN), index)
+        while left:
+            position = 64 * index + lowest_bit(left)
+            left &= left - 1
+            digits = solver.digits[position] + 0
+            score = solver.cell_weight[position] / popcount(digits) ** 2
+            if score > best:
+                guess, best, fewest = (
+                    position * MAX_SIZE + lowest_bit(digits),
+                    score,
+                    popcount(digits),
+                )
+            solver.ticks += 4
+    for value in range(solver.size):
+        units = ~solver.served[value]
+        while units:
+            unit = lowest_bit(units) & 63
+            units &= units - 1
+            places = load(solver.places, value) & load(solver.units, unit)
+            weight, options = solver.unit_weight[value, unit], size_of(places)
+            position = first_of(places) & 0xFF
+            if options == 2 and fewest > 2:  # it also stands in for its two cells
+                other = first_of(places ^ load(solver.single, position)) & 0xFF
+                weight += (solver.cell_weight[position] + solver.cell_weight[other]) / 2
+                if solver.cell_weight[other] > solver.cell_weight[position]:
+                    position = other
+            if weight > best * options**2:
+                guess, best = position * MAX_SIZE + value, weight / options**2
+            solver.ticks += 3
+    return guess
+
+
+@inner
+def forget_failures(solver: Record) -> None:
+    solver.bump = 1.0
+    for row in range(solver.cell_weight.size >> 3):
+        store(solver.cell_weight, row, load(solver.first_weight, row))
+    for row in range(solver.size * MAX_UNITS >> 3):
+        store(solver.unit_weight, row, splat(0))
+
+
+@inner
+def blame(solver: Record, cells: Lanes) -> None:
+    """Share a failure's weight among these cells, and give as much to the last guess."""
+    solver.cell_weight[solver.last_guess >> 4] += solver.bump
+    share = solver.bump / max(size_of(cells), 1)
+    while nonzero(cells):
+        position = first_of(cells) & 0xFF
+        cells ^= load(solver.single, position)
+        solver.cell_weight[position] += share
+    solver.bump *= _GROWTH
+    solver.ticks += 20
+    if solver.bump > _HEAVIEST:
+        solver.bump /= _HEAVIEST
+        for position in range(POSITIONS):  # a floor keeps the number of options deciding
+            solver.cell_weight[position] = (solver.cell_weight[position] + 1) / _HEAVIEST
+        for value in range(solver.size):
+            for unit in range(MAX_UNITS):
+                solver.unit_weight[value, unit] /= _HEAVIEST

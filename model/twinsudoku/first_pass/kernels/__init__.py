@@ -1,0 +1,1 @@
+"""The compiled tests on pairs that the scan and the search share."""

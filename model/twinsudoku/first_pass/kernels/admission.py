@@ -1,0 +1,163 @@
+"""Tests on pairs of grids, which the search and the scan share.
+
+A pair's clues are some cells of its first grid and some facts; see `facts`. A *third* is any
+other grid that has them all. Each grid of a list has `solver.fact_vectors` rows of `facts`.
+"""
+
+import numpy as np
+
+from twinsudoku.counter.kernels.counting import begin_with_clues
+from twinsudoku.counter.kernels.facts import switch
+from twinsudoku.counter.kernels.memory import (
+    MAX_FACT_VECTORS,
+    MAX_SIZE,
+    PLANES,
+    POSITIONS,
+    copy_grid,
+    difference,
+    value_at,
+)
+from twinsudoku.first_pass.kernels.far_calls import call_explore, call_object_to
+from twinsudoku.jit.decorators import Record, inline, inner
+from twinsudoku.jit.lanes import LANES, Lanes, first_of, load, nonzero, size_of, splat, store
+from twinsudoku.logic.kernels.objections import CASE
+
+NO_THIRD, UNDECIDED = -1, -2
+
+GOAL = np.dtype(
+    [
+        ("given_grid", np.uint32, (1, PLANES, LANES)),
+        ("given_cells", np.uint32, (1, LANES)),  # where the first grid must match `given_grid`
+        ("given_facts", np.uint32, (MAX_FACT_VECTORS, LANES)),  # which the first grid must have
+        ("shared_cells", np.uint32, (1, LANES)),  # givens that both grids must hold
+        ("eligible", np.uint32, (1, LANES)),
+        ("required", np.uint32, (1, LANES)),
+        ("orbit", np.uint32, (POSITIONS, LANES)),
+        ("must_differ", np.uint32, (1, LANES)),
+        ("restricted", np.uint32, (1, LANES)),  # cells that may not differ in just any way
+        ("picky", np.uint32, (1, LANES)),  # cells that may not agree on just any digit
+        ("clue_facts", np.uint32, (MAX_FACT_VECTORS, LANES)),  # of the pair in hand
+        ("counted", np.uint32, (3, PLANES, LANES)),
+        ("best_pair", np.uint32, (2, PLANES, LANES)),
+        ("across", np.uint16, (POSITIONS, MAX_SIZE)),  # for the first's value, the second's
+        ("case", CASE),
+        ("checks", np.int64),  # the objections that count against a twin pair
+        ("reviewer_at", np.int64),
+        ("object_to_at", np.int64),
+        ("explore_at", np.int64),
+        ("note_facts_at", np.int64),
+        ("has_orbits", np.int64),
+        ("rank_vectors", np.int64),
+        ("ranks", np.int64),
+        ("count_ticks", np.int64),  # what one count may take
+        ("ceiling", np.int64),  # the most distance that a pair is given while it is inadmissible
+        ("is_ordered", np.int64),  # whether it matters which grid is the first
+        ("best", np.int64),  # the distance to beat; a kernel that beats it fills `best_pair`
+    ]
+)
+"""What makes a twin pair admissible, and the best one that a worker has found."""
+
+
+@inline
+def has_facts(solver: Record, facts: np.ndarray, index: int, wanted: np.ndarray) -> bool:
+    missing = splat(0)
+    for vector in range(solver.fact_vectors):
+        missing |= load(wanted, vector) & ~load(facts, index * solver.fact_vectors + vector)
+    return not nonzero(missing)
+
+
+@inline
+def may_be_first(
+    solver: Record, goal: Record, grids: np.ndarray, facts: np.ndarray, index: int
+) -> bool:
+    strays = difference(grids, index, goal.given_grid, 0) & load(goal.given_cells, 0)
+    return not nonzero(strays) and has_facts(solver, facts, index, goal.given_facts)
+
+
+@inline
+def clue_cells(goal: Record, differing: Lanes) -> Lanes:
+    clues = left = load(goal.eligible, 0) & ~differing
+    while goal.has_orbits and nonzero(left):
+        orbit = load(goal.orbit, first_of(left) & 0xFF)
+        left &= ~orbit
+        clues &= ~(orbit & -nonzero(orbit & differing))
+    return clues
+
+
+@inner
+def find_clue_facts(
+    solver: Record, goal: Record, facts: np.ndarray, first: int, second: int, ranks: int
+) -> None:
+    """Put the facts of both grids in `goal.clue_facts`: of so many ranks, only each edge's best."""
+    width = solver.fact_vectors
+    for vector in range(width):
+        both = load(facts, first * width + vector) & load(facts, second * width + vector)
+        store(goal.clue_facts, vector, both)
+    for part in range(goal.rank_vectors):
+        marked = splat(0)
+        for vector in range(part, ranks * goal.rank_vectors, goal.rank_vectors):
+            both = load(goal.clue_facts, vector)
+            store(goal.clue_facts, vector, both & ~marked)
+            marked |= both
+
+
+@inner
+def count_for_third(
+    solver: Record, goal: Record, grids: np.ndarray, first: int, second: int, cells: Lanes
+) -> int:
+    """Return where in `goal.counted` a third is, for a list that may lack it."""
+    if solver.fact_vectors:
+        for vector in range(solver.fact_vectors):
+            store(solver.facts, vector, load(goal.clue_facts, vector))
+        switch(solver)
+    begin_with_clues(solver, grids, first, cells)
+    for index in range(call_explore(goal.explore_at, (solver, goal.counted, 3, goal.count_ticks))):
+        if nonzero(difference(goal.counted, index, grids, first)) and nonzero(
+            difference(goal.counted, index, grids, second)
+        ):
+            return index
+    return UNDECIDED if solver.pending else NO_THIRD
+
+
+@inline
+def violations(
+    solver: Record, goal: Record, grids: np.ndarray, first: int, second: int, differing: Lanes
+) -> int:
+    """Return how many cells break a rule between the grids."""
+    broken = size_of(load(goal.must_differ, 0) & ~differing)
+    left = load(goal.restricted, 0) & (differing | load(goal.picky, 0))
+    while nonzero(left):
+        position = first_of(left) & 0xFF
+        left ^= load(solver.single, position)
+        allowed = goal.across[position, value_at(grids, first, position)]
+        broken += 1 - (allowed >> value_at(grids, second, position) & 1)
+    return broken
+
+
+@inner
+def objections(
+    solver: Record, goal: Record, grids: np.ndarray, first: int, second: int, checks: int
+) -> int:
+    """Return which of these objections apply to twins, whose facts are in `goal.clue_facts`."""
+    if not checks:
+        return 0
+    case, clues = goal.case, clue_cells(goal, difference(grids, first, grids, second))
+    for cell in range(solver.size**2):
+        position = solver.position[cell]
+        case.values[0, cell] = value_at(grids, first, position)
+        case.values[1, cell] = value_at(grids, second, position)
+        case.is_clue[cell] = nonzero(clues & load(solver.single, position))
+    for vector in range(solver.fact_vectors):
+        store(case.facts, vector, load(goal.clue_facts, vector))
+    case.checks = checks
+    found = call_object_to(goal.object_to_at, (goal.reviewer_at, case))
+    solver.ticks += case.ticks + 6 * solver.size**2
+    return found
+
+
+@inline
+def keep_if_best(goal: Record, grids: np.ndarray, first: int, second: int, distance: int) -> None:
+    if distance > goal.best:
+        goal.best = distance
+        copy_grid(grids, first, goal.best_pair, 0)
+        copy_grid(grids, second, goal.best_pair, 1)

@@ -1,0 +1,1 @@
+"""The exhaustive scan: list every solution, and try every pair."""

@@ -1,0 +1,165 @@
+"""Random starting points for the search."""
+
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
+from twinsudoku.base.grid import BLANK, SYMBOLS, filled_cells, with_cell
+from twinsudoku.core.problem import Problem
+from twinsudoku.core.question import Clues, Orbit
+from twinsudoku.counter import Counter
+from twinsudoku.rules.primitives import members
+from twinsudoku.symmetry.mirrors import Symmetry
+
+_WORK_FOR_A_COUNT = 0.003
+_FEW_SOLUTIONS = 64
+_SHARE_TAKEN_BACK = 4
+_MOST_COUNTED = 4000
+_FEWEST_SOLUTIONS, _STEPS_FOR_EACH_SOLUTION = 4, 10
+_TOLERATED_GROWTH = 1.25
+_STEP_WORK = 5e-4
+"""Of Python's own part."""
+
+
+class Seeder:
+    """Draws first grids whose clues leave few solutions.
+
+    A grid's digits leave one, but a shape or the marks alone may leave millions. It then walks
+    from grid to nearby grid for as long as the count does not grow by much.
+    """
+
+    def __init__(self, problem: Problem, counter: Counter, grid: str, rng: random.Random) -> None:
+        """`grid` is any solution of the board."""
+        self._problem, self._counter, self._fallback, self._rng = problem, counter, grid, rng
+        self._walk: tuple[str, float] | None = None
+        """The grid that a walk has reached, and about how many solutions its clues leave."""
+        self._steps = 0
+
+    def draw(self, budget: Budget) -> tuple[str, Clues | None]:
+        """Do a short piece of work. The clues are `None` if the walk must go on."""
+        if self._walk is None:
+            self._counter.switch(self._problem.first_rules)
+            givens = self._problem.first_givens
+            grid = random_grid(self._counter, givens, self._rng, budget) or self._fallback
+            self._walk, self._steps = (grid, self._solutions(grid, _MOST_COUNTED, budget)), 0
+        else:
+            self._step(*self._walk, budget)
+        grid, solutions = self._walk
+        # The longer the walk, the more it settles for.
+        if solutions > _FEWEST_SOLUTIONS + self._steps / _STEPS_FOR_EACH_SOLUTION:
+            return grid, None
+        self._walk = None
+        return grid, self._problem.design.common_clues(grid, grid)
+
+    def _step(self, grid: str, solutions: float, budget: Budget) -> None:
+        problem, rng = self._problem, self._rng
+        self._steps += 1
+        free = [cell for cell, symbol in enumerate(problem.first_givens) if symbol == BLANK]
+        kept = [cell for cell in free if cell in problem.design.required]
+        kept = rng.sample(kept or free, len(kept) or len(free) // 2)
+        if not kept:
+            return
+        digits = list(problem.first_givens)
+        for cell in kept[rng.randint(1, 2) :]:
+            digits[cell] = grid[cell]
+        symbols = SYMBOLS[1 : problem.constraints.size + 1].replace(grid[kept[0]], "")
+        self._counter.switch(problem.first_rules)
+        for symbol in rng.sample(symbols, len(symbols)):
+            digits[kept[0]] = symbol
+            with suppress(OutOfTimeError):
+                allowance = budget.part(work=_WORK_FOR_A_COUNT)
+                if near := self._counter.solution("".join(digits), allowance):
+                    most = solutions * _TOLERATED_GROWTH + 1
+                    if (count := self._solutions(near, most, budget)) < most:
+                        self._walk = near, count
+                    return
+
+    def _solutions(self, grid: str, most: float, budget: Budget) -> float:
+        """Beyond what can be counted, each guess that is still open stands for a doubling."""
+        clues = self._problem.design.common_clues(grid, grid)
+        assert clues
+        if BLANK not in clues.digits:
+            return 1
+        self._counter.switch(clues.rules)
+        self._counter.begin(clues.digits)
+        limit = int(min(most + 1, _MOST_COUNTED))
+        found = len(self._counter.advance(limit, budget))
+        budget.spend(_STEP_WORK)
+        if self._counter.finished or found >= most:
+            return found
+        return _MOST_COUNTED * 2.0 ** int(self._counter.solver["pending"])
+
+
+def random_grid(counter: Counter, givens: str, rng: random.Random, budget: Budget) -> str | None:
+    """Return a solution, steered by a few random clues, if one is easy to find."""
+    size, grid = counter.constraints.size, None
+    with suppress(OutOfTimeError):
+        grid = counter.solution(givens, budget.part(work=_WORK_FOR_A_COUNT))
+    for cell in _shuffled_blanks(givens, rng)[: size + 2]:
+        steered = with_cell(givens, cell, rng.choice(SYMBOLS[1 : size + 1]))
+        try:
+            found = counter.solution(steered, budget.part(work=_WORK_FOR_A_COUNT))
+        except OutOfTimeError:
+            continue
+        if found:
+            givens, grid = steered, found
+    return grid
+
+
+def symmetric_puzzle(
+    counter: Counter,
+    symmetry: Symmetry,
+    orbits: list[Orbit],
+    work: float,
+    rng: random.Random,
+    budget: Budget,
+) -> str | None:
+    """Return a puzzle with two solutions that the symmetry maps to itself, if luck allows.
+
+    It adds clues with their images. Where none fits any more, it takes a few back and goes on.
+    `work` is what each count gets.
+    """
+    size, peers = counter.constraints.size, counter.constraints.peers
+    best, fewest, puzzle = symmetry.givens, _FEW_SOLUTIONS, symmetry.givens
+    while not budget.exhausted:
+        count = _FEW_SOLUTIONS
+        for cell, ends_orbit in _by_orbit(orbits, symmetry, rng):
+            image = symmetry.cells[cell]
+            seen = {puzzle[peer] for peer in members(peers[cell])}
+            for value in rng.sample(range(size), size) if puzzle[cell] == BLANK else ():
+                ours, theirs = SYMBOLS[value + 1], SYMBOLS[symmetry.values[value] + 1]
+                clashes = peers[cell] >> image & 1 if ours == theirs else cell == image
+                if clashes or ours in seen:
+                    continue
+                fuller = with_cell(with_cell(puzzle, cell, ours), image, theirs)
+                with suppress(OutOfTimeError):
+                    if (found := counter.count(fuller, count, budget.part(work=work))) > 1:
+                        puzzle, count = fuller, found
+                        break
+            if count == 2 and ends_orbit:
+                return puzzle
+        if count <= fewest:
+            best, fewest = puzzle, count
+        puzzle = best
+        added = [cell for cell in filled_cells(best) if symmetry.givens[cell] == BLANK]
+        for cell in rng.sample(added, len(added) // _SHARE_TAKEN_BACK):
+            puzzle = with_cell(with_cell(puzzle, cell, BLANK), symmetry.cells[cell], BLANK)
+        budget.spend(_STEP_WORK)
+    return None
+
+
+def _by_orbit(
+    orbits: list[Orbit], symmetry: Symmetry, rng: random.Random
+) -> Iterator[tuple[int, bool]]:
+    """Yield one of each cell and its image, and whether that fills an orbit and its image."""
+    leading = {tuple(sorted({min(c, symmetry.cells[c]) for c in orbit})) for orbit in orbits}
+    for cells in rng.sample(sorted(leading), len(leading)):
+        yield from ((cell, cell == cells[-1]) for cell in cells)
+
+
+def _shuffled_blanks(puzzle: str, rng: random.Random) -> list[int]:
+    blanks = [cell for cell, symbol in enumerate(puzzle) if symbol == BLANK]
+    rng.shuffle(blanks)
+    return blanks

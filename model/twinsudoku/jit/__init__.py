@@ -1,0 +1,1 @@
+"""How kernels are compiled and cached. All use of Numba's private API is here."""

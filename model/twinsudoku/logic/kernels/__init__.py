@@ -1,0 +1,1 @@
+"""The compiled player, and the compiled tests of whether two grids or pairs are alike."""

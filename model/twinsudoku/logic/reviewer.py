@@ -1,0 +1,94 @@
+"""The Python side of `kernels.objections`."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import BLANK
+from twinsudoku.core.question import Clues, Design
+from twinsudoku.core.settings import Level
+from twinsudoku.counter.encoding import SINGLES, digits_of, new_record, record_with_tail
+from twinsudoku.counter.kernels.memory import MAX_SIZE, TICKS_PER_UNIT
+from twinsudoku.counter.stream import add_families, fact_rows
+from twinsudoku.counter.switches import Switches
+from twinsudoku.logic.kernels.objections import CASE, RELATED, REVIEWER, TAKEN, UNFAIR, object_to
+from twinsudoku.logic.steps import steps_for
+from twinsudoku.rules import Rule
+from twinsudoku.rules.across import coded_cells
+from twinsudoku.rules.layout import default_box_height
+
+Pair = tuple[str, str]
+
+_TIERS: dict[Level | None, int] = {None: 0, "singles": 2, "basic": 4}
+_CALL_WORK = 4e-5  # of Python's own part in one call
+
+
+class Reviewer:
+    """Takes one pair at a time, so each thread needs its own."""
+
+    def __init__(
+        self,
+        design: Design,
+        rules: tuple[Rule, ...],
+        switches: Switches,
+        taken: Iterable[Pair] = (),
+    ) -> None:
+        """`rules` always hold. It objects to what the design forbids, and to pairs like `taken`."""
+        self._switches, self._level, self._size = switches, design.logic, design.board.size
+        steps = steps_for(design.layout, rules, switches)
+        self._record, tail = record_with_tail(REVIEWER, steps.items.nbytes)
+        tail[:] = steps.items.view(np.uint8)
+        self._case = new_record(CASE)
+        self._set_up_person(steps.tier_start, set(coded_cells(design.board.rules)))
+        self._set_up_likeness()
+        self.checks = UNFAIR * bool(design.logic) | RELATED * design.unrelated
+        self.tiers = _TIERS[design.logic]
+        for count, pair in enumerate(taken):
+            self._look_for(TAKEN, pair)
+            self._record["taken"][count] = self._case["fingerprint"]
+            self._record["taken_count"] = count + 1
+            self.checks |= TAKEN
+
+    @property
+    def address(self) -> int:
+        """Of its record, for other kernels. They must not outlive it."""
+        return int(self._record.base.ctypes.data)
+
+    def objects(self, pair: Pair, clues: Clues) -> bool:
+        return bool(self._look_for(self.checks, pair, clues, self._level))
+
+    def are_related(self, pair: Pair) -> bool:
+        return bool(self._look_for(RELATED, pair))
+
+    def fork(self, pair: Pair, clues: Clues, level: Level, budget: Budget) -> int | None:
+        """Return a fair fork at this level. Both grids must have the clues."""
+        is_unfair = self._look_for(UNFAIR, pair, clues, level)
+        budget.spend(int(self._case["ticks"]) / TICKS_PER_UNIT + _CALL_WORK)
+        return None if is_unfair else int(self._case["fork"])
+
+    def _look_for(
+        self, checks: int, pair: Pair, clues: Clues | None = None, level: Level | None = None
+    ) -> int:
+        case, cells = self._case, self._size**2
+        case["checks"], case["tiers"] = checks, _TIERS[level]
+        case["values"][:, :cells] = digits_of(pair) - 1
+        if clues:
+            case["is_clue"][:cells] = [symbol != BLANK for symbol in clues.digits]
+            case["facts"] = fact_rows(self._switches.mask(clues.rules))
+        return object_to(self._record, case)
+
+    def _set_up_person(self, tier_start: list[int], coded: set[int]) -> None:
+        """A fork names its two digits, so one in a code is the last resort."""
+        person, cells = self._record["person"], range(self._size**2)
+        person["tier_start"] = tier_start
+        person["preferred"][: len(cells)] = sorted(cells, key=coded.__contains__)
+        person["solver"]["size"], person["solver"]["single"] = self._size, SINGLES
+        add_families(person["solver"])
+
+    def _set_up_likeness(self) -> None:
+        likeness, size = self._record["likeness"], self._size
+        height = default_box_height(size)
+        likeness["size"], likeness["turns"] = size, 1 + (height**2 == size)
+        band_widths = np.array([[height], [size // height], [1]])  # of rows, columns and digits
+        likeness["band"] = (np.arange(MAX_SIZE) // band_widths).ravel()

@@ -1,0 +1,46 @@
+"""Lays a picture out: a heading, the grids in a row, the instructions and a key to the rules."""
+
+from twinsudoku.core.board import Board
+from twinsudoku.core.result import Result
+from twinsudoku.present.diagram import SHADING, Diagram, KeyLine
+from twinsudoku.present.escaping import printable
+from twinsudoku.present.shapes import Sheet
+from twinsudoku.present.typesetting import grids_in_a_row, height_of, paragraph, stacked
+from twinsudoku.present.wording import GRID_NAMES, byline, findings, heading
+from twinsudoku.rules import layout_of
+from twinsudoku.rules.across import PairRule
+
+_MARGIN = 0.7
+_GAP = 0.9
+_NARROWEST = 13
+_NARROWEST_ALONE = 9
+
+
+def lay_out(board: Board, result: Result, *, puzzle_only: bool = False) -> Sheet:
+    """With `puzzle_only` it is for the player, and has nothing of the solutions or the search."""
+    diagram = Diagram(board, result)
+    puzzle, extent = diagram.puzzle, diagram.extent
+    if puzzle_only:
+        title, grids = puzzle.title, {"": diagram.unsolved()}
+        lines = [*diagram.rules(), *diagram.instructions()]
+    else:
+        title = heading(puzzle.title, result.name or board.name)
+        grids = {GRID_NAMES[0] if result.puzzle else "Board": diagram.unsolved()}
+        grids |= diagram.solutions()
+        lines = [*diagram.instructions(), *map(KeyLine, findings(board, result))]
+        lines += [SHADING] * (len(grids) > 1) + [*diagram.rules()]
+        layout = layout_of(board.size, board.rules)
+        lines += (KeyLine(rule.sentence(layout, None)) for rule in layout.rules_of(PairRule))
+
+    narrowest = _NARROWEST_ALONE if puzzle_only else _NARROWEST
+    width = max(len(grids) * (extent.width + _GAP) - _GAP, narrowest)
+    size = max(0.3, width / 48) if puzzle_only else max(0.36, width / 75)  # a wide one is shrunk
+    strips = [
+        *paragraph(printable(title), width, 1.35 * size, bold=True),
+        *paragraph(printable(byline(puzzle.author)), width, size),
+        grids_in_a_row([*grids.items()], extent, size, _GAP),
+    ]
+    for sentence, sample in lines:
+        strips += paragraph(sentence, width, size, sample=sample)
+    parts = stacked(strips, (_MARGIN, _MARGIN))
+    return Sheet(width + 2 * _MARGIN, height_of(strips) + 2 * _MARGIN, parts)

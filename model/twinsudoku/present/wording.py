@@ -1,0 +1,133 @@
+"""What the terminal and the pictures say about a result, in plain ASCII."""
+
+from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, differing_cells
+from twinsudoku.core.board import Board
+from twinsudoku.core.result import Result
+from twinsudoku.present.escaping import plain
+from twinsudoku.rules import layout_of
+from twinsudoku.rules.across import LETTERS, Across, Code
+
+GRID_NAMES = ("Puzzle", "First solution", "Second solution")
+
+_FORK_MARK = "?"
+_RELATED = "The grids are related: each is the other, rearranged and relabelled."
+_UNRELATED = "The grids are unrelated: no symmetry and relabelling turns one into the other."
+
+_PROOFS = {
+    "cpsat": "CP-SAT",
+    "scan": "a scan of every solution",
+    "theorem": "a theorem",
+}
+_WITHOUT_PAIR = {
+    "infeasible": "No twin pair exists",
+    "unknown": "A twin pair may exist, but none was found",
+    "error": "The board could not be solved",
+}
+
+
+def heading(title: str, name: str) -> str:
+    """For the setter, who also wants to know the file."""
+    return f"{title} ({name})" if title and name and title != name else title or name
+
+
+def byline(author: str) -> str:
+    return f"by {author}" if author else ""
+
+
+def spelt(board: Board, grid: str) -> str:
+    """Return a grid or a puzzle in the board's own alphabet."""
+    return "".join(board.alphabet[SYMBOLS.index(symbol)] for symbol in grid)
+
+
+def lettered(puzzle: Board) -> str:
+    """Return the givens in the board's alphabet, with a code's letters and the fork's mark."""
+    fork = puzzle.twins and puzzle.twins.fork
+    letters = {fork.cell: _FORK_MARK} if fork else {}
+    letters |= zip(puzzle.lettered, LETTERS, strict=False)
+    return "".join(letters.get(cell, s) for cell, s in enumerate(spelt(puzzle, puzzle.givens)))
+
+
+def notices(board: Board, result: Result) -> list[str]:
+    """Return what may surprise the user in a true result."""
+    listed = {
+        cell: None
+        for rule in board.rules
+        if isinstance(rule, Across) and rule.kind == "allow"
+        for cell in rule.cells
+    }
+    given_away = [cell for cell in listed if result.puzzle and result.puzzle[cell] != BLANK]
+    if not given_away:
+        return []
+    return [
+        f"across ... allow also lets the grids agree, and the puzzle has a clue in "
+        f"{' '.join(cell_name(cell, board.size) for cell in given_away)}; "
+        "add across ... differ, or use a code rule"
+    ]
+
+
+def findings(board: Board, result: Result) -> list[str]:
+    """Return the outcome as sentences for the setter, the most important first."""
+    if result.puzzle is None:
+        return [_why_no_pair(result)]
+    sentences = [_distance(board, result), _clues(board, result)]
+    if result.related is not None:
+        sentences.append(_RELATED if result.related else _UNRELATED)
+        if not result.fork:
+            sentences.append(
+                "The program sees no fair fork in it; --logic basic asks for a puzzle that has one."
+            )
+    if result.givens == "first":
+        sentences.append("Only the first solution has to hold the board's givens.")
+    return sentences
+
+
+def answer_notes(board: Board, result: Result) -> list[str]:
+    """Return what a player may read once the puzzle is done."""
+    layout = layout_of(board.size, board.rules)
+    differing = differing_cells(result.first or "", result.second or "")
+    return [
+        f"The solutions differ in {len(differing)} of the {board.size**2} cells.",
+        *(code.sentence(layout, None) for code in layout.rules_of(Code)),
+        *[_RELATED] * bool(result.related),
+    ]
+
+
+def _why_no_pair(result: Result) -> str:
+    reason = plain(result.reason or "").rstrip(".")
+    if reason.startswith("no solution:"):
+        return f"The board has {reason}."
+    if result.status != "error" and " pair " in reason:  # it is the whole story already
+        return f"{reason[0].upper()}{reason[1:]}."
+    return f"{_WITHOUT_PAIR[result.status]}{f': {reason}' * bool(reason)}."
+
+
+def _distance(board: Board, result: Result) -> str:
+    differ = f"{result.differing} of {board.size**2} cells differ"
+    proof = _PROOFS[result.bound_source] if result.bound_source else ""
+    if result.status == "optimal":
+        is_all = result.differing == board.size**2
+        return f"{differ}: proved best{f', by {proof}' * bool(proof and not is_all)}."
+    if result.bound is None or result.bound >= board.size**2 or not proof:
+        return f"{differ}: not proved best."
+    return f"{differ}: not proved best, but {proof} rules out more than {result.bound}."
+
+
+def _clues(board: Board, result: Result) -> str:
+    own = {rule.line(board.size) for rule in board.rules}
+    marks = sum(line not in own for line in result.puzzle_rules or ())
+    clues = _counted(result.clues or 0, "clue" if result.clue_kinds == "digits" else "digit")
+    clues += f" and {_counted(marks, 'mark')}" if marks else ""
+    if result.pattern and result.clue_kinds == "digits":
+        return f"{clues}, which fill the pattern."
+    kept = [f"the symmetry {result.symmetry}"] * bool(result.symmetry)
+    kept += ["the givens kept"] * result.keep_givens
+    clues += f", with {' and '.join(kept)}" if kept else ""
+    if not result.minimal:
+        return f"{clues}; thinning was cut short, so some may be spare."
+    has_pinned = result.keep_givens or result.pattern
+    cost = " without a third solution or the loss of the fair fork" * bool(result.required_logic)
+    return f"{clues}; minimal: {'no other' if has_pinned else 'none'} can go{cost}."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

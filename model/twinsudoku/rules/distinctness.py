@@ -1,0 +1,44 @@
+"""Which cells are known to differ, when rules are reasoned about one at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from twinsudoku.rules.primitives import Constraints, Group, Link, Sum
+
+Peers = Sequence[int]
+"""As `Constraints.peers`."""
+Parts = tuple[tuple[int, tuple[int, ...]], ...]
+"""Each is a weight, and cells that all differ."""
+
+
+def houses_of(size: int, houses: Iterable[tuple[int, ...]]) -> Constraints:
+    return Constraints(size, tuple(map(Group, houses)))
+
+
+def groups_in_sight(rule: Constraints) -> list[tuple[int, ...]]:
+    """Return a rule's groups as a person sees them. Those of a line only help its links."""
+    if any(isinstance(item, Link) for item in rule.items):
+        return []
+    return [item.cells for item in rule.items if isinstance(item, Group)]
+
+
+def parts_of(equation: Sum, peers: Peers) -> Parts:
+    by_weight = defaultdict(list)
+    for cell, weight in zip(equation.cells, equation.weights, strict=True):
+        by_weight[weight].append(cell)
+    return tuple((w, part) for w, cells in by_weight.items() for part in cliques(cells, peers))
+
+
+def cliques(cells: Iterable[int], peers: Peers) -> list[tuple[int, ...]]:
+    """Part different cells greedily into few sets whose members are all peers."""
+    left, found = list(cells), []
+    while left:
+        options, able, part = left, sum(1 << cell for cell in left), []
+        while options:
+            _, cell = max([((peers[each] & able).bit_count(), each) for each in options])
+            part.append(cell)
+            able &= peers[cell]
+            options = [each for each in options if able >> each & 1]
+        left = [cell for cell in left if cell not in part]
+        found.append(tuple(sorted(part)))
+    return found

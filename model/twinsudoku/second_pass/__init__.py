@@ -1,0 +1,1 @@
+"""The second pass: remove clues while the count stays at two."""

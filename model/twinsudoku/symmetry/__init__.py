@@ -1,0 +1,1 @@
+"""Maps of cells and digits that keep a question as it is."""

@@ -1,0 +1,174 @@
+"""A player who takes the steps of one level, and makes one choice between two digits."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial, reduce
+from itertools import combinations
+from operator import or_
+from typing import TypeVar, assert_never
+
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import BLANK
+from twinsudoku.core.board import Board
+from twinsudoku.core.settings import Level
+from twinsudoku.rules import layout_of
+from twinsudoku.rules.compiler import compile_alone
+from twinsudoku.rules.distinctness import Parts, groups_in_sight, houses_of, parts_of
+from twinsudoku.rules.primitives import (
+    Automaton,
+    Constraints,
+    Domain,
+    Group,
+    Link,
+    Sum,
+    members,
+    value_of,
+)
+
+Marks = list[int]
+"""Each cell's candidates."""
+Step = Callable[[Marks], None]
+State = TypeVar("State")
+
+_MOST_DIGITS_FOR_SETS = 9
+
+
+class Player:
+    """Under sums it may strike more than the solver does. Otherwise the two strike the same."""
+
+    def __init__(self, puzzle: Board, level: Level, budget: Budget) -> None:
+        self._size, self._givens, self._budget = puzzle.size, puzzle.givens, budget
+        layout = layout_of(puzzle.size, puzzle.rules)
+        self._houses = houses_of(puzzle.size, layout.houses)
+        rules = [self._houses, *(compile_alone(rule, layout) for rule in puzzle.rules)]
+        self._groups = {frozenset(cells) for rule in rules for cells in groups_in_sight(rule)}
+        self._peers = houses_of(puzzle.size, map(tuple, self._groups)).peers
+        self._tiers: list[list[Step]] = [
+            [partial(self._subsets, group, (1,)) for group in self._groups],
+            [step for rule in rules for step in self._steps_of(rule)],
+        ]
+        if level == "basic":
+            units = [group for group in self._groups if len(group) == puzzle.size]
+            self._tiers += [
+                [partial(_lock, u, g) for u in units for g in self._groups if len(u & g) > 1],
+                [partial(self._subsets, group, (2, 3)) for group in self._groups],
+            ]
+
+    def forks(self, cells: Iterable[int]) -> Iterator[int]:
+        """Yield those of the cells that are fair forks."""
+        anything = (1 << self._size) - 1
+        marks = self._deduced([anything if s == BLANK else 1 << value_of(s) for s in self._givens])
+        for cell in cells:
+            choices = [[*marks[:cell], 1 << v, *marks[cell + 1 :]] for v in members(marks[cell])]
+            if len(choices) == 2 and all(
+                all(digits.bit_count() == 1 for digits in self._deduced(each)) for each in choices
+            ):
+                yield cell
+
+    def _deduced(self, marks: Marks) -> Marks:
+        tier = 0
+        while tier < len(self._tiers):
+            self._budget.check()
+            before = marks.copy()
+            for step in self._tiers[tier]:
+                step(marks)
+            tier = tier + 1 if marks == before else 0
+        return marks
+
+    def _subsets(self, group: frozenset[int], counts: tuple[int, ...], marks: Marks) -> None:
+        """A single is a subset of one."""
+        for count in counts:
+            for cells, digits in _confined({cell: marks[cell] for cell in group}, count):
+                for cell in group.difference(cells):
+                    marks[cell] &= ~digits
+            values = range(self._size if len(group) == self._size else 0)
+            places = {v: sum((marks[cell] >> v & 1) << cell for cell in group) for v in values}
+            for hidden, where in _confined(places, count):
+                for cell in members(where):
+                    marks[cell] &= sum(1 << value for value in hidden)
+
+    def _steps_of(self, rule: Constraints) -> Iterator[Step]:
+        for item in rule.items:
+            match item:
+                case Domain():
+                    yield partial(_restrict, item)
+                case Link(a, b):
+                    yield partial(_follow, item, bool((self._peers[a] | rule.peers[a]) >> b & 1))
+                case Sum():
+                    parts = parts_of(item, list(map(or_, self._houses.peers, rule.peers)))
+                    if self._size > _MOST_DIGITS_FOR_SETS:
+                        parts = tuple((w, (cell,)) for w, cells in parts for cell in cells)
+                    yield partial(_add_up, parts, item.total)
+                case Automaton():
+                    yield partial(_spell, item)
+                case Group():
+                    pass
+                case _:
+                    assert_never(item)
+
+
+def _confined(options: dict[int, int], count: int) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Yield each so many keys that have only as many options between them, and those options."""
+    few = [key for key, bits in options.items() if min(count, 2) <= bits.bit_count() <= count]
+    for keys in combinations(few, count):
+        if (union := reduce(or_, map(options.__getitem__, keys))).bit_count() == count:
+            yield keys, union
+
+
+def _lock(unit: frozenset[int], group: frozenset[int], marks: Marks) -> None:
+    elsewhere = reduce(or_, (marks[cell] for cell in unit - group), 0)
+    for cell in group - unit:
+        marks[cell] &= elsewhere
+
+
+def _restrict(domain: Domain, marks: Marks) -> None:
+    marks[domain.cell] &= domain.digits
+
+
+def _follow(link: Link, must_differ: bool, marks: Marks) -> None:
+    partners = {
+        value: link.table[value] & marks[link.b] & ~(must_differ << value)
+        for value in members(marks[link.a])
+    }
+    marks[link.a] = sum(1 << value for value, digits in partners.items() if digits)
+    marks[link.b] = reduce(or_, partners.values(), 0)
+
+
+def _add_up(parts: Parts, total: int, marks: Marks) -> None:
+    """A state is the sum so far, and the digits that the part in hand has used."""
+    terms = [(cell, weight, cell == cells[-1]) for weight, cells in parts for cell in cells]
+
+    def move(layer: int, state: tuple[int, int], value: int) -> tuple[int, int] | None:
+        (so_far, used), (_, weight, is_last) = state, terms[layer]
+        if used >> value & 1:
+            return None
+        return so_far + weight * (value + 1), 0 if is_last else used | 1 << value
+
+    _keep_paths([cell for cell, _, _ in terms], (0, 0), move, (total, 0), marks)
+
+
+def _spell(automaton: Automaton, marks: Marks) -> None:
+    moves = [
+        {(arc.source, value): arc.target for arc in arcs for value in members(arc.digits)}
+        for arcs in automaton.layers
+    ]
+    _keep_paths(automaton.cells, 0, lambda layer, *key: moves[layer].get(key), 0, marks)
+
+
+def _keep_paths(
+    cells: Sequence[int],
+    start: State,
+    move: Callable[[int, State, int], State | None],
+    end: State,
+    marks: Marks,
+) -> None:
+    """Keep the digits with which the cells, in order, lead from the start to the end."""
+    layers, states = [], {start}
+    for layer, cell in enumerate(cells):
+        tried = ((s, v, move(layer, s, v)) for v in members(marks[cell]) for s in states)
+        layers.append([(source, v, target) for source, v, target in tried if target is not None])
+        states = {target for _, _, target in layers[-1]}
+    states = {end}
+    for cell, arcs in zip(reversed(cells), reversed(layers), strict=True):
+        useful = [(source, value) for source, value, target in arcs if target in states]
+        marks[cell] &= sum({1 << value for _, value in useful})
+        states = {source for source, _ in useful}

@@ -1,0 +1,217 @@
+"""An unsound cut seldom changes an optimum, so each cut is tested against every twin pair."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from itertools import permutations, product
+
+import pytest
+from hypothesis import given
+
+import brute
+from strategies import (
+    WIDE_LINES,
+    constraints_of,
+    empty_board,
+    examples,
+    fitting_rule,
+    make_rule,
+    problem_of,
+    problems,
+    random_grid,
+    seeds,
+)
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import SYMBOLS
+from twinsudoku.core.board import Board
+from twinsudoku.cpsat.cuts import Cut, CutFinder
+from twinsudoku.cpsat.model import PairModel
+from twinsudoku.rules.primitives import Constraints, Domain, Link
+from twinsudoku.symmetry.automorphisms import automorphisms
+
+LATIN = make_rule("boxes", words=("none",))
+
+
+def applies(cut, grid):
+    return all(grid[cell] == SYMBOLS[digit] for cell, digit in cut.digits) and not any(
+        grid[cell] == SYMBOLS[digit] for cell, digit in cut.blockers
+    )
+
+
+def violates(cut, pair):
+    """The cut as a predicate, on either grid of the pair."""
+    differing = {cell for cell, (a, b) in enumerate(zip(*pair, strict=True)) if a != b}
+    cells = {cell for cell, _ in cut.digits}
+    if not cells <= differing or (cut.may_stand_alone and cells == differing):
+        return False
+    return any(applies(cut, grid) for grid in pair)
+
+
+def examine(board, grids, seed, pairs):
+    """Return some random pairs of the grids, each with its cuts and the twins met on the way."""
+    rng = random.Random(seed)
+    finder = CutFinder(constraints_of(board), rng)
+    drawn = [tuple(rng.sample(grids, 2)) for _ in range(pairs if len(grids) > 1 else 0)]
+    return [(pair, *finder.examine(pair, brute.agreement(*pair), Budget())) for pair in drawn]
+
+
+def assert_cuts_are_exact(board, grids, seed, pairs):
+    twins = set(brute.twins_among(grids, grids))
+    examined = examine(board, grids, seed, pairs)
+    for pair, cuts, met in examined:
+        assert any(violates(cut, pair) for cut in cuts) == (pair not in twins)
+        assert set(met) <= twins
+        assert pair in met or pair not in twins
+    twins_of = {grid: [] for grid in grids}
+    for first, second in twins:
+        twins_of[first].append(second)
+    for cut in {cut for _, cuts, _ in examined for cut in cuts}:
+        for first in grids:
+            if applies(cut, first):
+                assert not any(violates(cut, (first, second)) for second in twins_of[first]), cut
+        assert_refills_exist(grids, cut)
+
+
+def assert_refills_exist(grids, cut):
+    """The reason why a cut is sound: wherever it applies, its cells can be refilled."""
+    cells = dict(cut.digits)
+    fillings = 2 if cut.may_stand_alone else 3
+    emptied = Counter("".join(s for c, s in enumerate(grid) if c not in cells) for grid in grids)
+    for grid in grids:
+        if applies(cut, grid):
+            assert emptied["".join(s for c, s in enumerate(grid) if c not in cells)] >= fillings
+
+
+@examples(25)
+@given(problems(most=80), seeds)
+def test_cuts_exclude_their_own_pair_and_no_twin_pair(problem, seed):
+    assert_cuts_are_exact(
+        problem.design.board, brute.second_grids(problem.design.board, problem.mode), seed, pairs=12
+    )
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        (),
+        (LATIN,),
+        (
+            LATIN,
+            make_rule("distinct", (0, 5, 10)),
+            make_rule("distinct", (3, 6)),
+            make_rule("distinct", (7, 13)),
+        ),
+        (
+            LATIN,
+            make_rule("thermo", (9, 0)),
+            make_rule("slowthermo", (2, 7, 13)),
+            make_rule("odd", (4,)),
+        ),
+        (
+            LATIN,
+            make_rule("forbid", (1, 14), ("1-2", "2-4", "3-3")),
+            make_rule("slowthermo", (12, 6)),
+        ),
+    ],
+)
+def test_cuts_on_boards_without_givens(rules):
+    """Here a refill depends most on its surroundings, and the solutions are too many to list."""
+    board = empty_board(4, *rules)
+    assert_cuts_are_exact(board, brute.solutions(board, board.givens), 0, pairs=15)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [[], ["boxes none", "thermo r1c1 r2c3", "thermo r4c4 r3c2"], ["boxes none", "white r1c2 r3c3"]],
+)
+def test_the_images_of_cuts(rules):
+    board = Board(4, "." * 16, rules)
+    grids, found = brute.solutions(board), list(automorphisms(problem_of(board)))
+    cuts = {cut for _, cuts, _ in examine(board, grids, 0, pairs=2) for cut in cuts}
+    images = {cut.image(by) for cut in cuts for by in found[-3:] + found[:2]}
+    assert images - cuts
+    for image in images:
+        assert_refills_exist(grids, image)
+
+
+def test_cuts_with_short_groups():
+    """A 4x4 is too tight for this: there, a refill's own digits decide whether it is blocked."""
+    rules = tuple(
+        make_rule("distinct", cells) for cells in ((6, 12, 18), (9, 13, 21), (5, 17), (8, 24))
+    )
+    board = Board(5, "12345" + "." * 20, rules)
+    assert_cuts_are_exact(board, brute.solutions(board, board.givens), 0, pairs=6)
+
+
+@pytest.mark.parametrize("name", WIDE_LINES)
+def test_cuts_under_each_rule_over_many_cells(name):
+    """On an open 4x4 Latin square, so that a refill meets many different surroundings."""
+    rng = random.Random(name)
+    bare = empty_board(4) if name == "regionsum" else empty_board(4, LATIN)
+    grid = random_grid(rng, 4, bare.rules)
+    board = empty_board(4, *bare.rules, fitting_rule(rng, bare, grid, [name, name, name, "cage"]))
+    assert_cuts_are_exact(board, brute.solutions(board), 0, pairs=4)
+
+
+def pairs_of_the_model(problem, cuts):
+    model = PairModel(problem)
+    for cut in cuts:
+        model.add_cut(cut, Budget())
+    model._model.clear_objective()
+    found = model.solve(0, len(problem.givens), Budget(), {"enumerate_all_solutions": True})
+    return set(found.pairs)
+
+
+def assert_clauses_match_cuts(problem, seed):
+    board, grids = problem.design.board, brute.second_grids(problem.design.board, problem.mode)
+    cuts = {cut for _, cuts, _ in examine(board, grids, seed, pairs=6) for cut in cuts}
+    admitted = pairs_of_the_model(problem, sorted(cuts, key=repr))
+    assert admitted >= set(brute.admissible_twins(problem.design.board, problem.mode))
+    assert admitted == {
+        pair
+        for pair in product([grid for grid in grids if brute.fits(grid, problem.givens)], grids)
+        if pair[0] != pair[1]
+        and brute.meets_across(board, *pair)
+        and not any(violates(cut, pair) for cut in cuts)
+    }
+
+
+@examples(15)
+@given(problems(most=24), seeds)
+def test_the_model_admits_exactly_the_pairs_that_violate_no_cut(problem, seed):
+    assert_clauses_match_cuts(problem, seed)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_clause_of_a_cut_with_blockers(seed):
+    """Real blockers seldom decide anything on a board this small, so these cuts are made up."""
+    rng, problem = random.Random(seed), problem_of(Board(4, "12" + "." * 14))
+    grids = brute.second_grids(problem.design.board, problem.mode)
+    placed = [(cell, int(symbol)) for cell, symbol in enumerate(rng.choice(grids))]
+    cut = Cut((placed[rng.randrange(8, 16)],), tuple(placed[4:6]), may_stand_alone=False)
+    expected = {pair for pair in permutations(grids, 2) if not violates(cut, pair)}
+    assert any(violates(replace(cut, blockers=()), pair) for pair in expected)
+    assert pairs_of_the_model(problem, [cut]) == expected
+
+
+@pytest.mark.parametrize("digits", ["12", "23"])
+def test_a_cut_with_two_refills_needs_the_blockers_of_both(digits):
+    """Three cells that turn only as one, and a fourth that can block either turn."""
+    turns = ("1-2", "2-3", "3-1")
+    rules = [make_rule("allow", pair, turns) for pair in ((0, 1), (1, 2))]
+    rules += [make_rule("forbid", (0, 9), ("1-1", "2-2", "3-3"))]
+    links = [
+        item for item in constraints_of(empty_board(4, *rules)).items if isinstance(item, Link)
+    ]
+    fixed = [Domain(cell, 1) for cell in range(16) if cell not in (0, 1, 2, 9)]
+    loose = Constraints(4, (*fixed, *links))
+    fillings = product(("123", "231", "312"), "1234")
+    grids = [f"{turn}111111{other}111111" for turn, other in fillings if turn[0] != other]
+    ours, theirs = (next(g for g in grids if g[0] + g[9] == d + "4") for d in digits)
+    cuts, twins = CutFinder(loose, random.Random(0)).examine(
+        (ours, theirs), brute.agreement(ours, theirs), Budget()
+    )
+    assert not twins
+    assert [cut.may_stand_alone for cut in cuts] == [False, False]
+    for cut in cuts:
+        assert_refills_exist(grids, cut)

@@ -1,0 +1,91 @@
+"""What is made of the files that an output folder already holds. Jobs run in this process."""
+
+import pytest
+
+from runs.samples import EASY, pair_of, rewrite, rows, run, write_boards
+from twinsudoku import Board, Settings, solve
+from twinsudoku.runs.tune import plots
+
+
+@pytest.fixture
+def command(tmp_path, solved):
+    boards = write_boards(tmp_path / "boards", a=EASY[0])
+    return lambda name, *flags: run(name, boards, "--out", tmp_path / "out", "--seed", 1, *flags)
+
+
+@pytest.mark.parametrize("name", ["results.jsonl", "interrupted.jsonl"])
+def test_improving_starts_from_the_stored_pair_once(command, solved, tmp_path, name):
+    journal = tmp_path / "out/results.jsonl"
+    command("batch", "--work-limit", 10)
+    (stored,) = rewrite(journal, status="feasible", bound=16)
+    journal.rename(journal.with_name(name))
+    for _ in range(2):
+        assert command("batch", "--work-limit", 20, "--improve") == 0
+    assert [job.start for job in solved] == [None, pair_of(stored)]
+    assert (rows(journal)[-1]["status"], pair_of(rows(journal)[-1])) == ("optimal", pair_of(stored))
+
+
+@pytest.mark.parametrize(
+    ("damage", "flags"),
+    [({}, []), ({}, ["--improve", "--keep-givens"]), ({"clues": 0}, ["--improve"])],
+    ids=["not asked for", "another question", "a false proof"],
+)
+def test_nothing_is_carried_over(command, solved, tmp_path, damage, flags):
+    command("batch", "--work-limit", 10)
+    rewrite(tmp_path / "out/results.jsonl", **damage)
+    assert command("batch", "--work-limit", 20, *flags) == 0
+    assert [job.start for job in solved] == [None, None]
+
+
+def test_a_start_that_is_no_twin_pair_is_passed_over():
+    apart = "1234341221434321", "2143432112343412"
+    assert solve(Board(4, "." * 16), Settings(work_limit=10), start=apart).differing == 12
+
+
+def test_a_row_that_ignores_its_settings_is_false(command, solved, tmp_path):
+    command("batch", "--work-limit", 10, "--keep-givens")
+    rewrite(tmp_path / "out/results.jsonl", keep_givens=False)
+    assert command("batch", "--work-limit", 10, "--keep-givens") == 0
+    assert len(solved) == 2
+
+
+@pytest.mark.parametrize(
+    "damage", [{"differing": 16}, {"trace": [[0.1, 16, 16]]}, {"board_key": "another"}]
+)
+def test_a_tuning_does_its_false_runs_again(command, tmp_path, monkeypatch, damage):
+    monkeypatch.setattr(plots, "save_plots", lambda *_: [])
+    monkeypatch.setattr("twinsudoku.runs.tune.analysis.MARGIN_SECONDS", 900)
+    journal, flags = tmp_path / "out/runs.jsonl", ["--max-time", 900, "--seeds", 1]
+    command("tune", *flags)
+    true, false = rows(journal), rewrite(journal, **damage)
+    assert command("tune", *flags) == 0
+    assert rows(journal.with_suffix(".damaged")) == false
+    assert [*map(pair_of, rows(journal))] == [*map(pair_of, true)]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "content"),
+    [
+        ("batch", "summary.csv", "name,status,price\nrent,paid,900\n"),
+        ("batch", "results.jsonl", '{"name": "another program"}\n'),
+        ("batch", "pictures.json", '["holiday.png"]'),
+        ("batch", "twinsudoku.json", '{"time_limit": 5}'),
+        ("tune", "recommended.toml", "time_limit = 5\n"),
+        ("tune", "goal.png", "a goal"),
+        ("tune", "distance-2.png", "a view"),
+    ],
+)
+def test_a_file_that_is_not_ours_stops_the_command(command, tmp_path, capsys, name, file, content):
+    path = tmp_path / "out" / file
+    path.parent.mkdir()
+    path.write_text(content)
+    assert command(name) == 2
+    assert f"{path}: twinsudoku did not write this" in capsys.readouterr().err
+    assert [each.read_text() for each in path.parent.iterdir()] == [content]
+
+
+def test_a_summary_with_a_column_added_is_the_users(command, tmp_path):
+    command("batch", "--work-limit", 10)
+    path = tmp_path / "out/summary.csv"
+    path.write_bytes(path.read_bytes().replace(b"\r\n", b",notes\r\n"))
+    assert command("batch", "--work-limit", 10) == 2

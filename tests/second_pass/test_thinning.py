@@ -1,0 +1,130 @@
+import random
+import threading
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+
+import brute
+from strategies import boards, constraints_of, empty_board, examples
+from twinsudoku import Board, Settings
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
+from twinsudoku.base.grid import BLANK, filled_cells
+from twinsudoku.core.question import Clues, Design
+from twinsudoku.counter import Counter
+from twinsudoku.second_pass import thinning
+from twinsudoku.second_pass.thinning import by_counting, thin, thin_pair
+
+PLAIN = constraints_of(empty_board(4))
+GRIDS = brute.solutions(empty_board(4), BLANK * 16)
+PAIR = next(brute.twins_among(GRIDS, GRIDS))
+COMMON = brute.agreement(*PAIR)
+
+
+def thinned(counter, puzzle, tiers, budget, seed=0, spare_work=0.01):
+    units = [[(cell,) for cell in tier] for tier in tiers]
+    result = thin(
+        by_counting(counter), Clues(puzzle), units, random.Random(seed), budget, spare_work
+    )
+    return SimpleNamespace(puzzle=result.clues.digits, minimal=result.minimal)
+
+
+@examples(10)
+@given(boards(sizes=(4, 5), most=20))
+def test_the_same_two_solutions_remain_and_no_clue_can_go(board):
+    constraints = constraints_of(board)
+    grids = brute.solutions(board, board.givens)
+    for pair in list(brute.twins_among(grids, grids[:1]))[:2]:
+        common = brute.agreement(*pair)
+        result = thinned(Counter(constraints), common, [filled_cells(common)], Budget())
+        assert result.minimal
+        assert brute.solutions(board, result.puzzle, 3) == sorted(pair)
+        assert not brute.spare_clues(board, result.puzzle)
+
+
+def test_clues_in_no_tier_stay():
+    pinned, free = filled_cells(COMMON)[:6], filled_cells(COMMON)[6:]
+    puzzle = thinned(Counter(PLAIN), COMMON, [free], Budget()).puzzle
+    assert (
+        set(brute.spare_clues(empty_board(4), puzzle)) <= set(pinned) <= set(filled_cells(puzzle))
+    )
+
+
+def test_more_orders_never_leave_more_clues():
+    def clues(seed, spare_work):
+        result = thinned(Counter(PLAIN), COMMON, [filled_cells(COMMON)], Budget(), seed, spare_work)
+        return len(filled_cells(result.puzzle))
+
+    gains = [clues(seed, 0) - clues(seed, 0.02) for seed in range(12)]
+    assert min(gains) >= 0
+    assert max(gains) > 0
+
+
+@pytest.mark.parametrize("work", [0, 1e-4, 2e-4])
+def test_a_sweep_that_is_cut_short_keeps_two_solutions_and_says_so(work):
+    result = thinned(Counter(PLAIN), COMMON, [filled_cells(COMMON)], Budget(work=work))
+    assert not result.minimal
+    assert brute.solutions(empty_board(4), result.puzzle) == sorted(PAIR)
+
+
+def test_a_clue_whose_count_never_ends_stays_and_the_others_go():
+    stubborn = filled_cells(COMMON)[0]
+
+    class Stalling(Counter):
+        def count(self, puzzle, limit, budget):
+            if puzzle[stubborn] == BLANK:
+                budget.spend(budget.work_left)
+                raise OutOfTimeError
+            return super().count(puzzle, limit, budget)
+
+    result = thinned(Stalling(PLAIN), COMMON, [filled_cells(COMMON)], Budget(work=1))
+    assert not result.minimal
+    assert result.puzzle[stubborn] != BLANK
+    assert set(brute.spare_clues(empty_board(4), result.puzzle)) <= {stubborn}
+
+
+def test_a_lone_digit_is_decided_without_finding_the_two_solutions_again():
+    found = []
+
+    class Watched(Counter):
+        def blocks(self, *arguments):
+            for block in super().blocks(*arguments):
+                found.extend(self.encoding.unpack(block))
+                yield block
+
+    assert thinned(Watched(PLAIN), COMMON, [filled_cells(COMMON)], Budget()).minimal
+    assert found
+    assert not set(found) & set(PAIR)
+
+
+def test_two_threads_do_not_each_drop_a_clue_that_the_other_leans_on():
+    both_asking, asked = threading.Barrier(2, timeout=30), []
+
+    def works(clues, unit, budget):
+        asked.append(clues)
+        if len(asked) <= 2:
+            raise OutOfTimeError
+        if len(asked) <= 4:
+            both_asking.wait()
+        return clues.without(unit).digits != ".."
+
+    result = thin(works, Clues("12"), [[(0,), (1,)]], random.Random(0), Budget(), 0, [works])
+    assert result.minimal
+    assert result.clues.digits in ("1.", ".2")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_digits_in_the_cells_that_rules_bind_most_are_tried_last(monkeypatch, seed):
+    bound, asked = {0, 1, 5}, []
+
+    def refusing(clues, unit, budget):
+        asked.extend(unit)
+        return False
+
+    monkeypatch.setattr(thinning, "by_counting", lambda counter: refusing)
+    board = Board(4, BLANK * 16, ["white r1c1 r1c2", "black r1c2 r2c2"])
+    grid = brute.solutions(board, board.givens, 1)[0]
+    thin_pair(Design(board), (grid, grid), Settings(seed=seed, workers=1), Budget())
+    assert set(asked[-3:]) == bound
+    assert asked[-1] == 1
