@@ -46,13 +46,24 @@ def add_board_arguments(parser: argparse.ArgumentParser, *, optional: bool = Fal
         metavar="SYMBOLS",
         help="the symbols that stand for 1 to n, such as 0-9A-F or A-P (default: inferred)",
     )
+    add_as_read(parser)
+
+
+def add_as_read(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--as-read",
+        action="store_true",
+        help="go on with the rules read, even if a link's stored solution shows one was missed",
+    )
 
 
 def boards_from(args: argparse.Namespace) -> Iterator["Board"]:
     """Return the boards that `add_board_arguments` names. Bad input fails before a slow start."""
     from twinsudoku.formats import read_boards
 
-    boards = read_boards(args.file, notify=give_notice, alphabet=args.alphabet)
+    boards = read_boards(
+        args.file, notify=give_notice, alphabet=args.alphabet, as_read=args.as_read
+    )
     return chain(list(islice(boards, 1)), boards)
 
 

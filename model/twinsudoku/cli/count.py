@@ -52,7 +52,7 @@ def _count(args: argparse.Namespace) -> None:
     with starting_up():
         from twinsudoku.formats.reader import read_runs
 
-    runs = read_runs(args.file, notify=give_notice, alphabet=args.alphabet)
+    runs = read_runs(args.file, notify=give_notice, alphabet=args.alphabet, as_read=args.as_read)
     first = list(islice(runs, 2))  # bad input fails before the slow start
     with starting_up():
         from twinsudoku.counter.tallies import load_kernels_for, tallies

@@ -80,10 +80,12 @@ class BoardRun(NamedTuple):
     givens: str
     """Those of each board, with a line break."""
     names: Iterable[str] = ()
+    document: object = None
+    """The JSON that a single board came from, if that is an editor's or a saved result."""
 
     @classmethod
-    def of(cls, board: Board) -> "BoardRun":
-        return cls(board, f"{board.givens}\n", (board.name,))
+    def of(cls, board: Board, document: object = None) -> "BoardRun":
+        return cls(board, f"{board.givens}\n", (board.name,), document)
 
     @property
     def length(self) -> int:

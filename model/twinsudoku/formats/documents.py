@@ -32,10 +32,10 @@ def is_document(value: object) -> bool:
 def board_in_link(link: str) -> Board:
     if not is_link(link):
         raise InputError("it is no link of f-puzzles, SudokuPad or Sudoku Maker")
-    return board_from_document(load_json(link_json(link)), lambda _: None)
+    return board_from_document(load_json(link_json(link)), lambda _: None, as_read=True)
 
 
-def board_from_document(document: object, notify: Callable[[str], None]) -> Board:
+def board_from_document(document: object, notify: Callable[[str], None], as_read: bool) -> Board:
     if not isinstance(document, dict):
         raise InputError("this JSON is no board of f-puzzles or Sudoku Maker: it is no object")
     if "grid" not in document and "status" in document:

@@ -30,19 +30,33 @@ def read_boards(
     *,
     notify: Notify | None = None,
     alphabet: str | None = None,
+    as_read: bool = False,
 ) -> Iterator[Board]:
     """Yield the boards of a path, of `-` (standard input), of a link, or of the text itself.
 
     The whole input is checked first, so `InputError` comes before any board does. A long list is
     then read again, and never held in memory. Each kind of notice goes to `notify` once, or else
-    becomes a warning. `alphabet` names the symbols for 1 to n, such as `0-9A-F`.
+    becomes a warning. `alphabet` names the symbols for 1 to n, such as `0-9A-F`. `as_read` takes
+    a link's rules as they were read, even if its stored solution shows that one was missed.
     """
-    for run in read_runs(source, notify=notify, alphabet=alphabet):
+    for run in read_runs(source, notify=notify, alphabet=alphabet, as_read=as_read):
         yield from _boards_of(run)
 
 
+def read_with_documents(
+    source: str, *, notify: Notify, alphabet: str | None, as_read: bool
+) -> Iterator[tuple[Board, object]]:
+    """Yield each board with the JSON document that held it, such as a saved result, or `None`."""
+    for run in read_runs(source, notify=notify, alphabet=alphabet, as_read=as_read):
+        yield from zip(_boards_of(run), repeat(run.document))
+
+
 def read_runs(
-    source: str | os.PathLike[str], *, notify: Notify | None = None, alphabet: str | None = None
+    source: str | os.PathLike[str],
+    *,
+    notify: Notify | None = None,
+    alphabet: str | None = None,
+    as_read: bool = False,
 ) -> Iterator[BoardRun]:
     """As `read_boards`, for a caller that cannot afford an object for each board of a long list."""
     if not isinstance(source, str | os.PathLike) or not isinstance(os.fspath(source), str):
@@ -51,11 +65,13 @@ def read_runs(
         raise InputError(f"the alphabet must be a string, not {type(alphabet).__name__}")
     if notify is not None and not callable(notify):
         raise InputError(f"notify must be a function, not {type(notify).__name__}")
+    if not isinstance(as_read, bool):
+        raise InputError(f"as_read must be True or False, not {type(as_read).__name__}")
     symbols = None if alphabet is None else expand_alphabet(alphabet)
     with _open(source) as file, file.blamed():
         tell = _once_each(file, notify or warnings.warn)
         found = Survey(file, symbols, tell)
-        finder = Finder(file, found, symbols, tell)
+        finder = Finder(file, found, symbols, tell, as_read)
         shared_rules = cache(found.rules.for_size)
 
         def rules_of(entry: Entry) -> tuple[Rule, ...]:
@@ -82,8 +98,9 @@ def read_runs(
                 place = places.stop
             else:
                 name = f"{prefix}{place}" if len(first) > 1 else file.name
-                title = board.title if entry.is_document or len(first) == 1 else ""
-                yield BoardRun.of(replace(board, rules=rules, name=name, title=title))
+                title = board.title if entry.document or len(first) == 1 else ""
+                board = replace(board, rules=rules, name=name, title=title)
+                yield BoardRun.of(board, entry.document)
                 place += 1
 
 

@@ -35,7 +35,8 @@ class Entry:
     is_drawn: bool = False
     """Whether it was laid out in rows."""
     has_pencil_marks: bool = False
-    is_document: bool = False
+    document: object = None
+    """The JSON that it came from, if that is an editor's or a saved result."""
     preceded_by: str = ""
     """The givens, a line each, of a run of one-line 9x9 puzzles that ends with this one."""
 

@@ -67,14 +67,16 @@ def _is_dull(text: str) -> bool:
 class Finder:
     """Reads a file up to its `[rules]`, any number of times, one reading at a time."""
 
-    def __init__(self, source: Source, found: Survey, alphabet: str | None, notify: Notify) -> None:
+    def __init__(
+        self, source: Source, found: Survey, alphabet: str | None, notify: Notify, as_read: bool
+    ) -> None:
         self._source = source
         self._rules_line = found.rules_line
         self._alphabet = alphabet
         self._prose = Prose(notify, has_rules=found.rules_line is not None)
         self._tokenise = Tokeniser(alphabet, self._prose, found.blank_rows)
         self._lists = Lists(self._prose)
-        self._values = Values(self._prose, self._line)
+        self._values = Values(self._prose, self._line, as_read)
 
     def entries(self) -> Iterator[Entry]:
         grids = Grids(self._alphabet, self._prose)

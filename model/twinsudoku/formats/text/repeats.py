@@ -26,7 +26,7 @@ def without_restatements(entries: Iterator[Entry], notify: Notify) -> Iterator[E
 def _restatements(puzzle: Entry, ahead: deque[Entry]) -> tuple[int, str]:
     """Return how many of the next two grids are the same puzzle again, and what they are."""
     givens = puzzle.board.givens
-    if puzzle.is_document or BLANK not in givens or not _extends(puzzle, ahead[0]):
+    if puzzle.document or BLANK not in givens or not _extends(puzzle, ahead[0]):
         return 0, ""
     if _is_full(ahead[0].board.givens, puzzle.board.size):
         return 1, "a full grid that completes the puzzle before it was taken as its solution"
@@ -39,7 +39,7 @@ def _restatements(puzzle: Entry, ahead: deque[Entry]) -> tuple[int, str]:
 
 
 def _extends(puzzle: Entry, other: Entry) -> bool:
-    if other.is_document or other.preceded_by or other.board.size != puzzle.board.size:
+    if other.document or other.preceded_by or other.board.size != puzzle.board.size:
         return False
     return holds(other.board.givens, puzzle.board.givens)
 

@@ -19,7 +19,10 @@ _NO_PUZZLE = re.compile(
 
 
 class Values:
-    def __init__(self, prose: Prose, read_line: Callable[[int, str], list[Token]]) -> None:
+    def __init__(
+        self, prose: Prose, read_line: Callable[[int, str], list[Token]], as_read: bool
+    ) -> None:
+        self._as_read = as_read
         self._prose = prose
         self._read_line = read_line
 
@@ -30,8 +33,10 @@ class Values:
     def document(self, number: int, value: object) -> Entry:
         from twinsudoku.formats.documents import board_from_document  # slow to load
 
-        board = board_from_document(value, lambda text: self._prose.tell(number, text))
-        return Entry(number, board, is_document=True)
+        board = board_from_document(
+            value, lambda text: self._prose.tell(number, text), self._as_read
+        )
+        return Entry(number, board, document=value)
 
     def _within(self, number: int, value: object) -> Iterator[Token]:
         from twinsudoku.formats.documents import is_document
