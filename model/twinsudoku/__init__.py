@@ -6,12 +6,11 @@ The names in `__all__` are the public API. Every submodule is internal.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from twinsudoku.core.result import Progress, Result
-
 if TYPE_CHECKING:
     from twinsudoku.advice import Analysis, analyse
     from twinsudoku.base.errors import InputError, OutOfTimeError
     from twinsudoku.core.board import Board
+    from twinsudoku.core.result import Progress, Result
     from twinsudoku.core.settings import Settings
     from twinsudoku.counter.answers import Count, complete, count, solutions
     from twinsudoku.formats import read_boards
@@ -52,6 +51,7 @@ __all__ = [
 _HOMES = {
     "advice": ("Analysis", "analyse"),
     "core.board": ("Board",),
+    "core.result": ("Progress", "Result"),
     "counter.answers": ("Count", "complete", "count", "solutions"),
     "base.errors": ("InputError", "OutOfTimeError"),
     "formats": ("read_boards",),
@@ -63,16 +63,6 @@ _HOMES = {
     "verifying.verifying": ("Verdict", "verify"),
 }
 """No module is named as a public function is, for importing it would replace the function."""
-
-
-def _picture(result: Result) -> str | None:
-    from twinsudoku.formats import parse_board
-    from twinsudoku.present.picture import picture_svg
-
-    return picture_svg(parse_board(result.board), result) if result.board else None
-
-
-Result._repr_svg_ = _picture
 
 if not TYPE_CHECKING:
 

@@ -13,8 +13,9 @@ from rules.examples import EXAMPLES
 from twinsudoku.base.errors import InputError
 from twinsudoku.core.board import Board
 from twinsudoku.formats import parse_board
+from twinsudoku.present.canvas import paint
 from twinsudoku.present.picture import check_picture_path, picture_svg, save_picture
-from twinsudoku.present.shapes import Area, Disc, Label, Layer, Stroke
+from twinsudoku.present.shapes import Area, Disc, Label, Layer, Placed, Sheet, Stroke
 from twinsudoku.present.sheet import lay_out
 
 SMALL = Board(4, "." * 16)
@@ -249,3 +250,12 @@ def test_checking_a_path_loads_no_matplotlib(tmp_path):
         "check_picture_path(pathlib.Path('a.svg')); print('matplotlib' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b"False"
+
+
+def test_a_hebrew_title_runs_from_right_to_left():
+    def glyphs(text):
+        svg = paint(Sheet(3, 1, [Placed([Label((1, 0.5), text, 0.5)])]), "svg").decode()
+        return re.findall('<use xlink:href="(.*?)"', svg)
+
+    alef, bet = "\N{HEBREW LETTER ALEF}", "\N{HEBREW LETTER BET}"
+    assert glyphs(alef + bet) == [*glyphs(bet), *glyphs(alef)] != []

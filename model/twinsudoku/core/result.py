@@ -1,8 +1,7 @@
 """What solving a board gives."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from twinsudoku.core.settings import Level, Shaping, Wishes, flags_of
 
@@ -67,5 +66,7 @@ class Result(Shaping):
             **flags_of(Shaping, self),
         )
 
-    _repr_svg_: ClassVar[Callable[["Result"], str | None]]
-    """A notebook's picture. The package's root supplies it, since drawing lies above this layer."""
+    def _repr_svg_(self) -> str | None:
+        from twinsudoku.present.publishing import notebook_picture
+
+        return notebook_picture(self)

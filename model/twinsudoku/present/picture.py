@@ -32,7 +32,7 @@ def check_picture_path(path: Path) -> None:
 def save_picture(board: Board, result: Result, path: Path, *, puzzle_only: bool = False) -> None:
     """Draw the puzzle beside both solutions, or the board alone if the result has no pair."""
     check_picture_path(path)
-    picture = _drawn(board, result, path.suffix[1:].lower(), puzzle_only)
+    picture = picture_bytes(board, result, path.suffix[1:].lower(), puzzle_only)
     with writing_to(path):
         path.write_bytes(picture)
 
@@ -56,10 +56,13 @@ def save_booklet(
 
 
 def picture_svg(board: Board, result: Result) -> str:
-    return _drawn(board, result, "svg").decode()
+    return picture_bytes(board, result, "svg").decode()
 
 
-def _drawn(board: Board, result: Result, file_format: str, puzzle_only: bool = False) -> bytes:
+def picture_bytes(
+    board: Board, result: Result, file_format: str, puzzle_only: bool = False
+) -> bytes:
+    """`file_format` is `svg`, `png` or `pdf`."""
     from twinsudoku.present.canvas import paint
     from twinsudoku.present.sheet import lay_out
 

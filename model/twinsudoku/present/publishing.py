@@ -16,7 +16,13 @@ from twinsudoku.core.result import Result
 from twinsudoku.formats import parse_board, sudokupad_link
 from twinsudoku.formats.handout import credited, handed_out
 from twinsudoku.present.escaping import printable
-from twinsudoku.present.picture import PAPERS, check_picture_path, save_booklet, save_picture
+from twinsudoku.present.picture import (
+    PAPERS,
+    check_picture_path,
+    picture_svg,
+    save_booklet,
+    save_picture,
+)
 from twinsudoku.rules import layout_of
 
 
@@ -62,6 +68,10 @@ def draw(
         check_type("each result", result, Result)
     press = Press(Path(path), puzzle_only, title, author, paper, warnings.warn)
     return press.run({f"result {place}": result for place, result in enumerate(listed, 1)})
+
+
+def notebook_picture(result: Result) -> str | None:
+    return picture_svg(parse_board(result.board), result) if result.board else None
 
 
 class Press:
