@@ -50,9 +50,9 @@ def test_the_spool_of_a_batch(run, write, tmp_path, monkeypatch):
 
 
 def test_a_journal(tmp_path, monkeypatch):
+    journal = Journal(tmp_path / "results.jsonl", print)
     monkeypatch.setattr(os, "fsync", no_room)
     monkeypatch.setattr("twinsudoku.runs.journal._SYNC_SECONDS", 0)
-    journal = Journal(tmp_path / "results.jsonl", print)
     for step in (lambda: journal.append({"key": "a", "status": "unknown"}), journal.close):
         with pytest.raises(OSError, match=r"no room.*results\.jsonl"):
             step()

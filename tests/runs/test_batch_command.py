@@ -130,7 +130,7 @@ def test_pictures_get_distinct_names_and_are_drawn_once(folder):
         (folder / "boards" / name).unlink()
     (folder / "boards/b.txt").rename(folder / "boards/a.sdk")
     assert batch(folder, "--pictures") == 0
-    drawn = {path: path.stat().st_mtime_ns for path in (folder / "out/pictures").iterdir()}
+    drawn = {path: path.stat().st_mtime_ns for path in folder.glob("out/pictures/*.svg")}
     assert {path.name for path in drawn} == {"puzzle-a.svg", "puzzle-a~2.svg"}
     assert all("<svg" in path.read_text() for path in drawn)
     assert batch(folder, "--pictures") == 0

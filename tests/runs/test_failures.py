@@ -24,9 +24,9 @@ from runs.samples import (
 )
 from twinsudoku.core.result import Result
 from twinsudoku.core.settings import Settings
-from twinsudoku.formats import parse_board
+from twinsudoku.formats import parse_board, read_boards
 from twinsudoku.runs import runner
-from twinsudoku.runs.backlog import Batch
+from twinsudoku.runs.batch.solving import Batch
 from twinsudoku.runs.jobs import Job, Outcome, execute
 from twinsudoku.runs.local import LocalPool
 from twinsudoku.runs.workspace import open_workspace
@@ -36,7 +36,9 @@ SETTINGS = Settings(work_limit=float(NO_LIMIT[1]))
 
 def workspace(folder):
     journal = folder / "out/results.jsonl"
-    return open_workspace(folder / "boards", journal, SETTINGS, runner.Placement(jobs=1), print)
+    return open_workspace(
+        folder / "boards", read_boards, journal, SETTINGS, runner.Placement(jobs=1), print
+    )
 
 
 @contextmanager
@@ -74,7 +76,7 @@ def test_a_signal_to_the_group_saves_a_summary_and_leaves_the_rest_to_do(tmp_pat
     first, _, last = (row["status"] for row in summary(tmp_path / "out"))
     assert (first, last) == ("optimal", "pending")
     with workspace(tmp_path) as space:
-        assert Batch(space).left == 2
+        assert sum(Batch(space).left.values()) == 2
 
 
 def test_a_second_batch_is_refused_until_the_first_is_killed(tmp_path, capsys):
@@ -87,7 +89,7 @@ def test_a_second_batch_is_refused_until_the_first_is_killed(tmp_path, capsys):
         process.wait()
         wait_until(lambda: all(map(has_ended, workers)))
     with workspace(tmp_path) as space:
-        assert Batch(space).left == 2
+        assert sum(Batch(space).left.values()) == 2
 
 
 def job(text):

@@ -1,17 +1,19 @@
 import os
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from runs.samples import EASY, write_boards
+from twinsudoku.base.files import Saver
 from twinsudoku.core.settings import Settings
 from twinsudoku.formats import parse_board, read_boards
-from twinsudoku.runs.inventory import take_inventory
+from twinsudoku.runs.inventory import Inventory
 from twinsudoku.runs.jobs import Job, with_defaults
 
 
 def listed(source, out):
-    with take_inventory(source, out, read_boards) as inventory:
+    with closing(Inventory(source, out, read_boards)) as inventory:
         return [each.name for each in inventory.boards()], [e.name for e in inventory.failures()]
 
 
@@ -23,14 +25,16 @@ def test_boards_are_named_by_their_path_in_natural_order(tmp_path):
     assert listed(tmp_path / "b9.txt", tmp_path / "out") == (["b9.txt"], [])
 
 
-def test_hidden_files_loops_and_output_are_passed_over(tmp_path):
+def test_loops_and_our_own_files_are_passed_over_and_the_rest_is_named(tmp_path):
     write_boards(tmp_path, a=EASY[0], **{".hidden": "x"})
     write_boards(tmp_path / ".git", config="x")
-    write_boards(tmp_path / "out", log="x")
+    write_boards(tmp_path / "out" / "more", mine="x")
     (tmp_path / "loop").symlink_to(tmp_path)
-    for name in ("twinsudoku.json", "results.jsonl", "summary.csv", "goal.png"):
-        (tmp_path / name).write_text("{}")
+    for folder in (tmp_path, tmp_path / "out"):
+        Saver().save(folder / "summary.csv", b"ours")
     assert listed(tmp_path, tmp_path / "out") == (["a.txt"], [])
+    with closing(Inventory(tmp_path, tmp_path / "out", read_boards)) as inventory:
+        assert [path.name for path in inventory.unread] == [".git", ".hidden.txt", "mine.txt"]
 
 
 def test_each_unreadable_file_is_one_failure(tmp_path):

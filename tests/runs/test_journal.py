@@ -4,7 +4,9 @@ from contextlib import closing
 import pytest
 
 from twinsudoku.base.errors import InputError
-from twinsudoku.runs.folder import open_journal, settle_seed
+from twinsudoku.base.files import Saver
+from twinsudoku.formats.results import FORMAT
+from twinsudoku.runs.folder import settle_seed
 from twinsudoku.runs.journal import Journal
 
 
@@ -51,7 +53,7 @@ def test_a_damaged_line_is_set_aside_and_its_neighbours_stay(tmp_path, damage):
 
 
 def test_a_later_format_is_refused_and_left_as_it_is(tmp_path):
-    path, content = tmp_path / "results.jsonl", b"torn\n" + line("a", format=3)
+    path, content = tmp_path / "results.jsonl", b"torn\n" + line("a", format=FORMAT + 1)
     path.write_bytes(content)
     with pytest.raises(InputError, match="later release"):
         Journal(path, print)
@@ -69,14 +71,13 @@ def test_an_error_is_unfinished_and_is_not_written_twice(tmp_path):
 
 
 def test_the_folder_keeps_its_first_seed(tmp_path):
-    with open_journal(tmp_path / "results.jsonl", print) as journal:
-        drawn = settle_seed(journal, None)
-        assert settle_seed(journal, drawn + 1) == drawn + 1
-        assert settle_seed(journal, None) == drawn
+    with closing(Journal(tmp_path / "results.jsonl", print)) as journal:
+        drawn = settle_seed(journal, Saver(), None)
+        assert settle_seed(journal, Saver(), drawn + 1) == drawn + 1
+        assert settle_seed(journal, Saver(), None) == drawn
 
 
 def test_a_lost_seed_is_recovered_from_the_rows(tmp_path):
-    (tmp_path / "twinsudoku.json").write_text('{"se')
     (tmp_path / "results.jsonl").write_bytes(line("a", batch_seed=0))
-    with open_journal(tmp_path / "results.jsonl", print) as journal:
-        assert settle_seed(journal, None) == 0
+    with closing(Journal(tmp_path / "results.jsonl", print)) as journal:
+        assert settle_seed(journal, Saver(), None) == 0

@@ -2,7 +2,7 @@
 
 import pytest
 
-from runs.samples import EASY, pair_of, rewrite, rows, run, write_boards
+from runs.samples import EASY, pair_of, rewrite, rows, run, summary, write_boards
 from twinsudoku import Board, Settings, solve
 from twinsudoku.runs.tune import plots
 
@@ -68,10 +68,14 @@ def test_a_tuning_does_its_false_runs_again(command, tmp_path, monkeypatch, dama
     [
         ("batch", "summary.csv", "name,status,price\nrent,paid,900\n"),
         ("batch", "results.jsonl", '{"name": "another program"}\n'),
-        ("batch", "pictures.json", '["holiday.png"]'),
+        ("batch", "results.jsonl", '{"format": 1, "name": "saved by solve --json"}\n'),
+        ("batch", "results.damaged", "a list of repairs"),
+        ("batch", "interrupted.jsonl", "[1]\n"),
+        ("batch", "twinsudoku.json", "my notes"),
+        ("tune", "twinsudoku.json", '{"format": 2, "seed": 1}'),
         ("batch", "twinsudoku.json", '{"time_limit": 5}'),
         ("tune", "recommended.toml", "time_limit = 5\n"),
-        ("tune", "goal.png", "a goal"),
+        ("tune", "goal.png", "a goal, by Matplotlib"),
         ("tune", "distance-2.png", "a view"),
     ],
 )
@@ -84,8 +88,46 @@ def test_a_file_that_is_not_ours_stops_the_command(command, tmp_path, capsys, na
     assert [each.read_text() for each in path.parent.iterdir()] == [content]
 
 
-def test_a_summary_with_a_column_added_is_the_users(command, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "edit"),
+    [
+        ("summary.csv", lambda text: text + b"a note of mine\r\n"),
+        ("pictures/puzzle-a.svg", lambda text: text + b"<!-- retouched -->"),
+        ("twinsudoku.json", lambda _: b"my notes"),
+    ],
+)
+def test_a_file_that_was_edited_is_the_users(command, solved, tmp_path, name, edit):
+    command("batch", "--work-limit", 10, "--pictures")
+    path = tmp_path / "out" / name
+    path.write_bytes(edited := edit(path.read_bytes()))
+    assert command("batch", "--work-limit", 20, "--pictures") == 2
+    assert (path.read_bytes(), len(solved)) == (edited, 1)
+
+
+def test_the_picture_of_a_later_puzzle_is_checked_before_any_work(command, solved, tmp_path):
+    (mine := tmp_path / "p-a~2.png").write_text("mine")
+    assert command("batch", "--puzzles", 2, "--picture", tmp_path / "p.png") == 2
+    assert (mine.read_text(), solved) == ("mine", [])
+
+
+def test_a_journal_is_not_its_own_input(command, tmp_path, capsys):
     command("batch", "--work-limit", 10)
-    path = tmp_path / "out/summary.csv"
-    path.write_bytes(path.read_bytes().replace(b"\r\n", b",notes\r\n"))
-    assert command("batch", "--work-limit", 10) == 2
+    assert run("batch", tmp_path / "out/results.jsonl", "--out", tmp_path / "out") == 2
+    assert "this is the input" in capsys.readouterr().err
+
+
+def test_boards_in_the_output_folder_are_read_whatever_their_names(solved, tmp_path):
+    write_boards(tmp_path / "pictures", a=EASY[0])
+    names = ["b.svg", "pictures.json", "runs.jsonl"]
+    for name, board in zip(names, EASY[1:], strict=False):
+        (tmp_path / name).write_text(board)
+    for _ in range(2):
+        assert run("batch", tmp_path, "--out", tmp_path, "--work-limit", 10, "--pictures") == 0
+        assert {row["name"] for row in summary(tmp_path)} == {"pictures/a.txt", *names}
+    assert (tmp_path / "pictures.json").read_text() == EASY[2]
+
+
+def test_a_hidden_board_is_named(command, tmp_path, capsys):
+    write_boards(tmp_path / "boards", **{".b": EASY[1]})
+    assert command("batch", "--work-limit", 10) == 0
+    assert ".b.txt" in capsys.readouterr().err

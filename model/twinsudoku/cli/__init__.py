@@ -69,6 +69,12 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
         prog="twinsudoku",
         description="Sudoku puzzles with exactly two solutions, as far apart as possible.",
     )
+    if chosen not in _COMMANDS:  # looking the version up would slow every command's start
+        from importlib.metadata import version
+
+        parser.add_argument(
+            "--version", action="version", version=f"%(prog)s {version('twinsudoku')}"
+        )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, job in _COMMANDS.items():
         command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")

@@ -1,9 +1,17 @@
 """The arguments that `batch` and `tune` share, beyond the settings of `solve`."""
 
 import argparse
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from twinsudoku.cli.console import add_as_read, give_notice, notify
 from twinsudoku.cli.options import add_settings
+from twinsudoku.core.settings import Settings
+
+if TYPE_CHECKING:
+    from twinsudoku.runs.workspace import Workspace
 
 
 def add_directory_arguments(parser: argparse.ArgumentParser, *, out: str, json_help: str) -> None:
@@ -27,6 +35,7 @@ def add_directory_arguments(parser: argparse.ArgumentParser, *, out: str, json_h
     add(
         "--alphabet", metavar="SYMBOLS", help="the symbols for 1 to n, such as 0-9A-F, in all files"
     )
+    add_as_read(parser)
     add("--json", action="store_true", help=json_help)
     add(
         "--picture",
@@ -36,14 +45,16 @@ def add_directory_arguments(parser: argparse.ArgumentParser, *, out: str, json_h
     add_settings(parser)
 
 
-def picture_pattern(args: argparse.Namespace) -> Path | None:
-    """Check `--picture` now, not after hours of solving."""
-    if args.picture is None:
-        return None
-    from twinsudoku.present.picture import check_picture_path
+def workspace_from(
+    args: argparse.Namespace, settings: Settings, journal: str
+) -> AbstractContextManager["Workspace"]:
+    from twinsudoku.formats import read_boards
+    from twinsudoku.formats.text.cells import expand_alphabet
+    from twinsudoku.runs.runner import Placement
+    from twinsudoku.runs.workspace import open_workspace
 
-    pattern = Path(args.picture)
-    if args.out in pattern.parents:  # which need not exist yet
-        pattern.parent.mkdir(parents=True, exist_ok=True)
-    check_picture_path(pattern)
-    return pattern
+    if args.alphabet is not None:
+        expand_alphabet(args.alphabet)  # a bad one is the command's fault, not each file's
+    read = partial(read_boards, notify=give_notice, alphabet=args.alphabet, as_read=args.as_read)
+    placement = Placement(args.jobs, args.scheduler)
+    return open_workspace(args.directory, read, args.out / journal, settings, placement, notify)

@@ -14,6 +14,7 @@ from twinsudoku.core.settings import Settings
 _SETTINGS = [each.name for each in fields(Settings)]
 _LIMITS = {"time_limit", "work_limit"}
 _OTHER_KEYS: dict[str, tuple[type, ...]] = {
+    "as_read": (bool,),
     "json": (bool,),
     "link": (bool,),
     "picture": (str,),
@@ -52,7 +53,7 @@ def read_settings(args: argparse.Namespace) -> Settings:
     if _LIMITS & flags.keys():  # a limit typed now replaces a stored one of either kind
         stored = {key: value for key, value in stored.items() if key not in _LIMITS}
     if "pattern" in flags:
-        flags["pattern"] = _shape_in(flags["pattern"], Path())
+        flags["pattern"] = _pattern_in(flags["pattern"], Path())
     flags["cpsat"] = stored.get("cpsat", {}) | dict(args.cpsat or ())
     return Settings(**(stored | flags))
 
@@ -64,7 +65,7 @@ def _read_config(path: Path) -> dict[str, Any]:
         for key, value in stored.items():
             _check_key(key, value)
         if isinstance(stored.get("pattern"), str):
-            stored["pattern"] = _shape_in(stored["pattern"], path.parent)
+            stored["pattern"] = _pattern_in(stored["pattern"], path.parent)
         Settings(**{key: value for key, value in stored.items() if key in _SETTINGS})
     except UnicodeDecodeError:
         raise InputError(f"{path}: a TOML file must be saved as UTF-8") from None
@@ -73,10 +74,10 @@ def _read_config(path: Path) -> dict[str, Any]:
     return stored
 
 
-def _shape_in(text: str, folder: Path) -> str:
-    """Take a typed shape as it is, and anything else as a file's name."""
+def _pattern_in(text: str, folder: Path) -> str:
+    """Take a typed pattern as it is, and anything else as a file's name."""
     is_typed = len(set(text) - set(" \t\r\n.0123456789")) <= 1 or text.count(".") > len(text) / 4
-    # Unlike Path.exists, os.path.exists takes a shape that is too long to be a file's name.
+    # Unlike Path.exists, os.path.exists takes a pattern that is too long to be a file's name.
     if is_typed and not os.path.exists(folder / text):  # noqa: PTH110
         return text
     from twinsudoku.formats.source import open_file

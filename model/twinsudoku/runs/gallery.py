@@ -1,57 +1,63 @@
-"""A picture for each board of a directory, redrawn only when its result has changed."""
+"""A picture for each puzzle of a directory, redrawn only when its result has changed."""
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
-from twinsudoku.present.picture import save_picture
-from twinsudoku.runs.files import read_record, write_record
+from twinsudoku.present.picture import check_picture_path, picture_bytes
+from twinsudoku.runs.migration import is_old_picture, old_pictures
+from twinsudoku.runs.reporting import counted, progress_bar
+from twinsudoku.runs.workspace import Workspace
 
 _LONGEST_NAME = 150
 """In bytes. File systems allow 255, and the stem, a number and the suffix come on top."""
 
 
-def draw_gallery(
-    solved: Iterable[tuple[Board, Result]],
-    pattern: Path,
-    ledger: Path,
-    on_drawn: Callable[[], None],
-) -> None:
-    """Draw the board `a/b.txt:2` as `FOLDER/STEM-a-b-2.SUFFIX`, after the parts of `pattern`.
+class Gallery:
+    """Draws the board `a/b.txt:2` as `FOLDER/STEM-a-b-2.SUFFIX`, after the parts of `template`."""
 
-    `ledger` remembers what each file shows.
-    """
-    pattern.parent.mkdir(parents=True, exist_ok=True)
-    stored = read_record(ledger).get("drawn")
-    drawn = stored if isinstance(stored, dict) else {}
-    taken: set[str] = set()
-    try:
-        for board, result in solved:
-            path = pattern.with_name(f"{pattern.stem}-{_label(board.name, taken)}{pattern.suffix}")
-            if not path.exists() or drawn.get(str(path)) != _stamp(board, result, path):
-                save_picture(board, result, path)
-                drawn[str(path)] = _stamp(board, result, path)
-            on_drawn()
-    finally:
-        write_record(ledger, {"drawn": drawn})
+    def __init__(self, workspace: Workspace, template: Path, puzzles: int) -> None:
+        """Name and check every picture now, not after hours of solving."""
+        self._saver, self._notify, self._template = workspace.saver, workspace.notify, template
+        out = workspace.journal.path.parent
+        if out in template.parents:
+            template.parent.mkdir(parents=True, exist_ok=True)
+        check_picture_path(template)
+        self._labels: dict[str, tuple[str, int]] = {}
+        """By a board's name: its label, and how many pictures before its own have that label."""
+        used, old = Counter[str](), old_pictures(out)
+        for board in workspace.inventory.boards():
+            label = _label(board.name)
+            self._labels[board.name] = label, used[label.casefold()]
+            used[label.casefold()] += puzzles  # some file systems ignore letter case
+            for number in range(1, puzzles + 1):
+                if is_old_picture(path := self._path(board, number), self._saver, old):
+                    self._saver.claim(path)
+                self._saver.check(path)
+
+    def draw(self, puzzles: Iterable[tuple[Board, int, Result]], count: int) -> None:
+        """Each comes with its number among the puzzles of its board."""
+        with progress_bar("Drawing", count, count) as advance:
+            for board, number, result in puzzles:
+                path = self._path(board, number)
+                shown = hashlib.sha256(ascii((board, result)).encode()).hexdigest()[:16]
+                if not ((entry := self._saver.entry(path)) and entry.note == shown):
+                    with self._saver.saving(path, note=shown) as file:
+                        file.write(picture_bytes(board, result, path.suffix[1:].lower()))
+                advance()
+        self._notify(f"{counted(count, 'picture')} in {self._template.parent}")
+
+    def _path(self, board: Board, number: int) -> Path:
+        label, before = self._labels[board.name]
+        label += f"~{before + number}" if before + number > 1 else ""
+        return self._template.with_stem(f"{self._template.stem}-{label}")
 
 
-def _label(name: str, taken: set[str]) -> str:
-    """Return a part of a file name that no other board has, even where letter case is ignored."""
+def _label(name: str) -> str:
     bare = re.sub(r"\.\w+(?=(:\d+)?$)", "", name)
     short = re.sub(r"\W+", "-", bare).encode()[-_LONGEST_NAME:].decode(errors="ignore")
-    label = first = short.strip("-") or "board"
-    number = 1
-    while label.casefold() in taken:
-        number += 1
-        label = f"{first}~{number}"
-    taken.add(label.casefold())
-    return label
-
-
-def _stamp(board: Board, result: Result, path: Path) -> str:
-    shown = ascii((board, result, path.stat().st_mtime_ns))
-    return hashlib.sha256(shown.encode()).hexdigest()[:16]
+    return short.strip("-") or "board"

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from twinsudoku.base.errors import InputError
@@ -25,6 +25,7 @@ class Job:
     board: Board
     settings: Settings
     """With the seed of this one run."""
+    batch_seed: int | None
     start: tuple[str, str] | None = None
     """A stored pair to improve on."""
     others: tuple[Result, ...] = ()
@@ -38,7 +39,7 @@ class Job:
         """
         draw = _digest(board_key(board), settings.seed, *repeat)
         seeded = replace(settings, seed=int(draw, 16) % _SEED_RANGE)
-        return cls(_digest(draw, chosen_settings(settings)), board, seeded)
+        return cls(_digest(draw, chosen_settings(settings)), board, seeded, settings.seed)
 
     def after(self, result: Result) -> "Job":
         """Return the job of the board's next puzzle.
@@ -46,20 +47,28 @@ class Job:
         Its key follows the pairs before it, so that stored puzzles differ whichever is redone.
         """
         key = _digest(self.key, result.first, result.second)
-        return Job(key, self.board, self.settings, others=(*self.others, result))
+        return replace(self, key=key, start=None, others=(*self.others, result))
 
     @property
     def number(self) -> int:
         """Among the puzzles of its board, from 1."""
         return len(self.others) + 1
 
+    def fields(self) -> dict[str, Any]:
+        """Return the fields that say which job a row answers."""
+        return {
+            "key": self.key,
+            "number": self.number,
+            "batch_seed": self.batch_seed,
+            "settings": chosen_settings(self.settings),
+        }
+
 
 @dataclass(frozen=True)
 class Outcome:
     job: Job
     result: Result
-    machine: dict[str, Any] | None = None
-    """Where it ran, unless the worker died before it could say."""
+    machine: dict[str, Any] = field(default_factory=describe_machine)
 
     @classmethod
     def failed(cls, job: Job, reason: str) -> "Outcome":
@@ -78,7 +87,7 @@ def execute(job: Job, stop: threading.Event) -> Outcome:
         (result,) = solve_many(
             job.board, job.settings, stop=stop, start=job.start, others=job.others
         )
-        return Outcome(job, result, describe_machine())
+        return Outcome(job, result)
     except InputError as error:
         return Outcome.failed(job, str(error))
     except Exception as error:

@@ -5,12 +5,12 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from twinsudoku.base.errors import writing_to
-from twinsudoku.base.files import replacing
+from twinsudoku.base.errors import InputError, writing_to
+from twinsudoku.base.files import Saver, replacing
+from twinsudoku.core.result import Progress, Result
 from twinsudoku.formats.results import FORMAT, result_from_dict
-from twinsudoku.runs.files import refuse_later_format
 
 Row = dict[str, Any]
 """A result in its JSON form, with the `key` of its job and whatever else the command keeps."""
@@ -18,24 +18,19 @@ Row = dict[str, Any]
 _SYNC_SECONDS = 1.0
 
 
-class _Place(NamedTuple):
-    offset: int
-    finished: bool
-
-
 class Journal:
     """Rows by key; the last one written counts. Only their places are held in memory.
 
-    The caller holds the folder's lock.
+    The caller holds the folder's lock, and has checked that the file is not the user's.
     """
 
     def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
         self.path, self._notify = path, notify
-        self._places: dict[str, _Place] = {}
+        self._places: dict[str, tuple[int, bool]] = {}
+        """Each row's offset, and whether it is an answer."""
+        Saver().claim(path, growing=True)
         path.touch()
-        if not self._index():
-            self._move_aside(lambda _, line: "damaged" if self._parse(line) is None else None)
-            self._index()
+        self._sift(lambda *_: None)
         self._file = path.open("a+b")
         self._synced = time.monotonic()
 
@@ -48,17 +43,20 @@ class Journal:
 
     def is_finished(self, key: str) -> bool:
         """Return whether the job has an answer. An error is none, so it is tried again."""
-        return key in self._places and self._places[key].finished
+        return key in self._places and self._places[key][1]
 
     def get(self, key: str) -> Row | None:
         if key not in self._places:
             return None
-        self._file.seek(self._places[key].offset)
+        self._file.seek(self._places[key][0])
         row: Row = json.loads(self._file.readline())
         return row
 
+    def result(self, key: str) -> Result | None:
+        return result_from_dict(row) if (row := self.get(key)) else None
+
     def append(self, row: Row) -> None:
-        if self.get(row["key"]) == row:  # a file that is still broken stays one row
+        if self.get(row["key"]) == row:  # a board that fails again stays one row
             return
         with writing_to(self.path):
             offset = self._file.seek(0, os.SEEK_END)
@@ -67,91 +65,73 @@ class Journal:
             # slow to do for each of many easy boards.
             self._file.flush()
             if time.monotonic() - self._synced >= _SYNC_SECONDS:
-                self._sync()
+                os.fsync(self._file.fileno())
+                self._synced = time.monotonic()
         self._note(row, offset)
 
-    def set_aside(self, fault_of: Callable[[Row], str | None]) -> None:
+    def set_aside(self, fault_of: Callable[[Row, Result], str | None]) -> None:
         """Treat the rows that have a fault as damaged, so that their jobs are done again."""
-        faults = {
-            number: f"false: {fault}"
-            for number, row in enumerate(self, start=1)
-            if (fault := fault_of(row))
-        }
-        if faults:
-            self.close()
-            self._move_aside(lambda number, _: faults.get(number))
-            self._index()
-            self._file = self.path.open("a+b")
+        self.close()
+        self._sift(fault_of)
+        self._file = self.path.open("a+b")
 
     def close(self) -> None:
         if not self._file.closed:
             with writing_to(self.path), self._file:
-                self._sync()
-
-    def _sync(self) -> None:
-        os.fsync(self._file.fileno())
-        self._synced = time.monotonic()
+                os.fsync(self._file.fileno())
 
     def _note(self, row: Row, offset: int) -> None:
-        key = row.get("key")
-        if isinstance(key, str):  # rows pasted in from `solve --json` have none
-            self._places[key] = _Place(offset, row["status"] != "error")
+        if isinstance(key := row.get("key"), str):  # rows pasted in from `solve --json` have none
+            self._places[key] = offset, row["status"] != "error"
 
-    def _index(self) -> bool:
-        """Find every row, and return whether the file is whole."""
+    def _sift(self, fault_of: Callable[[Row, Result], str | None]) -> None:
+        """Note where each sound row will stand once the other lines are moved out."""
         self._places.clear()
-        offset, whole = 0, True
+        faults, offset, line = {}, 0, b"\n"
         with self.path.open("rb") as file:
-            for line in file:
-                row = self._parse(line)
-                if row is None or not line.endswith(b"\n"):
-                    whole = False
+            for number, line in enumerate(file, start=1):
+                if not (parsed := self._parse(line)):
+                    faults[number] = "damaged"
+                elif fault := fault_of(*parsed):
+                    faults[number] = f"false: {fault}"
                 else:
-                    self._note(row, offset)
-                offset += len(line)
-        return whole
+                    self._note(parsed[0], offset)
+                    offset += len(line)
+        if faults or not line.endswith(b"\n"):
+            self._move_out(faults)
 
-    def _move_aside(self, complaint_of: Callable[[int, bytes], str | None]) -> None:
-        """Keep every sound row, and move the other lines to a file of their own."""
-        aside = self.path.with_suffix(".damaged")
-        moved = []
+    def _move_out(self, faults: dict[int, str]) -> None:
+        aside, moved = self.path.with_suffix(".damaged"), []
         with replacing(self.path) as mended, self.path.open("rb") as file:
             for number, line in enumerate(file, start=1):
                 ended = line.removesuffix(b"\n") + b"\n"
-                if not (complaint := complaint_of(number, line)):
+                if number not in faults:
                     mended.write(ended)
                 elif line.strip():
-                    moved.append(f"line {number} ({complaint})")
+                    moved.append(f"line {number} ({faults[number]})")
+                    Saver().claim(aside, growing=True)
                     with writing_to(aside), aside.open("ab") as scraps:
                         scraps.write(ended)
         if moved:
             more = f" and {len(moved) - 1} more" if moved[1:] else ""
             self._notify(f"{self.path}: moved {moved[0]}{more} to {aside.name}")
 
-    def _parse(self, line: bytes) -> Row | None:
+    def _parse(self, line: bytes) -> tuple[Row, Result] | None:
         try:
             row = json.loads(line)
-        except (ValueError, RecursionError):
+            if not (isinstance(row, dict) and row.get("format", 0) > FORMAT):
+                result = result_from_dict(row)
+                trace_of(row)
+                return row, result
+        except (ValueError, TypeError, OverflowError, RecursionError):
             return None
-        if not isinstance(row, dict):
-            return None
-        refuse_later_format(row, self.path, FORMAT)
-        try:
-            result_from_dict(row)
-        except ValueError:
-            return None
-        return row if _has_sound_trace(row) else None
+        # A later release's work must not be taken for damage.
+        raise InputError(
+            f"{self.path}: format {row['format']} is from a later release; "
+            "upgrade twinsudoku or choose another --out"
+        )
 
 
-def _has_sound_trace(row: Row) -> bool:
-    match row.get("trace", []):
-        case [*steps]:
-            return all(map(_is_step, steps))
-    return False
-
-
-def _is_step(step: object) -> bool:
-    match step:
-        case [float() | int(), int(), int()]:
-            return True
-    return False
+def trace_of(row: Row) -> tuple[Progress, ...]:
+    steps = row.get("trace", ())
+    return tuple(Progress(float(seconds), int(best), int(bound)) for seconds, best, bound in steps)

@@ -11,14 +11,16 @@ from rich.progress import (
     BarColumn,
     MofNCompleteColumn,
     Progress,
-    TextColumn,
     TimeElapsedColumn,
     TimeRemainingColumn,
 )
 from rich.table import Table
 
+from twinsudoku.present.escaping import plain
+
 _LOG_SECONDS = 10.0
 _FILE_WIDTH = 200
+_MOST_LISTED = 3
 
 
 def report_console() -> Console:
@@ -40,6 +42,16 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED:,} more" if names[_MOST_LISTED:] else ""
+    return plain(", ".join(names[:_MOST_LISTED])) + more
+
+
+def reason_line(name: str, reason: str) -> str:
+    """Put the name before a reason, unless it is there already, as in a reader's message."""
+    return plain(reason if name in reason else f"{name}: {reason}")
+
+
 def duration(seconds: float) -> str:
     if seconds < 0.9995:
         return f"{seconds * 1000:.{2 if seconds < 0.01 else 3}g} ms"
@@ -53,35 +65,21 @@ def duration(seconds: float) -> str:
 @contextmanager
 def progress_bar(label: str, total: int, left: int) -> Iterator[Callable[[], None]]:
     """Yield the function that counts one more done. A log gets a line now and then, not a bar."""
-    if not sys.stderr.isatty():
-        yield _logger(label, total, total - left)
-        return
-    progress = Progress(
-        TextColumn(label),
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        TextColumn("elapsed,"),
-        TimeRemainingColumn(),
-        TextColumn("left"),
-        console=Console(stderr=True, markup=False, emoji=False, highlight=False),
-        refresh_per_second=4,
-        redirect_stdout=False,
-        disable=not left,
-    )
-    task = progress.add_task(label, total=total, completed=total - left)
-    with progress:
-        yield lambda: progress.advance(task)
+    done, logged = total - left, time.monotonic()
 
-
-def _logger(label: str, total: int, done: int) -> Callable[[], None]:
-    logged = time.monotonic()
-
-    def advance() -> None:
+    def log() -> None:
         nonlocal done, logged
         done += 1
         if done == total or time.monotonic() - logged >= _LOG_SECONDS:
             print(f"{label}: {done}/{total}", file=sys.stderr, flush=True)
             logged = time.monotonic()
 
-    return advance
+    if not (left and sys.stderr.isatty()):
+        yield log
+        return
+    times = TimeElapsedColumn(), "elapsed,", TimeRemainingColumn(), "left"
+    columns = label, BarColumn(), MofNCompleteColumn(), *times
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+    with Progress(*columns, console=console, refresh_per_second=4, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=total, completed=done)
+        yield lambda: bar.advance(task)

@@ -2,15 +2,16 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Protocol
 
 from twinsudoku.base.arguments import check_whole
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.interrupts import deferring_interrupt
+from twinsudoku.core.result import Result
 from twinsudoku.core.settings import MAX_WORKERS, Settings, available_cores
+from twinsudoku.formats.results import result_to_dict
 from twinsudoku.runs.cluster import ClusterPool
 from twinsudoku.runs.folder import INTERRUPTED
 from twinsudoku.runs.jobs import DEFAULT_WORKERS, Job, Outcome
@@ -20,21 +21,6 @@ from twinsudoku.runs.local import LocalPool
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 3.0
 """How long workers get, after Ctrl-C, to hand in their best so far."""
-
-
-class Pool(Protocol):
-    def capacity(self) -> int:
-        """Return how many jobs can run at once."""
-
-    def submit(self, job: Job) -> None: ...
-
-    def collect(self, seconds: float) -> Iterator[Outcome]:
-        """Yield what has finished, waiting at most this long for the first."""
-
-    def stop(self) -> None:
-        """Ask the running jobs to end with their best so far."""
-
-    def close(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -65,75 +51,77 @@ class Runner:
     ) -> None:
         self._journal, self._settings, self._placement = journal, settings, placement
         self._notify = notify
-        self._pool: Pool | None = None
-        self.cut_short: dict[str, Row] = {}
+        self._pool: LocalPool | ClusterPool | None = None
+        self.interrupted: dict[str, Result] = {}
         """The best so far of the jobs that Ctrl-C stopped, by key."""
         workers, cores = settings.workers or DEFAULT_WORKERS, available_cores()
-        self.expected_jobs = placement.jobs or max(1, cores // workers)
-        """How many run at once on this machine. A cluster tells its own number on `start`."""
-        if placement.scheduler is None and self.expected_jobs * workers > cores:
+        self.local_jobs = placement.jobs or max(1, cores // workers)
+        """How many run at once on this machine. A cluster's pool knows its own number."""
+        if placement.scheduler is None and self.local_jobs * workers > cores:
             notify(
-                f"warning: jobs times workers is {self.expected_jobs} x {workers}, more than the "
+                f"warning: jobs times workers is {self.local_jobs} x {workers}, more than the "
                 f"cores available ({cores}); each board gets less done within a time limit"
             )
 
-    def start(self) -> int:
-        """Get ready to run, and return how many jobs will run at once."""
-        return self._started_pool().capacity()
-
-    def run(
-        self,
-        jobs: Iterable[Job],
-        to_row: Callable[[Outcome], Row],
-        on_saved: Callable[[Job], Job | None],
-    ) -> None:
-        """Run these jobs, drawing one only when a worker is free. `on_saved` may return one more.
-
-        An interrupt waits for the end, so that it cannot fall between a result and the disk.
-        """
-        pool, waiting, running = self._started_pool(), iter(jobs), 0
-        sequels: deque[Job] = deque()
-        with deferring_interrupt() as stop:
-            while not stop.is_set():
-                while running < pool.capacity() and (
-                    job := sequels.popleft() if sequels else next(waiting, None)
-                ):
-                    pool.submit(job)
-                    running += 1
-                if not running:
-                    return
-                for outcome in pool.collect(_POLL_SECONDS):
-                    self._journal.append(to_row(outcome))
-                    running -= 1
-                    if sequel := on_saved(outcome.job):
-                        sequels.append(sequel)
-            self._save_unfinished(pool, running, to_row)
-
-    def close(self) -> None:
-        if self._pool:
-            self._pool.close()
-
-    def _started_pool(self) -> Pool:
+    def pool(self) -> LocalPool | ClusterPool:
+        """Return the workers, which the first call gets ready."""
         if self._pool is None:
             from twinsudoku.solving import prepare
 
             if address := self._placement.scheduler:
                 self._pool = ClusterPool(address, self._placement.jobs, self._notify)
             else:
-                self._pool = LocalPool(self.expected_jobs)
+                self._pool = LocalPool(self.local_jobs)
             # Once, here: else each worker would compile, and a bad parameter fail each board.
             prepare(self._settings, self._notify)
         return self._pool
 
-    def _save_unfinished(self, pool: Pool, running: int, to_row: Callable[[Outcome], Row]) -> None:
+    def run(
+        self,
+        jobs: Iterable[Job],
+        on_saved: Callable[[Job], Job | None],
+        more_fields: Callable[[Outcome], Row] = lambda _: {},
+    ) -> None:
+        """Run these jobs, drawing one only when a worker is free. `on_saved` may return one more.
+
+        An interrupt waits for the end, so that it cannot fall between a result and the disk.
+        """
+
+        def row(outcome: Outcome) -> Row:
+            made = outcome.job.fields() | {"versions": outcome.machine["versions"]}
+            return result_to_dict(outcome.result) | made | more_fields(outcome)
+
+        pool, waiting, running = self.pool(), iter(jobs), 0
+        follow_ups: deque[Job] = deque()
+        with deferring_interrupt() as stop:
+            while not stop.is_set():
+                while running < pool.capacity() and (
+                    job := follow_ups.popleft() if follow_ups else next(waiting, None)
+                ):
+                    pool.submit(job)
+                    running += 1
+                if not running:
+                    return
+                for outcome in pool.collect(_POLL_SECONDS):
+                    self._journal.append(row(outcome))
+                    running -= 1
+                    if follow_up := on_saved(outcome.job):
+                        follow_ups.append(follow_up)
+            self._save_unfinished(running, row)
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
+
+    def _save_unfinished(self, running: int, row: Callable[[Outcome], Row]) -> None:
         """Keep stopped jobs apart from the journal, where they would pass for finished."""
-        pool.stop()
+        self.pool().stop()
         deadline = time.monotonic() + _GRACE_SECONDS
         path = self._journal.path.with_name(INTERRUPTED)
         while running and time.monotonic() < deadline:
-            for outcome in pool.collect(_POLL_SECONDS):
+            for outcome in self.pool().collect(_POLL_SECONDS):
                 running -= 1
                 if outcome.result.differing is not None:
-                    row = self.cut_short[outcome.job.key] = to_row(outcome)
+                    self.interrupted[outcome.job.key] = outcome.result
                     with closing(Journal(path, self._notify)) as unfinished:
-                        unfinished.append(row)
+                        unfinished.append(row(outcome))

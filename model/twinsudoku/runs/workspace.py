@@ -1,21 +1,20 @@
 """What a batch and a tuning both begin with: the boards, a locked journal, a seed and a runner."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
-from twinsudoku.core.settings import Settings
-from twinsudoku.formats import read_boards
-from twinsudoku.formats.results import result_to_dict
-from twinsudoku.formats.text.cells import expand_alphabet
-from twinsudoku.runs.folder import OUTPUTS_BESIDE, open_journal, settle_seed
-from twinsudoku.runs.inventory import Inventory, take_inventory
-from twinsudoku.runs.jobs import Job, Outcome, chosen_settings, with_defaults
+from twinsudoku.base.errors import InputError
+from twinsudoku.base.files import Saver
+from twinsudoku.core.settings import MAX_PUZZLES, Settings, Wishes, flags_of
+from twinsudoku.runs.folder import check_outputs, lock, settle_seed
+from twinsudoku.runs.inventory import Inventory, Reader
+from twinsudoku.runs.jobs import Job, with_defaults
 from twinsudoku.runs.journal import Journal, Row
-from twinsudoku.runs.machine import describe_machine
-from twinsudoku.runs.ownership import refuse_to_overwrite
+from twinsudoku.runs.migration import adopt
+from twinsudoku.runs.reporting import listed
 from twinsudoku.runs.runner import Placement, Runner
 
 
@@ -28,41 +27,52 @@ class Workspace:
     puzzles: int
     """How many each board is to have."""
     runner: Runner
+    saver: Saver
     notify: Callable[[str], None]
 
-    def row(self, outcome: Outcome) -> Row:
-        versions = (outcome.machine or describe_machine())["versions"]
-        return result_to_dict(outcome.result) | self.label(outcome.job) | {"versions": versions}
+    def series(self, job: Job, puzzles: int = MAX_PUZZLES) -> Iterator[Job]:
+        """Yield this job and those of the board's later puzzles, as far as stored pairs lead."""
+        yield job
+        while job.number < puzzles and (result := self.journal.result(job.key)) and result.puzzle:
+            yield (job := job.after(result))
 
-    def label(self, job: Job) -> Row:
-        """Return the fields that say which job a row answers."""
-        return {
-            "key": job.key,
-            "number": job.number,
-            "batch_seed": self.settings.seed,
-            "settings": chosen_settings(job.settings),
-        }
+    def same_wishes(self, rows: Iterable[Row]) -> list[Settings]:
+        """Return the settings of the rows that ask what ours ask, with whatever effort and seed."""
+        found = []
+        for text in dict.fromkeys(
+            json.dumps([r.get("settings"), r.get("batch_seed")]) for r in rows
+        ):
+            stored, seed = json.loads(text)
+            with suppress(InputError, TypeError):  # a row that has no settings, or damaged ones
+                found.append(Settings(**stored, seed=seed))
+        return [each for each in found if flags_of(Wishes, each) == flags_of(Wishes, self.settings)]
 
 
 @contextmanager
 def open_workspace(
     source: Path,
+    read: Reader,
     journal_path: Path,
     settings: Settings,
     placement: Placement,
     notify: Callable[[str], None],
-    alphabet: str | None = None,
 ) -> Iterator[Workspace]:
-    if alphabet is not None:
-        expand_alphabet(alphabet)  # a bad one is the command's fault, not each file's
-    read = partial(read_boards, notify=lambda text: notify(f"notice: {text}"), alphabet=alphabet)
-    refuse_to_overwrite(journal_path.parent, OUTPUTS_BESIDE[journal_path.name])
+    out, saver = journal_path.parent, Saver([source])
     # The boards come first, so that a mistyped directory leaves no output folder behind.
-    with (
-        take_inventory(source, journal_path.parent, read) as inventory,
-        open_journal(journal_path, notify) as journal,
-    ):
-        puzzles = settings.puzzles
-        settings = replace(with_defaults(settings), seed=settle_seed(journal, settings.seed))
-        with closing(Runner(journal, settings, placement, notify)) as runner:
-            yield Workspace(inventory, journal, settings, puzzles, runner, notify)
+    with closing(Inventory(source, out, read)) as inventory:
+        if inventory.unread:
+            unread = listed(list(map(str, inventory.unread)))
+            notify(f"notice: not read, being hidden or in the output folder: {unread}")
+        if not inventory:
+            raise InputError(f"{source}: no board files in this directory")
+        if out.exists() and not out.is_dir():
+            raise InputError(f"{out}: --out must be a folder, and this is a file")
+        out.mkdir(parents=True, exist_ok=True)
+        adopt(out, saver)
+        check_outputs(journal_path, saver)
+        with lock(out), closing(Journal(journal_path, notify)) as journal:
+            puzzles = settings.puzzles
+            seed = settle_seed(journal, saver, settings.seed)
+            settings = replace(with_defaults(settings), seed=seed)
+            with closing(Runner(journal, settings, placement, notify)) as runner:
+                yield Workspace(inventory, journal, settings, puzzles, runner, saver, notify)

@@ -3,15 +3,15 @@ import tomllib
 
 import pytest
 
+from twinsudoku.base.files import Saver
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Progress, Result
 from twinsudoku.core.settings import Settings
-from twinsudoku.runs.reporting import report_console
 from twinsudoku.runs.tune.analysis import ladder, need, neediest_first, smallest_limit, with_margin
 from twinsudoku.runs.tune.plots import save_plots
-from twinsudoku.runs.tune.report import Report, Trial, report_to_dict, write_recommendation
-from twinsudoku.runs.tune.runs import NEVER, BoardRuns, Goal, Run
+from twinsudoku.runs.tune.report import Report, Trial, recommendation, report_to_dict
 from twinsudoku.runs.tune.tables import print_report
+from twinsudoku.runs.tune.traces import NEVER, BoardRuns, Goal, Run
 
 
 def run(*steps, share=1.0):
@@ -98,7 +98,7 @@ def report(*boards, trials=(), **settings):
 
 def test_an_unmet_goal_is_said_and_its_boards_are_named(capsys):
     unmet = report(board(12, QUICK), board(12, STUCK, name="[b]hard"), board(0, run(), name="bare"))
-    print_report(report_console(), unmet)
+    print_report(unmet)
     text = capsys.readouterr().out
     assert "No limit up to 10 s meets the goal" in text
     assert "need most: [b]hard (1 of 1 run fell short), bare (" in text
@@ -107,26 +107,26 @@ def test_an_unmet_goal_is_said_and_its_boards_are_named(capsys):
 
 def test_a_board_that_the_recommended_limit_leaves_without_a_pair_is_named(capsys):
     trial = Trial(0.2, 20, 19, 0, passed=True, without_pair=("large.txt",))
-    print_report(report_console(), report(board(12, QUICK), trials=[trial]))
+    print_report(report(board(12, QUICK), trials=[trial]))
     assert "Some found no pair: large.txt." in capsys.readouterr().out
 
 
-def test_the_recommendation_carries_its_settings_but_no_seed(tmp_path):
+def test_the_recommendation_carries_its_settings_but_no_seed():
     parameters = {"search_branching": "FIXED_SEARCH", "relative_gap_limit": 1e-07, "flag": True}
     settings = {"workers": 2, "keep_givens": True, "cpsat": parameters}
     trials = [Trial(0.2, 5, 3, 0, passed=False), Trial(0.4, 5, 5, 0, passed=True)]
-    path = tmp_path / "recommended.toml"
-    write_recommendation(path, report(board(12, QUICK), trials=trials, seed=1, **settings))
-    assert tomllib.loads(path.read_text()) == settings | {"time_limit": 0.4}
-    write_recommendation(path, report(board(12, QUICK), trials=trials[:1]))
-    assert tomllib.loads(path.read_text()) == {"time_limit": 10}
-    assert "No limit was confirmed" in path.read_text()
+    text = recommendation(report(board(12, QUICK), trials=trials, seed=1, **settings))
+    assert tomllib.loads(text) == settings | {"time_limit": 0.4}
+    text = recommendation(report(board(12, QUICK), trials=trials[:1]))
+    assert tomllib.loads(text) == {"time_limit": 10}
+    assert "No limit was confirmed" in text
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_plots_take_any_name_and_replace_older_pages(tmp_path):
-    (tmp_path / "distance-2.png").touch()
+    Saver().save(tmp_path / "distance-2.png", b"older")
     boards = [board(12, QUICK, name=r"$\bad{$ 数独"), board(0, run(), name="x" * 300)]
-    paths = save_plots(report(*boards), tmp_path)
-    assert set(tmp_path.iterdir()) == set(paths)
+    save_plots(report(*boards), tmp_path, Saver())
+    paths = sorted(tmp_path.glob("*.png"))
+    assert [path.name for path in paths] == ["distance.png", "goal.png"]
     assert [path.read_bytes()[:4] for path in paths] == [b"\x89PNG"] * 2

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count, takewhile
 from statistics import fmean, median_high
 
-from twinsudoku.runs.tune.runs import NEVER, BoardRuns, Goal
+from twinsudoku.runs.tune.traces import NEVER, BoardRuns, Goal
 
 MARGIN_FACTOR = 2.0
 MARGIN_SECONDS = 0.1

@@ -4,6 +4,7 @@ import math
 import warnings
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import count, takewhile
 from pathlib import Path
 
 from matplotlib.axes import Axes
@@ -16,12 +17,12 @@ from matplotlib.ticker import (
     PercentFormatter,
 )
 
-from twinsudoku.base.files import replacing
+from twinsudoku.base.files import Saver
 from twinsudoku.present.escaping import plain
 from twinsudoku.runs.reporting import duration
 from twinsudoku.runs.tune.analysis import limits_needed
 from twinsudoku.runs.tune.report import Report
-from twinsudoku.runs.tune.runs import NEVER, BoardRuns, Goal
+from twinsudoku.runs.tune.traces import NEVER, BoardRuns, Goal
 
 _COLUMNS = 4
 _BOARDS_A_PAGE = 20
@@ -29,17 +30,22 @@ _LONGEST_TITLE = 34
 _BLUE, _ORANGE, _GREEN, _GREY = "#0072b2", "#d55e00", "#009e73", "#666666"
 
 
-def save_plots(report: Report, folder: Path) -> list[Path]:
+def save_plots(report: Report, folder: Path, saver: Saver) -> None:
     """Write `goal.png` and `distance.png`, which goes on in `distance-2.png` and so forth."""
-    paths = [_save(goal_figure(report), folder / "goal.png")]
-    for start in range(0, len(report.boards), _BOARDS_A_PAGE):
+
+    def save(figure: Figure, name: str) -> None:
+        with warnings.catch_warnings(), saver.saving(folder / name) as file:
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+            figure.savefig(file, format="png", dpi=110)
+
+    save(goal_figure(report), "goal.png")
+    starts = range(0, len(report.boards), _BOARDS_A_PAGE)
+    for page, start in enumerate(starts, start=1):
         figure = distance_figure(report.boards[start : start + _BOARDS_A_PAGE], report.max_time)
-        paths.append(_save(figure, _page(folder, len(paths))))
-    surplus = len(paths)
-    while _page(folder, surplus).exists():  # from an earlier tuning with more boards
-        _page(folder, surplus).unlink()
-        surplus += 1
-    return paths
+        save(figure, f"distance-{page}.png" if start else "distance.png")
+    later = (folder / f"distance-{page}.png" for page in count(len(starts) + 1))
+    for path in takewhile(saver.entry, later):  # from an earlier tuning with more boards
+        path.unlink()
 
 
 def goal_figure(report: Report) -> Figure:
@@ -120,14 +126,3 @@ def _time_axis(axes: Axes, max_time: float) -> float:
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
     return shortest
-
-
-def _page(folder: Path, number: int) -> Path:
-    return folder / ("distance.png" if number == 1 else f"distance-{number}.png")
-
-
-def _save(figure: Figure, path: Path) -> Path:
-    with warnings.catch_warnings(), replacing(path) as file:
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure.savefig(file, format="png", dpi=110)
-    return path

@@ -4,16 +4,14 @@ import json
 import math
 import textwrap
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from twinsudoku.base.files import replacing
 from twinsudoku.core.result import Result
 from twinsudoku.core.settings import Settings
-from twinsudoku.runs.files import FORMAT
+from twinsudoku.runs.folder import FORMAT
 from twinsudoku.runs.jobs import chosen_settings
 from twinsudoku.runs.tune.analysis import Need, Rung, ladder, need, smallest_limit
-from twinsudoku.runs.tune.runs import NEVER, BoardRuns, Goal
+from twinsudoku.runs.tune.traces import NEVER, BoardRuns, Goal
 
 
 @dataclass(frozen=True)
@@ -102,8 +100,8 @@ def report_to_dict(report: Report) -> dict[str, Any]:
     }
 
 
-def write_recommendation(path: Path, report: Report) -> None:
-    """Write the limit with the settings that it was measured under, since it holds for no other."""
+def recommendation(report: Report) -> str:
+    """Return the limit as TOML, with the settings that it was measured under and holds for."""
     chosen = chosen_settings(replace(report.settings, time_limit=report.time_limit))
     parameters = chosen.pop("cpsat", {})
     about = f"Goal: {report.goal}. {report.verdict()}"
@@ -113,8 +111,7 @@ def write_recommendation(path: Path, report: Report) -> None:
     if parameters:
         lines += ["", "[cpsat]"]
         lines += [f"{_toml(name)} = {_toml(value)}" for name, value in parameters.items()]
-    with replacing(path) as file:
-        file.write("".join(f"{line}\n" for line in lines).encode())
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _toml(value: object) -> str:

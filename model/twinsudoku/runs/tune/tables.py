@@ -4,18 +4,24 @@ from rich.console import Console
 from rich.table import Table
 
 from twinsudoku.present.escaping import plain
-from twinsudoku.runs.reporting import counted, duration, new_table
-from twinsudoku.runs.summary import reason_line
+from twinsudoku.runs.reporting import (
+    counted,
+    duration,
+    listed,
+    new_table,
+    reason_line,
+    report_console,
+)
 from twinsudoku.runs.tune.analysis import Need
 from twinsudoku.runs.tune.report import Comparison, Report, Trial
-from twinsudoku.runs.tune.runs import NEVER
+from twinsudoku.runs.tune.traces import NEVER
 
 _MOST_BOARDS = 20
 _MOST_NAMED = 3
 
 
-def print_report(console: Console, report: Report) -> None:
-    needs = report.needs()
+def print_report(report: Report) -> None:
+    console, needs = report_console(), report.needs()
     if needs:
         runs = counted(sum(need.runs for need in needs), "run")
         heading = f"What each time limit buys ({runs} of {counted(len(needs), 'board')})"
@@ -109,9 +115,8 @@ def _trial_line(trial: Trial, max_time: float) -> str:
         f"With {margin}, at {trial.limit:g} s: {trial.meeting_goal} of "
         f"{counted(trial.runs, 'fresh run')} got there{'' if trial.passed else ', too few'}."
     )
-    if bare := trial.without_pair:
-        more = f" and {len(bare) - _MOST_NAMED:,} more" if bare[_MOST_NAMED:] else ""
-        line += f" Some found no pair: {plain(', '.join(bare[:_MOST_NAMED]))}{more}."
+    if trial.without_pair:
+        line += f" Some found no pair: {listed(list(trial.without_pair))}."
     if trial.above_best_known:
         line += f" {trial.above_best_known} beat the best known; a longer --max-time may too."
     return line

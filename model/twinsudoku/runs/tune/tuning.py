@@ -1,40 +1,40 @@
 """The tuner's runs: measuring at the longest limit, then confirming a shorter one."""
 
 import json
+import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 from typing import Literal, get_args
 
 from twinsudoku.base.budget import first_pass_share
 from twinsudoku.core.board import Board
-from twinsudoku.core.result import Progress, Result
+from twinsudoku.core.result import Result
 from twinsudoku.formats.results import result_from_dict
 from twinsudoku.runs.auditing import audit
-from twinsudoku.runs.history import design_of, stored_efforts
 from twinsudoku.runs.jobs import Job, Outcome, board_key, chosen_settings
-from twinsudoku.runs.journal import Row
+from twinsudoku.runs.journal import Row, trace_of
+from twinsudoku.runs.reporting import counted, duration, progress_bar
 from twinsudoku.runs.tune.analysis import MARGIN_FACTOR, neediest_first, smallest_limit, with_margin
 from twinsudoku.runs.tune.report import Comparison, Report, Trial
-from twinsudoku.runs.tune.runs import NEVER, BoardRuns, Goal, Run
+from twinsudoku.runs.tune.traces import NEVER, BoardRuns, Goal, Run
 from twinsudoku.runs.workspace import Workspace
 
 Phase = Literal["measure", "confirm"]
-ProgressBar = Callable[[str, int, int], AbstractContextManager[Callable[[], None]]]
-"""From a label, the total and what is left of it, to the function that counts one more done."""
+_RunsBySettings = dict[str, list[Run]]
+"""The keys are the settings as JSON."""
 
-MOST_TRIALS = 2
+_MOST_TRIALS = 2
 
 
 class Tuning:
     """The workspace's time limit is the longest limit."""
 
-    def __init__(self, workspace: Workspace, seeds: int, goal: Goal, bar: ProgressBar) -> None:
+    def __init__(self, workspace: Workspace, seeds: int, goal: Goal) -> None:
         assert workspace.settings.time_limit is not None
         self._workspace, self._journal = workspace, workspace.journal
-        self._seeds, self._goal, self._bar = seeds, goal, bar
+        self._seeds, self._goal = seeds, goal
         self.max_time = workspace.settings.time_limit
         self.boards: dict[str, Board] = {}
         """By key: a board that stands in two places must not weigh twice."""
@@ -43,25 +43,47 @@ class Tuning:
         self._failures: list[Result] = list(workspace.inventory.failures())
         limits = {
             each.time_limit
-            for each in stored_efforts(self._journal, workspace.settings)
+            for each in workspace.same_wishes(self._journal)
             if each.time_limit and replace(each, time_limit=self.max_time) == workspace.settings
         }
         self._stored_limits = sorted(limits | {self.max_time})
         """Of the runs that the folder holds under these settings, in either phase."""
-        audit(self._journal, self._stored_jobs())
+        stored = product(self.boards.values(), get_args(Phase), self._stored_limits)
+        jobs = (job for each in stored for job in self._jobs(*each))
+        audit(self._journal, jobs, workspace.settings)
 
-    def measurements_left(self) -> int:
-        return len(self._unfinished(list(self.boards.values()), "measure", self.max_time))
+    def announce(self) -> None:
+        """Say how much there is to do, and how long it can take."""
+        notify, runner = self._workspace.notify, self._workspace.runner
+        left = len(self._unfinished(list(self.boards.values()), "measure", self.max_time))
+        notify(
+            f"{counted(len(self.boards), 'distinct board')} x {counted(self._seeds, 'seed')} at up "
+            f"to {self.max_time:g} s, {counted(left, 'run')} to do; "
+            f"seed {self._workspace.settings.seed}"
+        )
+        at_once = runner.pool().capacity() if left else runner.local_jobs
+        measuring = math.ceil(left / at_once) * self.max_time
+        trial = math.ceil(len(self.boards) * self._seeds / at_once) * self.max_time
+        notify(
+            f"{at_once} at a time, this takes at most {duration(measuring + _MOST_TRIALS * trial)}"
+            + (f", of which {duration(measuring)} to measure and the rest" if left else ",")
+            + " to confirm"
+        )
 
     def tune(self) -> Report:
         self._run(list(self.boards.values()), "measure", self.max_time)
-        measured, boards = self._measurements_by_board(), []
+        stored, boards, rivals = self._measurements(), [], []
         for key, board in self.boards.items():
             runs = self._runs(board, "measure", self.max_time)
             if hopeless := [run.result for run in runs if run.result.status == "infeasible"]:
                 self._failures.append(hopeless[0])
             elif runs:
-                boards.append(BoardRuns(board, runs, self._best_known(runs, measured[key])))
+                wishes = runs[0].result.wishes
+                alike = {
+                    s: each for s, each in stored[key].items() if each[0].result.wishes == wishes
+                }
+                boards.append(BoardRuns(board, runs, self._best_known(runs, alike)))
+                rivals.append(alike)
         trials = list(self._confirm(boards))
         return Report(
             goal=self._goal,
@@ -70,7 +92,7 @@ class Tuning:
             boards=neediest_first(boards, self._goal),
             left_out=list({(each.name, each.reason): each for each in self._failures}.values()),
             trials=trials,
-            comparisons=list(self._compare(boards, measured)),
+            comparisons=list(self._compare(boards, rivals)),
         )
 
     def _confirm(self, boards: list[BoardRuns]) -> Iterator[Trial]:
@@ -78,7 +100,7 @@ class Tuning:
         if smallest == NEVER:
             return
         limit = with_margin(smallest, self.max_time)
-        for _ in range(MOST_TRIALS):
+        for _ in range(_MOST_TRIALS):
             trial = self._try(boards, limit)
             yield trial
             if trial.passed or limit == self.max_time:
@@ -101,64 +123,44 @@ class Tuning:
         thinned = run.result.minimal or not all(each.result.minimal for each in measured.runs)
         return thinned and self._goal.limit_needed(run, measured.best_known) != NEVER
 
-    def _best_known(self, runs: tuple[Run, ...], measured: list[Row]) -> int:
-        """Return the best that any settings reached on the same problem, or else the target.
+    def _measurements(self) -> dict[str, _RunsBySettings]:
+        """Return every measuring run in the folder, by the key of its board."""
+        found: dict[str, _RunsBySettings] = defaultdict(lambda: defaultdict(list))
+        for row in self._journal:
+            match row:
+                case {"phase": "measure", "settings": {"time_limit": float(limit)}}:
+                    key = str(row.get("board_key"))
+                    if key in self.boards and row["status"] != "error":
+                        run = _run_of(row, self.boards[key], limit)
+                        found[key][json.dumps(row["settings"], sort_keys=True)].append(run)
+        return found
+
+    def _best_known(self, runs: tuple[Run, ...], rivals: _RunsBySettings) -> int:
+        """Return the best that any effort reached under the same wishes, or else the target.
 
         Confirming runs do not count: they would move the goal of the next, identical command.
         """
-        modes = {run.result.givens for run in runs}
-        rivals = [row.get("differing") or 0 for row in measured if row.get("givens") in modes]
-        best = max([*rivals, *(run.result.differing or 0 for run in runs)])
+        best = max(run.result.differing or 0 for run in chain(runs, *rivals.values()))
         return min(best, self._workspace.settings.target or best)
 
     def _compare(
-        self, boards: list[BoardRuns], measured: dict[str, list[Row]]
+        self, boards: list[BoardRuns], rivals: list[_RunsBySettings]
     ) -> Iterator[Comparison]:
         """Yield each of the settings under which all of these boards were measured."""
-        ours = chosen_settings(self._workspace.settings)
-        groups: dict[str, list[BoardRuns]] = defaultdict(list)
-        for each in boards:
-            runs: dict[str, list[Run]] = defaultdict(list)
-            for row in measured[board_key(each.board)]:
-                if _pose_same_problem(row["settings"], ours):
-                    run = _run_of(row, each.board, row["settings"]["time_limit"])
-                    runs[json.dumps(row["settings"], sort_keys=True)].append(run)
-            for label, theirs in runs.items():
-                groups[label].append(replace(each, runs=tuple(theirs)))
-        if boards:
-            groups[json.dumps(ours, sort_keys=True)] = boards
-        for label, group in groups.items():
-            settings = json.loads(label)
-            if len(group) == len(boards):
-                total = sum(len(each.runs) for each in group)
-                yield Comparison(
-                    settings, total, smallest_limit(group, self._goal), group is boards
-                )
-
-    def _measurements_by_board(self) -> dict[str, list[Row]]:
-        """Leave out the runs that had to meet other demands, such as a level of logic."""
-        rows, design = defaultdict(list), design_of(chosen_settings(self._workspace.settings))
-        for row in self._journal:
-            match row:
-                case {
-                    "phase": "measure",
-                    "board_key": str(key),
-                    "settings": {"time_limit": float()},
-                }:
-                    if row["status"] != "error" and design_of(row["settings"]) == design:
-                        rows[key].append(row)
-        return rows
+        ours = json.dumps(chosen_settings(self._workspace.settings), sort_keys=True)
+        for label in dict.fromkeys([*rivals[0], ours]) if boards else ():
+            settings, pairs = json.loads(label), zip(boards, rivals, strict=True)
+            theirs = [replace(each, runs=tuple(runs.get(label, ()))) for each, runs in pairs]
+            group = boards if label == ours else theirs
+            counts = [len(each.runs) for each in group]
+            if all(counts) and settings.get("target") == self._workspace.settings.target:
+                limit = smallest_limit(group, self._goal)
+                yield Comparison(settings, sum(counts), limit, label == ours)
 
     def _jobs(self, board: Board, phase: Phase, limit: float) -> list[Job]:
         settings = replace(self._workspace.settings, time_limit=limit)
         draw = phase if phase == "measure" else f"{phase} {limit}"  # new seeds for each trial
         return [Job.of(board, settings, draw, repeat) for repeat in range(self._seeds)]
-
-    def _stored_jobs(self) -> Iterator[Job]:
-        for board, phase, limit in product(
-            self.boards.values(), get_args(Phase), self._stored_limits
-        ):
-            yield from self._jobs(board, phase, limit)
 
     def _jobs_to_read(self, board: Board, phase: Phase, limit: float) -> list[Job]:
         """Put a finished measurement under a longer limit in the place of one yet to be made."""
@@ -174,19 +176,18 @@ class Tuning:
         return [job for job in jobs if not self._journal.is_finished(job.key)]
 
     def _run(self, boards: list[Board], phase: Phase, limit: float) -> None:
-        def to_row(outcome: Outcome) -> Row:
+        def more_fields(outcome: Outcome) -> Row:
             trace = [[round(seconds, 6), *rest] for seconds, *rest in outcome.result.trace]
             board = outcome.job.board
             share = first_pass_share(board.size, has_rules=bool(board.rules))
-            extras: Row = {"phase": phase, "board_key": board_key(board), "trace": trace}
-            extras |= {"first_pass_share": share}
-            return self._workspace.row(outcome) | extras | (outcome.machine or {})
+            fields: Row = {"phase": phase, "board_key": board_key(board), "trace": trace}
+            return fields | {"first_pass_share": share} | outcome.machine
 
         if jobs := self._unfinished(boards, phase, limit):
-            self._workspace.runner.start()
+            self._workspace.runner.pool()  # its notices come before the bar
             label = "Measuring" if phase == "measure" else f"Confirming {limit:g} s"
-            with self._bar(label, len(boards) * self._seeds, len(jobs)) as advance:
-                self._workspace.runner.run(jobs, to_row, lambda _: advance())
+            with progress_bar(label, len(boards) * self._seeds, len(jobs)) as advance:
+                self._workspace.runner.run(jobs, lambda _: advance(), more_fields)
 
     def _runs(self, board: Board, phase: Phase, limit: float) -> tuple[Run, ...]:
         """Return the board's runs. One that failed says nothing about time, and is set aside."""
@@ -201,11 +202,6 @@ class Tuning:
 
 def _run_of(row: Row, board: Board, limit: float) -> Run:
     result = replace(result_from_dict(row), name=board.name)
-    trace = tuple(Progress(*step) for step in row.get("trace", ()))
     # A run that was stored without its share had that of a board without rules.
     share = row.get("first_pass_share", first_pass_share(board.size, has_rules=False))
-    return Run(result, trace, limit, share)
-
-
-def _pose_same_problem(ours: Row, theirs: Row) -> bool:
-    return all(ours.get(name) == theirs.get(name) for name in ("givens", "keep_givens", "target"))
+    return Run(result, trace_of(row), limit, share)

@@ -10,10 +10,8 @@ from twinsudoku.base.grid import differing_cells
 from twinsudoku.core.board import Board
 from twinsudoku.runs.auditing import audit
 from twinsudoku.runs.folder import INTERRUPTED
-from twinsudoku.runs.history import stored_efforts
 from twinsudoku.runs.jobs import Job, board_key
 from twinsudoku.runs.journal import Journal, Row
-from twinsudoku.runs.series import stored_series
 from twinsudoku.runs.workspace import Workspace
 
 _PROVED = ("optimal", "infeasible")
@@ -21,7 +19,7 @@ _PROVED = ("optimal", "infeasible")
 _Pair = tuple[str, str]
 
 
-class Legacy:
+class EarlierRuns:
     """The proofs and pairs of the runs that asked the same question."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -32,9 +30,10 @@ class Legacy:
             journals = [self._finished]
             if (path := self._finished.path.with_name(INTERRUPTED)).exists():
                 journals.append(stack.enter_context(closing(Journal(path, workspace.notify))))
-            self._efforts = stored_efforts(chain(*journals), workspace.settings)
+            self._settings = workspace.same_wishes(chain(*journals))
             for journal in journals:
-                audit(journal, chain.from_iterable(map(self._jobs, workspace.inventory.boards())))
+                jobs = chain.from_iterable(map(self._jobs, workspace.inventory.boards()))
+                audit(journal, jobs, workspace.settings)
             for board in workspace.inventory.boards():
                 rows = (journal.get(job.key) for job in self._jobs(board) for journal in journals)
                 paired = sorted((row for row in rows if row and row.get("puzzle")), key=_distance)
@@ -51,11 +50,11 @@ class Legacy:
         current = finished.get(job.key) if finished.is_finished(job.key) else None
         if current and current["status"] in _PROVED:
             return None
-        firsts = (Job.of(job.board, effort) for effort in self._efforts)
+        firsts = (Job.of(job.board, settings) for settings in self._settings)
         alike = [reduce(Job.after, job.others, first).key for first in firsts]
         if proofs := [row for row in map(finished.get, alike) if row and row["status"] in _PROVED]:
             proof = max(proofs, key=lambda row: bool(row.get("minimal")))
-            finished.append(proof | {"name": job.board.name} | self._workspace.label(job))
+            finished.append(proof | {"name": job.board.name} | job.fields())
             return None
         # For a job with no answer yet, any pair will do that is not one of the board's already.
         pairs = self._pairs.get(board_key(job.board), {})
@@ -71,8 +70,8 @@ class Legacy:
         return replace(job, start=start)
 
     def _jobs(self, board: Board) -> Iterator[Job]:
-        for effort in self._efforts:
-            yield from (job for job, _ in stored_series(self._finished, Job.of(board, effort)))
+        for settings in self._settings:
+            yield from self._workspace.series(Job.of(board, settings))
 
 
 def _apart(pair: _Pair) -> int:

@@ -59,6 +59,10 @@ class BoardRuns:
     best_known: int
     """The distance that runs are held to; 0 if no run found a pair."""
 
+    @property
+    def best(self) -> Result:
+        return max((run.result for run in self.runs), key=lambda result: result.differing or 0)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Goal:

@@ -7,16 +7,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from math import isqrt
-from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
-from rich.console import Console
 from rich.text import Text
 
-from twinsudoku.base.files import replacing
+from twinsudoku.core.board import Board
+from twinsudoku.core.result import Result
 from twinsudoku.present.escaping import plain
-from twinsudoku.runs.backlog import SummaryLine
-from twinsudoku.runs.files import FORMAT
-from twinsudoku.runs.reporting import counted, duration, new_table
+from twinsudoku.runs.folder import FORMAT
+from twinsudoku.runs.reporting import counted, duration, new_table, reason_line, report_console
 
 MOST_ROWS = 40
 """Of the closing table. A longer one keeps the boards without a pair, then the first."""
@@ -31,35 +30,39 @@ _NOT_TEXT = re.compile(r"\s*[=+\-@＝＋－＠].*|[\d\s.,:/%eE+-]+")  # noqa: RU
 """What a spreadsheet would take for a formula, a number, a date or a time."""
 
 
-def write_summary(path: Path, summary_lines: Iterable[SummaryLine]) -> Counter[str]:
+class SummaryLine(NamedTuple):
+    """A puzzle of a board, or a file that could not be read."""
+
+    name: str
+    status: str
+    """That of the result, or `interrupted` or `pending`."""
+    result: Result | None
+    board: Board | None = None
+    number: int = 1
+    """Among the puzzles of its board."""
+
+
+def write_summary(file: BinaryIO, summary_lines: Iterable[SummaryLine]) -> Counter[str]:
     """Write one row a result, and return how many have each status."""
     tally: Counter[str] = Counter()
-    with replacing(path) as file:
-        # Without the byte order mark, Excel does not read the file as UTF-8.
-        writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
-        later = ["puzzle_rules", *_RATING, "number"]
-        writer.writerow(["name", "status", *_FIGURES, *_GRIDS, "reason", *later, "format"])
-        for line in summary_lines:
-            tally[line.status] += 1
-            result = line.result
-            figures = [getattr(result, name, None) for name in _FIGURES]
-            grids = [_grid_cell(getattr(result, name, None)) for name in _GRIDS]
-            reason = _text_cell(result.reason if result else None)
-            name = _text_cell(line.name)
-            rules = "; ".join(result.puzzle_rules or ()) if result else ""
-            rating = [getattr(result, each, None) for each in _RATING]
-            rest = [reason, rules, *rating, line.number]
-            writer.writerow([name, line.status, *figures, *grids, *rest, FORMAT])
+    # Without the byte order mark, Excel does not read the file as UTF-8.
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
+    later = ["puzzle_rules", *_RATING, "number"]
+    writer.writerow(["name", "status", *_FIGURES, *_GRIDS, "reason", *later, "format"])
+    for name, status, result, _, number in summary_lines:
+        tally[status] += 1
+        figures = [getattr(result, each, None) for each in _FIGURES]
+        grids = [_grid_cell(getattr(result, each, None)) for each in _GRIDS]
+        reason = _text_cell(result.reason if result else None)
+        rules = _text_cell("; ".join(result.puzzle_rules or ()) if result else None)
+        rating = [getattr(result, each, None) for each in _RATING]
+        rest = [reason, rules, *rating, number, FORMAT]
+        writer.writerow([_text_cell(name), status, *figures, *grids, *rest])
     return tally
 
 
-def print_table(
-    console: Console,
-    summary_lines: Iterable[SummaryLine],
-    tally: Counter[str],
-    *,
-    numbered: bool = False,
-) -> None:
+def print_table(summary_lines: Iterable[SummaryLine], tally: Counter[str], numbered: bool) -> None:
+    console = report_console()
     shown = _abridged(summary_lines)
     table = new_table(["Board", "Status", "Logic"], ["Differing", "Bound", "Clues", "Time"])
     for line in shown:
@@ -81,11 +84,6 @@ def print_table(
             console.print(reason_line(line.name, line.result.reason), soft_wrap=True)
     statuses = ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
     console.print(f"{counted(tally.total(), 'result' if numbered else 'board')}: {statuses}.")
-
-
-def reason_line(name: str, reason: str) -> str:
-    """Put the name before a reason, unless it is there already, as in a reader's message."""
-    return plain(reason if name in reason else f"{name}: {reason}")
 
 
 def _abridged(summary_lines: Iterable[SummaryLine]) -> list[SummaryLine]:

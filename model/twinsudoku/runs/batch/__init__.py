@@ -1,0 +1,1 @@
+"""`batch`: a result for every board of a directory."""
