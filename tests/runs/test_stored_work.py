@@ -3,7 +3,7 @@
 import pytest
 
 from runs.samples import EASY, pair_of, rewrite, rows, run, summary, write_boards
-from twinsudoku import Board, Settings, solve
+from twinsudoku import Board, Settings, formats, solve
 from twinsudoku.runs.tune import plots
 
 
@@ -131,3 +131,13 @@ def test_a_hidden_board_is_named(command, tmp_path, capsys):
     write_boards(tmp_path / "boards", **{".b": EASY[1]})
     assert command("batch", "--work-limit", 10) == 0
     assert ".b.txt" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["batch", "tune"])
+def test_as_read_reaches_the_reader(command, tmp_path, monkeypatch, name):
+    heard = []
+    monkeypatch.setattr(formats, "read_boards", lambda _, **how: heard.append(how["as_read"]) or ())
+    (config := tmp_path / "flags.toml").write_text("as-read = true")
+    for flags in ([], ["--as-read"], ["--config", config]):
+        command(name, *flags)
+    assert heard == [False, True, True]
