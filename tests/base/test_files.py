@@ -132,3 +132,16 @@ def test_each_line_of_a_ledger_is_read_once(tmp_path, monkeypatch):
     for number in [*range(30)] * 2:
         saver.save(tmp_path / f"{number}.svg", b"same")
     assert len([line for line in read if line.strip()]) == 30
+
+
+def test_another_writer_during_the_check_does_not_make_the_file_the_users(path, monkeypatch):
+    Saver().save(path, b"one")
+    digest = files._digest
+
+    def overtaken(path):
+        monkeypatch.undo()
+        Saver().save(path, b"two")
+        return digest(path)
+
+    monkeypatch.setattr(files, "_digest", overtaken)
+    assert Saver().entry(path)

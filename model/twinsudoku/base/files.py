@@ -95,10 +95,11 @@ class Saver:
 
     def entry(self, path: Path) -> Entry | None:
         """Return the ledger's entry if twinsudoku wrote this file, as it is now."""
-        versions = self._ledger(path).versions(path.name)
-        if not versions or not path.is_file():
+        if not (self.knows(path) and path.is_file()):
             return None
-        return versions.get(_ANY_CONTENT) or versions.get(_digest(path))
+        digest = _digest(path)  # first, or another writer could replace the file in between
+        versions = self._ledger(path).versions(path.name)
+        return versions.get(_ANY_CONTENT) or versions.get(digest)
 
     def knows(self, path: Path) -> bool:
         """Return whether the ledger has this name, whatever the file now holds."""
