@@ -36,6 +36,8 @@ READINGS = [
         "distinct r3c1 r3c2 r4c1 r4c2; distinct r3c3 r3c4 r4c3 r4c4",
     ),
     ({"type": 16, "groups": masks((1, 2), (3, 4))}, "squares 1/2 3/4"),
+    ({"type": 13, "solverIgnored": True}, "antiknight"),
+    ({"type": 406, "lines": [LINE], "groups": []}, ""),
     (clue(200, edge=9, value=2), "white r2c1 r2c2 2"),
     (clue(201, edge=15), "black r2c4 r3c4"),
     (clue(202, edge=4, value=5), "v r1c1 r2c1"),

@@ -9,7 +9,8 @@ from lzstring import compress_to_base64, decompress_from_base64
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.core.board import Board
-from twinsudoku.formats import board_text, parse_board, read_boards, sudokupad_link
+from twinsudoku.formats import board_text, parse_board, read_boards
+from twinsudoku.formats.fpuzzles_out import sudokupad_link
 
 PAIR = ["R1C1", "R1C2"]
 LINE = ["R1C1", "R1C2", "R2C2"]
@@ -112,6 +113,13 @@ def test_each_key_becomes_its_rule(keys, rules):
     [
         ({"first_cell": {"value": 1}}, "player's entries"),
         ({"ruleset": "Digits on the line sum to 7."}, "prose"),
+        ({"ruleset": "Normal sudoku rules apply." + " " * 300 + "Snakes bite."}, "prose"),
+        ({"ruleset": "Normal rules", "metadata": {"rules": ["Snakes bite."]}}, "prose"),
+        ({"cage": [{"value": "rules: Normal rules"}, {"value": "rules: Snakes bite."}]}, "prose"),
+        ({"cage": [{"cells": PAIR, "value": "1:2"}]}, "drawings"),
+        ({"cage": [{"cells": PAIR, "value": "sum: 3"}]}, "drawings"),
+        ({"fogofwar": ["R1C1"]}, "fog"),
+        ({"cage": [{"cells": PAIR, "value": "FOW"}]}, "fog"),
         ({"line": [{"lines": [PAIR]}]}, "drawings"),
         ({"sandwichsum": [{"cell": "R0C1", "value": "?"}]}, "no whole number"),
         ({"line": [{"lines": [PAIR], "fromConstraint": "Renban"}]}, "drawings"),
@@ -186,6 +194,7 @@ def test_a_doubled_slash_that_was_collapsed_is_restored():
         (f"https://sudokupad.app/fpuzzles{payload_of(document())[:-12]}", "cut short"),
         ("https://www.f-puzzles.com/?id=abcd", "on a server"),
         ("https://sudokupad.app/my-puzzle", "on a server"),
+        ("https://sudokupad.app/fpuzzlesAb3dEf", "on a server"),
         ("https://sudokupad.app/scl" + "N4Ig" * 9, "scl format"),
         ("https://short.example/abcd", "cannot be read offline"),
     ],

@@ -69,10 +69,10 @@ def test_a_link_holds_givens_and_a_heading():
     ("data", "said"),
     [
         (document({"type": 1000, "disabled": True}), "switched off"),
-        (document({"type": 13, "solverIgnored": True}), "switched off"),
+        (document({"type": 4000}), "fog"),
         (document({"type": 2001}), "drawings"),
         (document(comment="Snakes bite."), "prose"),
-        (document(version="1.6.0"), "was read as 1.5.0"),
+        (document(version="1.7.0"), "was read as 1.6.0"),
     ],
 )
 def test_what_is_no_rule_gets_a_notice(data, said):
@@ -82,6 +82,31 @@ def test_what_is_no_rule_gets_a_notice(data, said):
 
 
 CUSTOM = {"type": "custom", "width": 4, "height": 4, "maxDigit": 4}
+
+
+ROWS = [list(range(start, start + 4)) for start in range(0, 16, 4)]
+COLUMNS = [list(range(start, 16, 4)) for start in range(4)]
+
+
+def test_a_custom_board_may_get_its_rows_and_columns_from_cages():
+    cages = {"type": 301, "cages": [{"cells": cells} for cells in ROWS]}
+    groups = [{"type": 305, "cells": cells} for cells in COLUMNS]
+    assert lines(document(cages, *groups, **CUSTOM)) == ""
+    with pytest.raises(InputError, match="repeat in a row or column"):
+        read(document(cages, *groups[1:], **CUSTOM))
+    with pytest.raises(InputError, match="JavaScript"):
+        read(document({"type": 1000}, **CUSTOM))
+
+
+def test_rows_that_are_stored_as_regions_are_no_rule():
+    rows = {"type": 1, "regions": [cell // 5 for cell in range(25)]}
+    assert lines(document(size=5, cells=[{}] * 25, constraints=[rows])) == ""
+
+
+def test_cells_in_no_region_are_a_piece_of_a_region_sum_line():
+    regions = {"type": 1, "regions": [0, 0, -1, -1] * 2 + [-1] * 8}
+    found = lines(document(constraints=[regions, {"type": 404, "lines": [[0, 1, 2, 3]]}]))
+    assert found.endswith("equalsums r1c1 r1c2 = r1c3 r1c4")
 
 
 def test_a_custom_board_may_be_a_plain_one():

@@ -3,11 +3,14 @@
 import json
 import re
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
-from twinsudoku import Board, InputError, Result, link, read_boards
+import brute
+from twinsudoku import Board, InputError, Result, Settings, link, read_boards, solve
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json
+from twinsudoku.formats.handout import Handout
 from twinsudoku.formats.links import link_json
 from twinsudoku.formats.results import result_to_dict
 
@@ -16,13 +19,20 @@ PLAIN = Result(
     name="board.txt",
     board="." * 16,
     status="feasible",
+    givens="both",
     puzzle="..3434...34.4..3",
     first=FIRST,
     second=SECOND,
+    differing=8,
+    bound=12,
+    bound_source="scan",
+    clues=8,
+    minimal=False,
     title="Owls",
     author="A. Setter",
 )
 FAIR = replace(PLAIN, fork="r1c2", logic="singles", related=True)
+CODED = replace(FAIR, board=f"{'.' * 16}\n[rules]\ncode r1c2 r1c1 21 12")
 
 
 def opened(result_or_board):
@@ -44,7 +54,8 @@ def test_a_result_says_two_solutions_and_stars_its_fork():
     assert "exactly two solutions" in document["ruleset"]
     assert "r1c2 (row 1, column 2), holds 1 or 2." in document["ruleset"]
     assert [(middle(text), text["value"]) for text in document["text"]] == [((0.75, 2.25), "★")]
-    assert (document["title"], document["author"]) == ("Owls", "A. Setter")
+    assert (document["title"], document["author"]) == ("Owls", "after A. Setter")
+    assert "both solutions" in document["metadata"]["msgvalid"]
 
 
 def test_a_link_does_not_tell_which_solution_is_first():
@@ -52,22 +63,18 @@ def test_a_link_does_not_tell_which_solution_is_first():
 
 
 def test_a_fork_in_a_code_keeps_its_digits_to_itself():
-    coded = replace(FAIR, board=f"{'.' * 16}\n[rules]\ncode r1c2 r1c1 21 12")
-    assert "holds one of just two digits" in opened(coded)["ruleset"]
+    assert "holds one of just two digits" in opened(CODED)["ruleset"]
 
 
 def test_only_a_rated_result_warns_of_guessing():
-    assert "trial and error" in opened(replace(PLAIN, related=False))["ruleset"]
+    hard = Handout.of(Board(4, PLAIN.board), replace(PLAIN, related=False))
+    assert "trial and error" in fpuzzles_json(hard)
     assert opened(PLAIN)["ruleset"].endswith("exactly two solutions. Find both.")
 
 
 @pytest.mark.parametrize(
     "result",
-    [PLAIN, FAIR, replace(FAIR, logic="basic"), replace(PLAIN, related=True)]
-    + [
-        replace(FAIR, board=f"{'.' * 16}\n[rules]\n{rule}")
-        for rule in ("code r1c2 2 1", "v r2c1 r2c4")
-    ],
+    [PLAIN, FAIR, CODED, replace(FAIR, board=f"{'.' * 16}\n[rules]\nwhite r1c3 r4c1")],
 )
 def test_a_saved_result_and_its_link_convert_to_that_same_link(run, write, result):
     for text in (json.dumps(result_to_dict(result)), link(result)):
@@ -75,9 +82,11 @@ def test_a_saved_result_and_its_link_convert_to_that_same_link(run, write, resul
 
 
 def test_a_board_that_has_changed_no_longer_claims_two_solutions(run, write):
-    (puzzle,) = read_boards(link(FAIR))
-    assert "two solutions" in opened(replace(puzzle, title="Other"))["ruleset"]
-    assert "two solutions" not in opened(replace(puzzle, givens="." * 16))["ruleset"]
+    loosened = opened(FAIR) | {"grid": [[{}] * 4] * 4}
+    misled = opened(FAIR) | {"ruleset": opened(FAIR)["ruleset"].replace("1 or 2", "1 or 3")}
+    for edited in (loosened, misled):
+        ran = run("convert", write(json.dumps(edited)), "--to", "fpuzzles")
+        assert "no longer true" in ran.err and "two solutions" not in ran.out
     ran = run("convert", write(link(FAIR), "[rules]", "odd r1c1"), "--to", "fpuzzles")
     assert "odd" in ran.out and "two solutions" not in ran.out
 
@@ -98,8 +107,48 @@ def test_the_original_setter_stays_credited(run, write, author, credit):
         assert (json.loads(text)["author"], json.loads(text)["title"]) == (credit, "New")
 
 
+def test_the_grid_form_keeps_the_heading_and_the_letters(run, write):
+    saved = write(json.dumps(result_to_dict(replace(CODED, title="Owls\n[rules]"))))
+    assert run("convert", saved, "--to", "grid").out.splitlines() == [
+        *("# title: Owls [rules]", "# author: after A. Setter", "..34", "34..", ".34.", "4..3"),
+        *("", "[rules]", "letters r1c2 r1c1"),
+    ]
+    assert run("convert", saved, "--to", "line").out == f"{CODED.puzzle}\n"
+
+
+@pytest.mark.parametrize("cells", [(0,), (0, 1, 2, 3), (0, 5, 10, 15, 3, 6, 9, 12), range(13)])
+def test_lettered_cells_never_become_clues(cells):
+    rule = "letters " + " ".join(f"r{cell // 4 + 1}c{cell % 4 + 1}" for cell in cells)
+    grids = brute.solutions(Board(4, "." * 16))
+    best = 0
+    for a, b in combinations(grids, 2):
+        if (distance := brute.distance(a, b)) > best:
+            clues = [cell for cell in range(16) if a[cell] == b[cell] and cell not in cells]
+            if sum(all(grid[cell] == a[cell] for cell in clues) for grid in grids) == 2:
+                best = distance
+    result = solve(Board(4, "." * 16, [rule]), Settings(seed=1, workers=1))
+    assert (result.status, result.differing or 0) == ("optimal" if best else "infeasible", best)
+    assert not best or {result.puzzle[cell] for cell in cells} == {"."}
+
+
+def test_a_large_link_has_letters_and_a_key_and_reads_back():
+    board = Board(12, "9AC" + "." * 141, ["only r2c1 1 11"])
+    document, notices = opened(board), []
+    assert [cell["value"] for cell in document["grid"][0][:3]] == [9, "A", "C"]
+    assert document["grid"][1][0]["centerPencilMarks"] == [1, "B"]
+    assert "A = 10, B = 11, C = 12." in document["ruleset"]
+    assert (list(read_boards(link(board), notify=notices.append)), notices) == ([board], [])
+    assert json.loads(fpuzzles_json(board))["grid"][0][2]["value"] == 12
+
+
+def test_a_region_in_pieces_is_named_and_read_back():
+    board, notices = Board(4, "." * 16, ["regions abab cdcd baba dcdc"]), []
+    assert "r1c1 r1c3 r3c2 r3c4;" in opened(board)["ruleset"]
+    assert (list(read_boards(link(board), notify=notices.append)), notices) == ([board], [])
+
+
 def test_a_form_without_a_heading_refuses_one(run):
-    ran = run("convert", "." * 16, "--to", "grid", "--title", "New")
+    ran = run("convert", "." * 16, "--to", "line", "--title", "New")
     assert ran.status == 2 and "no place for a title" in ran.err
 
 
@@ -171,9 +220,8 @@ def test_a_prime_size_gets_no_walls_around_its_rows():
     [
         ("." * 16, "must be of type Result or Board"),
         (Result(name="", board="." * 16, status="unknown"), "no puzzle"),
-        (replace(FAIR, fork="r5c1"), "the fork"),
-        (replace(FAIR, fork="r1c3"), "the fork"),
-        (replace(FAIR, logic=None), "no level"),
+        (replace(FAIR, fork="r1c4"), "no fair fork"),
+        (replace(FAIR, logic=None), "come together"),
     ],
 )
 def test_what_cannot_be_linked_is_refused(thing, message):

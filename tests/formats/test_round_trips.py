@@ -8,6 +8,7 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import SIZES, SYMBOLS
 from twinsudoku.core.board import Board
 from twinsudoku.formats import board_text, parse_board, read_boards
+from twinsudoku.formats.handout import Handout
 from twinsudoku.formats.writer import FORMS
 from twinsudoku.rules import compile_rules
 from twinsudoku.rules.layout import default_box_height
@@ -49,7 +50,7 @@ def is_held(rule, board, form):
         return form == "grid"
     partition = [each for each in board.rules if each.name in ("boxes", "regions")]
     try:
-        list(FORMS["fpuzzles"]([Board(board.size, board.givens, [*partition, rule])]))
+        list(FORMS["fpuzzles"]([Handout(Board(board.size, board.givens, [*partition, rule]))]))
     except InputError as error:
         assert f"the rule {rule.name}" in str(error)
         return False
@@ -60,7 +61,7 @@ def written(board, form):
     """Return the board in the form, without the rules that the form cannot hold."""
     kept = [rule for rule in board.rules if is_held(rule, board, form)]
     board = Board(board.size, board.givens, kept)
-    return board, "\n".join(FORMS[form]([board]))
+    return board, "\n".join(FORMS[form]([Handout(board)]))
 
 
 @seeded(25)

@@ -3,6 +3,7 @@ import pytest
 from twinsudoku.base.grid import SYMBOLS, common_clues, differing_cells
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
+from twinsudoku.present.solved import Solved
 from twinsudoku.rules.layout import default_box_height
 
 
@@ -39,3 +40,8 @@ def result_for():
         return Result(**fields | changes)
 
     return make
+
+
+@pytest.fixture
+def solved(result_for):
+    return lambda board, **changes: Solved.fresh(board, result_for(board, **changes))

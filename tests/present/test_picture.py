@@ -1,4 +1,3 @@
-import os
 import re
 import subprocess
 import sys
@@ -10,13 +9,13 @@ import pytest
 from matplotlib.image import imread
 
 from rules.examples import EXAMPLES
-from twinsudoku.base.errors import InputError
 from twinsudoku.core.board import Board
 from twinsudoku.formats import parse_board
 from twinsudoku.present.canvas import paint
-from twinsudoku.present.picture import check_picture_path, picture_svg, save_picture
+from twinsudoku.present.picture import picture_bytes
 from twinsudoku.present.shapes import Area, Disc, Label, Layer, Placed, Sheet, Stroke
 from twinsudoku.present.sheet import lay_out
+from twinsudoku.present.solved import Solved
 
 SMALL = Board(4, "." * 16)
 
@@ -64,6 +63,7 @@ DRAWN = [
 STATED = {
     "boxes none": "There are no boxes.",
     "regions aaaaaa bbbbbb cccccc dddddd eeeeee ......": "lie in no region: r6c1 r6c2",
+    "regions aaabbb aaabbb cccddd cccddd eeefff fffeee": "apart: r5c1 r5c2 r5c3 r6c4",
     "disjoint": "same place in their boxes",
     "antiknight": "knight's move",
     "antiking": "king's move",
@@ -116,15 +116,17 @@ def prose(sheet):
 @pytest.mark.parametrize("line", EXAMPLES)
 def test_no_rule_is_missing_from_the_key(result_for, line):
     plain, board = board_with(""), board_with(line)
-    before, after = (prose(lay_out(each, result_for(plain))) for each in (plain, board))
+    before, after = (
+        prose(lay_out(Solved.fresh(each, result_for(plain)))) for each in (plain, board)
+    )
     assert after != before or line == "boxes 3x2"  # its walls say it all
 
 
-def test_no_two_rules_look_alike_even_without_colour(result_for):
+def test_no_two_rules_look_alike_even_without_colour(solved):
     looks = set()
     for rules in ["", *DRAWN]:
         board = board_with(rules)
-        sheet = lay_out(board, result_for(board_with("")))
+        sheet = lay_out(solved(board))
         looks.add(frozenset(_in_grey(shape) for shape in grids(sheet)[0]))
         assert not re.search("r[1-6]c", prose(sheet)), rules
     assert len(looks) == len(DRAWN) + 1
@@ -135,31 +137,31 @@ def _in_grey(shape):
 
 
 @pytest.mark.parametrize(("rules", "words"), STATED.items())
-def test_what_cannot_be_drawn_is_stated(result_for, rules, words):
+def test_what_cannot_be_drawn_is_stated(solved, rules, words):
     board = board_with(rules)
-    assert words in prose(lay_out(board, result_for(board)))
+    assert words in prose(lay_out(solved(board)))
 
 
-def test_marks_stand_where_their_cells_are(result_for):
+def test_marks_stand_where_their_cells_are(solved):
     board = board_with("white r2c3 r3c3\nthermo r5c2 r5c1")
-    puzzle = grids(lay_out(board, result_for(board)))[0]
+    puzzle = grids(lay_out(solved(board)))[0]
     assert (2.5, 2) in [shape.centre for shape in puzzle if isinstance(shape, Disc)]
     (sign,) = [shape for shape in puzzle if isinstance(shape, Stroke) and len(shape.points) == 3]
     top, tip, _ = sign.points
     assert tip[0] > 1 > top[0] and tip[1] == 4.5  # it points at r5c2, the smaller
 
 
-def test_a_cage_is_tied_where_its_cells_meet_only_at_a_corner(result_for):
+def test_a_cage_is_tied_where_its_cells_meet_only_at_a_corner(solved):
     board = board_with("cage 9 r1c3 r2c2 r2c1 r3c1")
-    puzzle = grids(lay_out(board, result_for(board)))[0]
+    puzzle = grids(lay_out(solved(board)))[0]
     (tie,) = [each for each in puzzle if type(each) is Stroke and each.layer == Layer.EDGE_MARKS]
     assert [sum(each) / 2 for each in zip(*tie.points, strict=True)] == pytest.approx([2, 1])
 
 
-def test_of_lines_that_run_together_the_narrower_lies_on_top(result_for):
+def test_of_lines_that_run_together_the_narrower_lies_on_top(solved):
     names = ("between", "zipper", "thermo", "renban", "whisper", "entropic")
     board = board_with("\n".join(f"{name} r1c1 r1c2 r1c3" for name in names))
-    puzzle = grids(lay_out(board, result_for(board)))[0]
+    puzzle = grids(lay_out(solved(board)))[0]
     lines = [each for each in puzzle if type(each) is Stroke and (1.5, 0.5) in each.points]
     widths = [line.width for line in sorted(lines, key=lambda line: line.layer)]
     assert len(widths) == len(names) and widths == sorted(widths, reverse=True)
@@ -167,7 +169,7 @@ def test_of_lines_that_run_together_the_narrower_lies_on_top(result_for):
 
 def test_just_the_differing_cells_are_shaded(result_for):
     result = result_for(SMALL)
-    puzzle, *solutions = grids(lay_out(SMALL, result))
+    puzzle, *solutions = grids(lay_out(Solved.fresh(SMALL, result)))
     assert not any(isinstance(shape, Area) for shape in puzzle)
     for shapes, grid in zip(solutions, (result.first, result.second), strict=True):
         corners = [shape.points[0] for shape in shapes if isinstance(shape, Area)]
@@ -175,9 +177,9 @@ def test_just_the_differing_cells_are_shaded(result_for):
         assert "".join(shape.text for shape in shapes[1:] if isinstance(shape, Label)) == grid
 
 
-def test_the_boards_alphabet_is_used_and_explained(result_for):
+def test_the_boards_alphabet_is_used_and_explained(solved):
     board = replace(parse_board(f"{'.' * 256}\n[rules]\nodd r1c1"), alphabet=".0123456789ABCDEF")
-    sheet = lay_out(board, result_for(board))
+    sheet = lay_out(solved(board))
     symbols = {shape.text for shape in grids(sheet)[1][1:] if isinstance(shape, Label)}
     assert symbols == set("0123456789ABCDEF")
     assert "0123456789ABCDEF count as 1 to 16" in prose(sheet)
@@ -185,28 +187,27 @@ def test_the_boards_alphabet_is_used_and_explained(result_for):
 
 def test_a_result_without_a_pair_shows_the_board_and_the_reason(result_for):
     board = Board(4, "11" + "." * 14)
-    sheet = lay_out(board, result_for(board, status="infeasible", reason="r1c1 and r1c2 clash"))
+    sheet = lay_out(
+        Solved.fresh(board, result_for(board, status="infeasible", reason="r1c1 and r1c2 clash"))
+    )
     (shapes,) = [shapes for shapes, *_ in sheet.parts if len(shapes) > 1]
     assert [shape.text for shape in shapes if isinstance(shape, Label)] == ["Board", "1", "1"]
     assert "r1c1 and r1c2 clash" in prose(sheet)
 
 
 @pytest.mark.parametrize(
-    ("name", "start"), [("a.svg", b"<?xml"), ("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF")]
+    ("kind", "start"), [("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")]
 )
-def test_each_format_is_written_the_same_every_time(tmp_path, result_for, name, start):
-    path = tmp_path / name
-    save_picture(SMALL, result_for(SMALL), path)
-    written = path.read_bytes()
-    save_picture(SMALL, result_for(SMALL), path)
-    assert written.startswith(start) and written == path.read_bytes()
+def test_each_format_is_drawn_the_same_every_time(result_for, kind, start):
+    one, other = (picture_bytes(SMALL, result_for(SMALL), kind) for _ in range(2))
+    assert one.startswith(start) and one == other
 
 
 def test_every_drawing_is_painted_within_the_margins(tmp_path, result_for):
     table = " ".join(f"{a}-{b}" for a in range(1, 7) for b in range(1, 7))
     rules = [*DRAWN[1:], "xsum 9 right 6", "room 1 top 1", f"allow r1c1 r6c6 {table}"]
     board = replace(board_with("\n".join(rules)), title="A RATHER LONG TITLE " * 30)
-    save_picture(board, result_for(board), tmp_path / "all.png")
+    (tmp_path / "all.png").write_bytes(picture_bytes(board, result_for(board), "png"))
     pixels = imread(tmp_path / "all.png")
     assert pixels.min() < 0.2
     assert all(edge.min() == 1 for edge in (pixels[:9], pixels[-9:], pixels[:, :9], pixels[:, -9:]))
@@ -215,41 +216,22 @@ def test_every_drawing_is_painted_within_the_margins(tmp_path, result_for):
 @pytest.mark.filterwarnings("error")
 def test_a_title_is_only_text(result_for, caplog):
     board = replace(SMALL, title="$\\broken{$ --><script>&\x00 스도쿠")
-    svg = ElementTree.fromstring(picture_svg(board, result_for(board)))
+    svg = ElementTree.fromstring(picture_bytes(board, result_for(board), "svg"))
     assert not [element for element in svg.iter() if "script" in element.tag]
     assert not caplog.records
 
 
 def test_the_callers_matplotlib_settings_neither_matter_nor_change(result_for):
-    expected = picture_svg(SMALL, result_for(SMALL))
+    expected = picture_bytes(SMALL, result_for(SMALL), "svg")
     with matplotlib.rc_context({"text.usetex": True, "savefig.facecolor": "black"}):
         before = matplotlib.rcParams.copy()
-        assert picture_svg(SMALL, result_for(SMALL)) == expected
+        assert picture_bytes(SMALL, result_for(SMALL), "svg") == expected
         assert all(matplotlib.rcParams[key] == before[key] for key in before if key != "backend")
 
 
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [("a.jpg", "must end in .svg"), ("missing/a.svg", "no folder"), ("taken.svg", "is a folder")],
-)
-def test_a_bad_path_is_refused(tmp_path, name, message):
-    (tmp_path / "taken.svg").mkdir()
-    with pytest.raises(InputError, match=message):
-        check_picture_path(tmp_path / name)
-
-
-def test_a_folder_that_cannot_be_written_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(os, "access", lambda *_: False)  # permissions do not bind root
-    with pytest.raises(InputError, match="cannot be written"):
-        check_picture_path(tmp_path / "a.svg")
-
-
-def test_checking_a_path_loads_no_matplotlib(tmp_path):
-    script = (
-        "import pathlib, sys; from twinsudoku.present.picture import check_picture_path; "
-        "check_picture_path(pathlib.Path('a.svg')); print('matplotlib' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b"False"
+def test_planning_pictures_loads_no_matplotlib():
+    script = "import sys, twinsudoku.cli.solve; print('matplotlib' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"False"
 
 
 def test_a_hebrew_title_runs_from_right_to_left():

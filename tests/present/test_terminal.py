@@ -46,6 +46,7 @@ def test_a_result_in_full(shown):
         "│ 4 . │ . 3 │  │ 4 1*│ 2*3 │   │ 4 2*│ 1*3 │",
         "└─────┴─────┘  └─────┴─────┘   └─────┴─────┘",
         "* marks the cells that differ.",
+        "Added: r1c3=3 r1c4=4 r2c1=3 r2c2=4 r3c2=3 r3c3=4 r4c1=4 r4c4=3.",
         "",
         "This puzzle has exactly two solutions. Find both.",
         "8 of 16 cells differ: not proved best.",
@@ -99,17 +100,30 @@ def test_the_boards_alphabet_is_used(shown):
         ({"minimal": False}, "cut short"),
         ({"keep_givens": True}, "givens kept; minimal: no other can go"),
         ({"givens": "first"}, "Only the first solution"),
-        ({"status": "infeasible", "reason": "r1c1 and r1c2 clash"}, "exists: r1c1 and r1c2 clash."),
-        ({"status": "unknown", "reason": "out of time"}, "but none was found: out of time."),
-        ({"status": "infeasible", "reason": "no solution: x"}, "\nThe board has no solution: x."),
         (
-            {"status": "unknown", "reason": "it ended before a twin pair was found; one may exist"},
-            "\nIt ended before a twin pair was found; one may exist.",
+            {"status": "infeasible", "reason": "r1c1 and r1c2 clash"},
+            "exists (r1c1 and r1c2 clash).",
         ),
+        ({"status": "unknown", "reason": "out of time"}, "but none was found (out of time)."),
     ],
 )
 def test_the_summary_says_how_it_ended(shown, changes, sentence):
     assert sentence in shown(SMALL, **changes)
+
+
+def test_only_the_digits_that_changed_are_listed(shown):
+    text = shown(Board(4, "1.3434...34.4..."))
+    assert "\nAdded: r4c4=3.\nRemoved: r1c1=1.\n" in text
+
+
+def test_the_boards_setter_is_credited_as_its_source(shown):
+    assert shown(Board(4, "." * 16, author="A. Setter")).splitlines()[1] == "after A. Setter"
+
+
+def test_a_region_in_pieces_is_named(shown):
+    text = shown(Board(4, "." * 16, ["regions aabb aabb ccdd dcdc"]))
+    assert "lie apart: r3c1 r3c2 r4c2 r4c4;" in " ".join(text.split())
+    assert "apart" not in shown(JIGSAW)
 
 
 def test_the_fork_is_marked_and_explained(shown):

@@ -29,7 +29,8 @@ def test_a_rule_has_all_its_parts(name):
         assert rule.line(SIZE) == line.lower()
         assert board_key(parse_board(board_text(board))) == board_key(board)
         assert isinstance(rule.holds(Filled(layout, GRID)), bool)
-        assert compile_rules(SIZE, board.rules) != compile_rules(SIZE, ())
+        binds = compile_rules(SIZE, board.rules) != compile_rules(SIZE, ())
+        assert binds == (name != "letters")  # which only says where no clue may stand
         _check_sentences(rule, layout)
         _check_fpuzzles(rule, board)
 

@@ -7,7 +7,8 @@ from strategies import constraints_of, empty_board, make_rule
 from twinsudoku import Board, Result, Settings, solve, solving
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, differing_cells, filled_cells, with_cell
-from twinsudoku.formats import board_text, sudokupad_link
+from twinsudoku.formats import board_text
+from twinsudoku.formats.fpuzzles_out import sudokupad_link
 from twinsudoku.rules.builders import links
 from twinsudoku.rules.compiler import compile_layout
 from twinsudoku.rules.pairs import V

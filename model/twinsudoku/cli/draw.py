@@ -4,10 +4,11 @@ import argparse
 from pathlib import Path
 
 from twinsudoku.base.errors import InputError
-from twinsudoku.cli.console import Exit, notify
+from twinsudoku.base.files import Saver
+from twinsudoku.cli.console import Exit, give_notice, notify
 from twinsudoku.formats.results import read_results
 from twinsudoku.present.picture import PAPERS
-from twinsudoku.present.publishing import Press
+from twinsudoku.present.publishing import DrawJob
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,14 +33,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    def tell(notice: str) -> None:
-        notify(f"notice: {notice}")
-
-    press = Press(args.out, args.puzzle_only, args.title, args.author, args.paper, tell)
+    job = DrawJob(args.out, args.puzzle_only, args.title, args.author, args.paper, give_notice)
     source = "standard input" if args.file == "-" else args.file
     results = {f"{source}, line {line}": result for line, result, _ in read_results(args.file)}
     if not results:
         raise InputError(f"{source}: no result found")
-    for path in press.run(results):
+    from twinsudoku.jit.announcing import announcing_compilation
+
+    with announcing_compilation(notify):
+        paths = job.run(results, Saver([args.file]))
+    for path in paths:
         print(path)
     return Exit.ANSWERED

@@ -4,19 +4,29 @@ import argparse
 import json
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, count, islice
+from itertools import chain, count
 from pathlib import Path
 
 from twinsudoku.base.errors import InputError
+from twinsudoku.base.files import Saver
 from twinsudoku.base.interrupts import deferring_interrupt
-from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, starting_up
+from twinsudoku.cli.console import (
+    Exit,
+    add_board_arguments,
+    boards_from,
+    give_notice,
+    notify,
+    starting_up,
+)
 from twinsudoku.cli.options import add_settings, read_settings
 from twinsudoku.core.board import Board
 from twinsudoku.core.question import Design, puzzle_rules
 from twinsudoku.core.result import Progress, Result
 from twinsudoku.core.settings import Settings
+from twinsudoku.formats.handout import Handout
+from twinsudoku.present.picture import PictureFiles
+from twinsudoku.present.solved import Solved, blaming
 from twinsudoku.present.wording import notices
 
 
@@ -30,36 +40,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from twinsudoku.present.picture import check_picture_path, save_picture
-
     settings = read_settings(args)
+    boards, pictures = boards_from(args), None
     if args.picture:
-        check_picture_path(Path(args.picture))
-    boards = boards_from(args)
-    ahead = list(islice(boards, 2))  # the pictures of a list are numbered
-
-    with _blaming(ahead[0]):
-        Design(ahead[0], settings)  # flags that cannot be met are refused before the slow start
+        listed = list(boards)  # so that every file's name is known before the work
+        boards, most = iter(listed), len(listed) * settings.puzzles
+        saver = Saver([args.file, args.config, args.pattern])
+        pictures = PictureFiles(Path(args.picture), most > 1, saver)
+        for place in range(1, most + 1):
+            pictures.check(place)
+    with blaming((first := next(boards)).name):
+        Design(first, settings)  # flags that cannot be met are refused before the slow start
     with starting_up():
         from twinsudoku.solving import prepare
 
         prepare(settings, notify)
     status, places = Exit.ANSWERED, count(1)
-    for board in chain(ahead, boards):
+    for board in chain([first], boards):
         if args.link:  # a rule that no link can hold is refused before the work
-            _link(replace(board, rules=puzzle_rules(board)))
+            _link(Handout(replace(board, rules=puzzle_rules(board))))
         with deferring_interrupt() as stop:
             for result, place in zip(_results(board, settings, stop), places, strict=False):
                 _print(board, result, args, is_first=place == 1)
                 for notice in notices(board, result):
-                    notify(f"notice: {board.name}: {notice}")
-                if args.picture:
-                    path = Path(args.picture)
-                    numbered = path.with_stem(f"{path.stem}-{place}")
-                    is_list = len(ahead) > 1 or settings.puzzles > 1
-                    save_picture(board, result, numbered if is_list else path)
+                    give_notice(f"{board.name}: {notice}")
                 if result.puzzle is None:
-                    status = Exit.UNANSWERED
+                    status = max(status, Exit.UNANSWERED)
+                try:
+                    if pictures:
+                        pictures.save(place, Solved.fresh(board, result))
+                except InputError as error:  # the other boards are still worth solving
+                    notify(f"error: {error}")
+                    status = Exit.BAD_INPUT
     return status
 
 
@@ -71,11 +83,11 @@ def _results(board: Board, settings: Settings, stop: threading.Event) -> Iterato
     def report(progress: Progress | float) -> None:
         show(progress)
 
-    with _blaming(board):
+    with blaming(board.name):
         results = solve_many(board, settings, on_progress=report, on_scan=report, stop=stop)
     for done in range(settings.puzzles):
         which = f", puzzle {done + 1} of {settings.puzzles}" if settings.puzzles > 1 else ""
-        with progress_line(board.name + which) as show, _blaming(board):
+        with progress_line(board.name + which) as show, blaming(board.name):
             result = next(results, None)
         if result is None:
             notify(
@@ -89,11 +101,10 @@ def _results(board: Board, settings: Settings, stop: threading.Event) -> Iterato
 
 
 def _print(board: Board, result: Result, args: argparse.Namespace, *, is_first: bool) -> None:
-    from twinsudoku.formats.handout import handed_out
     from twinsudoku.formats.results import result_to_dict
     from twinsudoku.present.terminal import show_result
 
-    link = _link(handed_out(board, result)) if args.link and result.puzzle else None
+    link = _link(Handout.of(board, result)) if args.link and result.puzzle else None
     if args.json:
         fields = result_to_dict(result) | ({"link": link} if args.link else {})
         print(json.dumps(fields), flush=True)
@@ -105,18 +116,8 @@ def _print(board: Board, result: Result, args: argparse.Namespace, *, is_first: 
         print(link, flush=True)
 
 
-def _link(puzzle: Board) -> str:
-    from twinsudoku.formats import sudokupad_link
+def _link(handout: Handout) -> str:
+    from twinsudoku.formats.fpuzzles_out import sudokupad_link
 
-    try:
-        return sudokupad_link(puzzle)
-    except InputError as error:
-        raise InputError(f"--link: {error}") from None
-
-
-@contextmanager
-def _blaming(board: Board) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{board.name}: {error}") from None
+    with blaming("--link"):
+        return sudokupad_link(handout)

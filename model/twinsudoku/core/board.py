@@ -3,31 +3,14 @@
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import SIZES, SYMBOLS, cell_name
 from twinsudoku.rules import Rule, parse_rule
 from twinsudoku.rules.syntax import words_of
 
-__all__ = ["Board", "BoardRun", "Fork", "Rule", "Twins"]
-
-
-class Fork(NamedTuple):
-    cell: int
-    digits: tuple[int, ...]
-    """Its two candidates, the lower first. Empty where they are part of a code."""
-    level: Literal["singles", "basic"]
-
-
-class Twins(NamedTuple):
-    """The claim that these givens and rules have exactly two solutions, and how to find them."""
-
-    givens: str
-    rules: tuple[Rule, ...]
-    fork: Fork | None
-    needs_guessing: bool
-    """Whether it is known that there is no fair fork."""
+__all__ = ["Board", "BoardRun", "Rule"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +30,6 @@ class Board:
     alphabet: str = field(default=SYMBOLS, compare=False)
     """The symbols to draw with, indexed like `SYMBOLS`."""
     author: str = field(default="", compare=False)
-    lettered: tuple[int, ...] = field(default=(), compare=False)
-    """The cells, in order, in which each solution spells a code."""
-    twins: Twins | None = field(default=None, compare=False, repr=False)
-    """Set in a finished puzzle. A copy with other givens or rules loses it."""
 
     def __post_init__(self) -> None:
         if type(self.size) is not int or self.size not in SIZES:
@@ -69,8 +48,6 @@ class Board:
                 raise InputError(f"{name} must be text, not {type(text).__name__}")
         if len(self.alphabet) <= self.size:
             raise InputError(f"the alphabet needs a blank and then {self.size} symbols")
-        if self.twins and (self.twins.givens, self.twins.rules) != (self.givens, self.rules):
-            object.__setattr__(self, "twins", None)
 
 
 class BoardRun(NamedTuple):

@@ -1,7 +1,6 @@
 """Boards and results as text, in and out. docs/text.md and formats.md describe the forms."""
 
 from twinsudoku.formats.canonical import board_text, parse_board
-from twinsudoku.formats.links import sudokupad_link
 from twinsudoku.formats.reader import read_boards
 
-__all__ = ["board_text", "parse_board", "read_boards", "sudokupad_link"]
+__all__ = ["board_text", "parse_board", "read_boards"]

@@ -6,12 +6,13 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
 from twinsudoku.formats.canonical import parse_board
-from twinsudoku.formats.fpuzzles_in import board_from_fpuzzles
-from twinsudoku.formats.handout import handed_out
+from twinsudoku.formats.fpuzzles_in import read_fpuzzles
+from twinsudoku.formats.handout import players_puzzle
 from twinsudoku.formats.links import is_link, link_json
-from twinsudoku.formats.maker import board_from_maker
+from twinsudoku.formats.maker import read_maker
 from twinsudoku.formats.results import result_from_dict
 from twinsudoku.formats.source import load_json
+from twinsudoku.formats.stored_solution import settled
 
 
 def is_document(value: object) -> bool:
@@ -38,11 +39,15 @@ def board_in_link(link: str) -> Board:
 def board_from_document(document: object, notify: Callable[[str], None], as_read: bool) -> Board:
     if not isinstance(document, dict):
         raise InputError("this JSON is no board of f-puzzles or Sudoku Maker: it is no object")
-    if "grid" not in document and "status" in document:
-        return saved_puzzle(result_from_dict(document))
-    if "grid" not in document and is_document(document):
-        return board_from_maker(document, notify)
-    return board_from_fpuzzles(document, notify)
+    if result := result_in(document):
+        return saved_puzzle(result)
+    read = read_maker if "grid" not in document and is_document(document) else read_fpuzzles
+    return settled(read(document, notify), notify, as_read=as_read)
+
+
+def result_in(document: object) -> Result | None:
+    is_result = isinstance(document, dict) and "grid" not in document and "status" in document
+    return result_from_dict(document) if is_result else None
 
 
 def has_no_puzzle(value: object) -> bool:
@@ -51,4 +56,4 @@ def has_no_puzzle(value: object) -> bool:
 
 
 def saved_puzzle(result: Result) -> Board:
-    return handed_out(parse_board(result.board), result)
+    return players_puzzle(parse_board(result.board), result)

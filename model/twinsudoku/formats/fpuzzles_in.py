@@ -2,39 +2,58 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import BLANK, SIZES, SYMBOLS, cell_name
-from twinsudoku.base.json_values import as_list, as_number, brief
+from twinsudoku.base.json_values import as_list, as_number, as_objects, brief
 from twinsudoku.core.board import Board
-from twinsudoku.formats.fpuzzles_out import ruleset
-from twinsudoku.formats.handout import twins_in
-from twinsudoku.formats.leftovers import DRAWINGS, ENTRIES, MARKS, PROSE, heading, says_more
-from twinsudoku.formats.pad import CODE, FORK, TIE, depicted, drawings
+from twinsudoku.formats.handout import Handout, every_handout
+from twinsudoku.formats.leftovers import (
+    ENTRIES,
+    FOG,
+    MARKS,
+    Reading,
+    entries,
+    has_loose_entries,
+    heading,
+    says_more,
+)
+from twinsudoku.formats.pad import (
+    FORK,
+    TIE,
+    depicted,
+    drawings,
+    key_to_letters,
+    rules_in_words,
+    typed,
+)
 from twinsudoku.rules import KINDS, Rule, layout_of
-from twinsudoku.rules.across import LETTERS
-from twinsudoku.rules.fpuzzles import Document, Export, Import, Item
+from twinsudoku.rules.across import Letters
+from twinsudoku.rules.fpuzzles import Document, Export, Import
 from twinsudoku.rules.layout import Layout
 from twinsudoku.rules.sums import RootCage
 
 Notify = Callable[[str], None]
 
 _DRAWINGS = ("line", "circle", "rectangle", "text", "cage")
+_FOG = ("fogofwar", "foglight", "triggereffect")
 _NO_RULES = {
     *("size", "grid", "title", "author", "ruleset", "solution", "successMessage", "metadata"),
     *("disabledlogic", "truecandidatesoptions", "highlightConflicts"),
-    *("fogofwar", "foglight", "triggereffect", *_DRAWINGS),
+    *_FOG,
+    *_DRAWINGS,
 }
 _COLOURS = ("c", "cArray")
 _MARKS = ("centerPencilMarks", "cornerPencilMarks")
 _NO_RULES_IN_CELL = {"value", "given", "highlight", "highlightArray", *_COLOURS, *_MARKS}
-_CAGE_WITH_TEXT = re.compile(r"([^: ]+):\s*(.+)|FOW|FOGLIGHT", re.DOTALL)
+_METADATA = re.compile(r"([a-z]+): (.+)", re.DOTALL)
+_METADATA_READ = ("title", "author", "rules", "solution", "antiknight", "antiking", "norowcol")
+_LAMPS = ("FOW", "FOGLIGHT")
 _OLD_TAGS = {"isNewConstraint", "isLLConstraint"}
-_PLAIN_OPENING = "Normal sudoku rules apply."
+_PLAIN = "Normal sudoku rules apply."
 
 
-def board_from_fpuzzles(document: Document, notify: Notify) -> Board:
+def read_fpuzzles(document: Document, notify: Notify) -> Reading:
     if "grid" not in document:
         raise InputError('this JSON is no f-puzzles board: it has no "grid"')
     document = _with_metadata(document)
@@ -45,57 +64,67 @@ def board_from_fpuzzles(document: Document, notify: Notify) -> Board:
     except InputError as error:
         raise InputError(f"{source.reading}: {error}") from None
     _refuse_other_rules(document, cells, source)
-    givens = "".join(_given(cell, fields, size, notify) for cell, fields in enumerate(cells))
-    title, author = heading(document.get("title")), heading(document.get("author"))
-    board = Board(
-        size, givens, rules, title=title, author=author, lettered=_lettered(document, size)
-    )
-    if says_more(prose := str(document["ruleset"] or "")):
-        if explained := _explained(board, prose):
-            board = explained
-        else:
-            notify(PROSE)
+    givens = "".join(_given(cell, fields, size) for cell, fields in enumerate(cells))
+    title, author = heading(document["title"]), heading(document["author"])
+    board = Board(size, givens, rules, title=title, author=author)
     for notice in _left_out(document, cells, board):
         notify(notice)
-    return board
+    has_colours = any(cell.get(key) for cell in cells for key in _COLOURS)
+    return Reading(
+        board,
+        has_prose=bool(document["ruleset"]) and not handout_in(document, board),
+        has_drawings=has_colours or _has_stray_drawing(document, layout_of(size, rules)),
+        solution=_solution(document["solution"], cells),
+    )
 
 
-def _lettered(document: Document, size: int) -> tuple[int, ...]:
-    cells: dict[int, None] = {}
-    for text in texts if isinstance(texts := document.get("text"), list) else ():
-        match text:
-            case {"fromConstraint": tag, "cells": [name, *_]} if tag == CODE:
-                cells[Item({"cell": name}, size).cell()] = None
-    return tuple(cells)[: len(LETTERS)]
-
-
-def _explained(board: Board, prose: str) -> Board | None:
-    """Return the board with its instructions, if the prose says only what we would say of it."""
-    if not prose.startswith(("Normal sudoku rules apply", "Each row and column")):
-        return None
-    board = replace(board, twins=twins_in(prose, board))
-    ours = f"{_PLAIN_OPENING} {ruleset(board, depicted(board))}"
-    return board if _sentences(prose) <= _sentences(ours) else None
+def handout_in(document: Document, board: Board) -> Handout | None:
+    """Return the handout that we would write with this document's prose, if there is one."""
+    document = _with_metadata(document)
+    if prose := document["ruleset"]:
+        rules = rules_in_words(depicted(board))
+        told = _sentences([prose]) - _sentences([*rules, key_to_letters(board.size), _PLAIN])
+        starred = Import(document, [], board.size, lambda _: None).tagged_cells(FORK)
+        for handout in every_handout(board, starred):
+            if told == _sentences(handout.instructions()):
+                return handout
+    return None
 
 
 def _with_metadata(document: Document) -> Document:
-    """SudokuPad also takes texts and two rules from `metadata`, and from cages that hold text."""
+    """SudokuPad also takes texts and three rules from `metadata`, and from cages that hold text."""
     stored = document.get("metadata")
-    metadata = dict(stored) if isinstance(stored, dict) else {}
-    for cage in as_list(document.get("cage"), "cage"):
-        if (text := _text_in(cage)) and text[1]:
-            metadata.setdefault(text[1], text[2])
-    on = {key for key, value in metadata.items() if value is True or value == "true"}
+    pairs = list(stored.items()) if isinstance(stored, dict) else []
+    pairs += filter(None, map(_metadata_in, as_list(document.get("cage"), "cage")))
+    metadata = dict(reversed(pairs))
+    on = {key for key, value in pairs if value is True or value == "true"}
     if "norowcol" in on:
         raise InputError("unsupported f-puzzles rule: 'norowcol', which lets rows repeat digits")
     found: Document = dict.fromkeys(on & {"antiknight", "antiking"}, True)
-    for key, name in (("title", "title"), ("author", "author"), ("ruleset", "rules")):
-        found[key] = document.get(key) or metadata.get(name)
+    found |= {key: document.get(key) or metadata.get(key) for key in ("title", "author")}
+    found["solution"] = metadata.get("solution") or document.get("solution")
+    # Some player sees each of these texts.
+    texts = [document.get("ruleset"), *(value for key, value in pairs if key == "rules")]
+    lines = (line for text in texts for line in (text if isinstance(text, list) else [text]))
+    found["ruleset"] = "\n".join(dict.fromkeys(map(str, filter(says_more, lines))))
     return document | found
 
 
-def _text_in(cage: object) -> re.Match[str] | None:
-    return _CAGE_WITH_TEXT.fullmatch(str(cage.get("value"))) if isinstance(cage, dict) else None
+def _metadata_in(cage: object) -> tuple[str, str] | None:
+    """A cage with cells and some other label, such as `sum: 9`, is there to be seen."""
+    if not isinstance(cage, dict) or not (text := _METADATA.fullmatch(str(cage.get("value")))):
+        return None
+    is_read = text[1] in _METADATA_READ or text[1].startswith("msg")
+    return (text[1], text[2]) if is_read or not cage.get("cells") else None
+
+
+def _solution(stored: object, cells: list[Document]) -> list[object]:
+    if isinstance(stored, str | int):
+        text = str(stored).strip()
+        return [*(text.split(",") if "," in text else text)]
+    if rows := as_list(stored, "solution"):
+        return [value for row in rows for value in (row if isinstance(row, list) else [row])]
+    return entries(cells)
 
 
 def _grid(document: Document) -> tuple[list[Document], int]:
@@ -128,32 +157,35 @@ def _refuse_other_rules(document: Document, cells: list[Document], source: Impor
         raise InputError(f"unsupported f-puzzles rule: {names}")
 
 
-def _given(cell: int, fields: Document, size: int, notify: Notify) -> str:
-    if not fields.get("value"):
+def _given(cell: int, fields: Document, size: int) -> str:
+    value, name = fields.get("value"), cell_name(cell, size)
+    # Above 9, a board with a given 0 has other symbols than ours.
+    if not fields.get("given") or not (value or (value == 0 and size > 9)):
         return BLANK
-    if not fields.get("given"):
-        notify(ENTRIES)
-        return BLANK
-    name = cell_name(cell, size)
     if fields["given"] != 1:
         raise InputError(f"{name}: given must be true or false, not {brief(fields['given'])}")
-    return SYMBOLS[as_number(fields["value"], f"{name}: the value", range(1, size + 1))]
+    if value in [*SYMBOLS[10 : size + 1]]:
+        return str(value)
+    return SYMBOLS[as_number(value, f"{name}: the value", range(1, size + 1))]
 
 
 def _left_out(document: Document, cells: list[Document], board: Board) -> Iterator[str]:
-    size, rules = board.size, board.rules
-    has_colours = any(cell.get(key) for cell in cells for key in _COLOURS)
-    if has_colours or _has_stray_drawing(document, layout_of(size, rules)):
-        yield DRAWINGS
-    marks = ((cell.get(key), cell.get("givenPencilMarks")) for cell in cells for key in _MARKS)
-    if any(noted and noted != given for noted, given in marks):
-        yield MARKS
-    if {"disjoint", "regions"} <= {rule.name for rule in rules}:
+    if has_loose_entries(cells):
+        yield ENTRIES
+    for cell in cells:
+        given = cell.get("givenPencilMarks")
+        shown = (given, [*map(typed, as_list(given, "givenPencilMarks"))])
+        if any(cell.get(key) and cell[key] not in shown for key in _MARKS):
+            yield MARKS
+    labels = [cage.get("value") for cage in as_objects(document.get("cage"), "cage")]
+    if any(map(document.get, _FOG)) or any(label in _LAMPS for label in labels):
+        yield FOG
+    if {"disjoint", "regions"} <= {rule.name for rule in board.rules}:
         yield "disjointgroups was applied to the jigsaw regions, not to the usual boxes"
 
 
-def _sentences(prose: str) -> set[str]:
-    return set(re.split(r"(?<=\.)\s+", prose))
+def _sentences(texts: list[str]) -> set[str]:
+    return {sentence for text in texts for sentence in re.split(r"(?<=\.)\s+", text.strip())}
 
 
 def _has_stray_drawing(document: Document, layout: Layout) -> bool:
@@ -173,7 +205,7 @@ def _has_stray_drawing(document: Document, layout: Layout) -> bool:
         if not isinstance(drawing, dict) or not {"fromConstraint", *_OLD_TAGS} & drawing.keys():
             return False
         family = _family(drawing)
-        return family in (CODE, FORK, TIE) or all(
+        return family in (Letters.tag, FORK, TIE) or all(
             (family, name) in ours for name in _names(drawing)
         )
 
@@ -181,7 +213,9 @@ def _has_stray_drawing(document: Document, layout: Layout) -> bool:
         found = document.get(key) or []
         for drawing in found if isinstance(found, list) else [found]:
             holds_no_picture = key == "cage" and (
-                _text_in(drawing) or RootCage.root_in(str(drawing.get("value")))
+                _metadata_in(drawing)
+                or drawing.get("value") in _LAMPS
+                or RootCage.root_in(str(drawing.get("value")))
             )
             if not (holds_no_picture or is_ours(drawing)):
                 return True

@@ -1,42 +1,56 @@
-"""Writes a board as f-puzzles JSON."""
+"""Writes a handout as f-puzzles JSON, and as the SudokuPad link that holds such JSON."""
 
 import json
 
 from twinsudoku.base.grid import BLANK, SYMBOLS
 from twinsudoku.core.board import Board
-from twinsudoku.formats.handout import instructions
-from twinsudoku.formats.pad import annotations, cautions, depicted, drawings
-from twinsudoku.rules.depiction import Depiction, breadth
+from twinsudoku.formats import pad
+from twinsudoku.formats.handout import Handout
+from twinsudoku.formats.lz import pack
+from twinsudoku.rules import layout_of
+from twinsudoku.rules.depiction import breadth
 from twinsudoku.rules.fpuzzles import Export
 
 
-def fpuzzles_json(board: Board) -> str:
-    """Return one line of ASCII. It has no `solution`, since that key has room for only one."""
-    size, depiction = board.size, depicted(board)
-    out = Export(depiction.layout)
+def sudokupad_link(given: Handout | Board) -> str:
+    """A rule that a link cannot hold raises `InputError`."""
+    return f"https://sudokupad.app/fpuzzles{pack(fpuzzles_json(given, with_letters=True))}"
+
+
+def fpuzzles_json(given: Handout | Board, *, with_letters: bool = False) -> str:
+    """Return one line of ASCII. It has no `solution`, since that key has room for only one.
+
+    f-puzzles and the solvers that read it need numbers above 9, where SudokuPad needs letters.
+    """
+    handout = given if isinstance(given, Handout) else Handout(given)
+    board, size = handout.puzzle, handout.puzzle.size
+    depiction, out = pad.depicted(board), Export(layout_of(size, board.rules))
     for fields, symbol in zip(out.cells, board.givens, strict=True):
         if symbol != BLANK:
-            fields.update(value=SYMBOLS.index(symbol), given=True)
+            digit = SYMBOLS.index(symbol)
+            fields.update(value=pad.typed(digit) if with_letters else digit, given=True)
         if not out.layout.regions:  # or, at a prime size, each row gets the walls of a box
             fields["region"] = None
+    if handout.fork:
+        out.in_corner(handout.fork.cell, "\N{BLACK STAR}", pad.FORK, down=-1)
     for rule in board.rules:
         rule.export(out)
     for look in sorted(dict.fromkeys(depiction.looks), key=breadth, reverse=True):
-        for key, drawing in drawings(look, out):
+        for key, drawing in pad.drawings(look, out):
             out.add(key, **drawing)
-    for key, drawing in annotations(board, out):
-        out.add(key, **drawing)
-    texts = {"title": board.title, "author": board.author, "ruleset": ruleset(board, depiction)}
+    pad.add_ties(out)
+    rules = pad.rules_in_words(depiction)
+    if with_letters and size > 9:
+        rules.insert(1, pad.key_to_letters(size))
+        for fields in out.cells:
+            if "centerPencilMarks" in fields:
+                fields["centerPencilMarks"] = [*map(pad.typed, fields["centerPencilMarks"])]
+    # With no solution stored, SudokuPad would call any grid without a repeat correct.
+    message = "No digit repeats." + " The other rules were not checked." * bool(depiction.captions)
+    message += " Have you found both solutions?" * handout.has_two_solutions
+    out.keys["metadata"] = {"msgvalid": message}
+    prose = "\n\n".join("\n".join(part) for part in (rules, handout.instructions()) if part)
+    texts = {"title": board.title, "author": board.author, "ruleset": prose}
     grid = [out.cells[start : start + size] for start in range(0, size * size, size)]
     document = {"size": size} | {key: text for key, text in texts.items() if text} | {"grid": grid}
     return json.dumps(document | out.keys, separators=(",", ":"))
-
-
-def ruleset(board: Board, depiction: Depiction) -> str:
-    """Return the rules and the instructions in prose: a link does not draw every one of them."""
-    rules = [
-        depiction.basics(f"1 to {board.size}"),
-        *(caption.sentence for caption in depiction.captions),
-        *cautions(depiction),
-    ]
-    return "\n\n".join("\n".join(part) for part in (rules, instructions(board, None)) if part)

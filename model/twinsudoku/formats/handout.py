@@ -1,100 +1,119 @@
-"""A result as a player gets it: the puzzle, its credit and what to do, and no more."""
+"""What a player is given: the puzzle, its credit, and what to do. It holds no solution."""
 
-import re
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+from typing import NamedTuple, Self
 
 from twinsudoku.base.errors import InputError
-from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name
-from twinsudoku.base.json_values import brief
-from twinsudoku.core.board import Board, Fork, Twins
+from twinsudoku.base.grid import SYMBOLS, cell_name
+from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
+from twinsudoku.core.settings import Level
 from twinsudoku.formats.results import finished_puzzle
-from twinsudoku.rules.across import lettering
-from twinsudoku.rules.syntax import parse_place
+from twinsudoku.rules.across import LETTERS, Letters, coded_cells
+from twinsudoku.rules.syntax import parse_cell
 
-_TWO_SOLUTIONS = "This puzzle has exactly two solutions."
+_AFTER = "after "
 _NO_FORK = "Expect trial and error: no way was found with basic logic and one either-or choice."
-_STEPS = {
+_STEPS: dict[Level, str] = {
     "singles": "singles",
     "basic": "basic logic: singles, locked candidates, pairs and triples",
 }
-_FORK_SENTENCE = re.compile(
-    r"The starred cell, (r\d\d?c\d\d?) \(.{,20}?\), holds (?:(\d\d?) or (\d\d?))?"
-    r".{,60}?\sEither choice .{,50}? by (singles|basic)"
-)
 
 
-def handed_out(board: Board, result: Result) -> Board:
-    """Return the finished puzzle of a result for this board, knowing that it has two solutions."""
-    if result.puzzle is None:
-        raise InputError("this result has no puzzle")
-    puzzle = finished_puzzle(board, result)
-    fork = _fork(puzzle, result) if result.fork else None
-    return replace(
-        puzzle,
-        title=board.title or result.title,
-        author=board.author or result.author,
-        twins=Twins(puzzle.givens, puzzle.rules, fork, not fork and result.related is not None),
-    )
+class Fork(NamedTuple):
+    cell: int
+    digits: tuple[int, ...]
+    """Its two candidates, the lower first. Empty where they would give part of a code away."""
+    level: Level
 
 
-def credited(board: Board, title: str | None, author: str | None) -> Board:
-    """Give a board another heading. Its original setter is still named."""
-    if author and board.author and not author.endswith(f", after {board.author}"):
-        is_named = board.author == author or board.author.startswith(f"{author}, after ")
-        author = board.author if is_named else f"{author}, after {board.author}"
-    return replace(
-        board, title=board.title if title is None else title, author=author or board.author
-    )
+@dataclass(frozen=True)
+class Handout:
+    """With the defaults, the player is told only the rules."""
 
+    puzzle: Board
+    """Its title and author are the ones to print."""
+    has_two_solutions: bool = False
+    fork: Fork | None = None
+    needs_guessing: bool = False
 
-def _fork(puzzle: Board, result: Result) -> Fork:
-    cell = _blank_cell(puzzle, result.fork or "")
-    grids = (result.first or "", result.second or "")
-    symbols = set() if cell is None else {grid[cell : cell + 1] for grid in grids}
-    if cell is None or len(symbols & set(SYMBOLS[1 : puzzle.size + 1])) != 2:
-        raise InputError(f"the fork, {brief(result.fork)}, is no cell in which the grids differ")
-    if result.logic is None:
-        raise InputError("the result has a fork, but no level of logic")
-    digits = () if cell in puzzle.lettered else tuple(sorted(map(SYMBOLS.index, symbols)))
-    return Fork(cell, digits, result.logic)
+    @classmethod
+    def of(cls, board: Board, result: Result) -> Self:
+        """Take the result's word for everything. Without a pair, hand out the board itself."""
+        if result.puzzle is None:
+            return cls(board)
+        puzzle, fork = players_puzzle(board, result), None
+        if result.logic and (cell := parse_cell(result.fork or "", board.size)) is not None:
+            fork = fork_at(cell, result.logic, puzzle, (result.first or "", result.second or ""))
+        return cls(puzzle, True, fork, needs_guessing=not fork and result.related is not None)
 
+    @property
+    def lettered(self) -> tuple[int, ...]:
+        return coded_cells(self.puzzle.rules)
 
-def _blank_cell(puzzle: Board, name: str) -> int | None:
-    place = parse_place(name)
-    if place is None or not all(0 <= each < puzzle.size for each in place):
-        return None
-    cell = place[0] * puzzle.size + place[1]
-    return cell if puzzle.givens[cell] == BLANK else None
+    def headed(self, title: str | None, author: str | None) -> Self:
+        """Give it another title or setter. The original setter is still named."""
+        old = self.puzzle
+        title = old.title if title is None else title
+        return replace(self, puzzle=replace(old, title=title, author=_credit(author, old.author)))
 
-
-def instructions(puzzle: Board, alphabet: str | None, marked: str = "starred cell") -> list[str]:
-    """Tell the player what to do. Without an alphabet, digits are written as numbers."""
-    sentences = []
-    if twins := puzzle.twins:
-        sentences.append(f"{_TWO_SOLUTIONS} Find both.")
-        if fork := twins.fork:
-            row, column = divmod(fork.cell, puzzle.size)
-            where = f"{cell_name(fork.cell, puzzle.size)} (row {row + 1}, column {column + 1})"
+    def instructions(self, alphabet: str | None = None, marked: str = "starred cell") -> list[str]:
+        """Without an alphabet, digits are written as numbers."""
+        sentences = ["This puzzle has exactly two solutions. Find both."] * self.has_two_solutions
+        if fork := self.fork:
+            row, column = divmod(fork.cell, size := self.puzzle.size)
+            where = f"{cell_name(fork.cell, size)} (row {row + 1}, column {column + 1})"
             digits = " or ".join(alphabet[d] if alphabet else str(d) for d in fork.digits)
             sentences += [
                 f"The {marked}, {where}, holds {digits or 'one of just two digits'}.",
                 f"Either choice leads to a solution with no guessing, by {_STEPS[fork.level]}.",
             ]
-        elif twins.needs_guessing:
-            sentences.append(_NO_FORK)
-    return sentences + ([lettering(puzzle.lettered)] if puzzle.lettered else [])
+        sentences += [_NO_FORK] * self.needs_guessing
+        if letters := ", ".join(LETTERS[: len(self.lettered)]):
+            sentences.append(
+                f"Each solution spells a code in the lettered cells, read in the order {letters}."
+            )
+        return sentences
 
 
-def twins_in(prose: str, puzzle: Board) -> Twins | None:
-    """Undo `instructions`, so that a link can be converted without losing them."""
-    if _TWO_SOLUTIONS not in prose:
-        return None
-    fork = None
-    if (said := _FORK_SENTENCE.search(prose)) and (
-        cell := _blank_cell(puzzle, said[1])
-    ) is not None:
-        digits = tuple(int(digit) for digit in said.group(2, 3) if digit)
-        if all(1 <= digit <= puzzle.size for digit in digits):
-            fork = Fork(cell, digits, "singles" if said[4] == "singles" else "basic")
-    return Twins(puzzle.givens, puzzle.rules, fork, _NO_FORK in prose)
+def players_puzzle(board: Board, result: Result) -> Board:
+    """Return a result's puzzle, with letters for its codes. The board's setter did not set it."""
+    if result.puzzle is None:
+        raise InputError(f"this result has no puzzle: its status is {result.status}")
+    puzzle, original = finished_puzzle(board, result), board.author or result.author
+    return replace(
+        puzzle,
+        rules=puzzle.rules + ((Letters(cells),) if (cells := coded_cells(board.rules)) else ()),
+        title=board.title or result.title,
+        author=original and _AFTER + original.removeprefix(_AFTER),
+    )
+
+
+def fork_at(cell: int, level: Level, puzzle: Board, grids: Iterable[str]) -> Fork:
+    digits = sorted(SYMBOLS.index(grid[cell]) for grid in grids)
+    return Fork(cell, () if cell in coded_cells(puzzle.rules) else tuple(digits), level)
+
+
+def every_handout(puzzle: Board, starred: tuple[int, ...]) -> Iterator[Handout]:
+    """Yield all that a player could be told of a puzzle with a star in one of these cells."""
+    yield Handout(puzzle)
+    yield from (Handout(puzzle, True, needs_guessing=needs) for needs in (False, True))
+    choices = [(), *combinations(range(1, puzzle.size + 1), 2)]
+    for cell, digits, level in product(starred[:1], choices, _STEPS):
+        yield Handout(puzzle, True, Fork(cell, digits, level))
+
+
+def byline(credit: str) -> str:
+    return credit if not credit or credit.startswith(_AFTER) else f"by {credit}"
+
+
+def _credit(setter: str | None, old: str) -> str:
+    original = old.removeprefix(_AFTER)
+    if not setter:
+        return old
+    if original == setter or original.startswith(f"{setter}, {_AFTER}"):
+        return original
+    source = f", {_AFTER}{original}"
+    return setter.removesuffix(source) + source if original else setter

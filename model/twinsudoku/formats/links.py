@@ -7,8 +7,7 @@ from contextlib import suppress
 from urllib.parse import unquote
 
 from twinsudoku.base.errors import InputError
-from twinsudoku.core.board import Board
-from twinsudoku.formats.lz import pack, unpack
+from twinsudoku.formats.lz import unpack
 from twinsudoku.formats.scf import fpuzzles_from_scf
 
 MAX_PAYLOAD_LENGTH = 200_000
@@ -20,20 +19,13 @@ _SITE = r"(?:sudokupad\.app|crackingthecryptic\.com|f-puzzles\.com|sudokumaker\.
 _PAD_ID = rf"{_SITE}/(?:sudoku/|\S*?[?&]puzzleid=)?"
 _FPUZZLES_START = re.compile(
     rf"(?:{_SITE}/|://)\S*?(?:[?&]load=|(?<=[/=])fpuz(?:zles)?+(?=N4))"
-    rf"|{_PAD_ID}fpuz(?:zles)?"
+    rf"|{_PAD_ID}fpuz(?:zles)?+(?=N4|[\w+/%]{{40}})"  # with a few other letters, it is an id
     r"|^(?:fpuz(?:zles)?)?(?=N4I[\w+/%-]{40})"
 )
 _MAKER_START = re.compile(r"sudokumaker\.app/\S*?[?&]puzzle=")
 _SCF = re.compile(rf"{_PAD_ID}scf([^?&#<>]*)")
 _PICTURES = re.compile(r"[/=](scl|ctc|pack)\S{20}")
 _OTHER_LINK = re.compile(rf"(?:https?://)?[\w.]*{_SITE}/(\S*)")
-
-
-def sudokupad_link(board: Board) -> str:
-    """Return a link that opens the board. A rule that it cannot hold raises `InputError`."""
-    from twinsudoku.formats.fpuzzles_out import fpuzzles_json  # a reader starts sooner without
-
-    return f"https://sudokupad.app/fpuzzles{pack(fpuzzles_json(board))}"
 
 
 def is_link(text: str) -> bool:

@@ -5,20 +5,21 @@ from collections.abc import Collection, Hashable, Iterator
 from itertools import pairwise
 from typing import assert_never
 
+from twinsudoku.base.grid import SYMBOLS
 from twinsudoku.core.board import Board
 from twinsudoku.rules import looks
-from twinsudoku.rules.across import LETTERS
+from twinsudoku.rules.across import Letters
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.contents import Contains
 from twinsudoku.rules.depiction import Depiction, has_ties
-from twinsudoku.rules.fpuzzles import Document, Export
+from twinsudoku.rules.fpuzzles import RED, Document, Export
 from twinsudoku.rules.layout import Layout
 from twinsudoku.rules.lines import SlowThermo
 
-CODE, FORK, TIE = "Code", "Fork", "Tie"
-"""The tags of a code's letters, the fork's star, and a line that ties a mark to its cells."""
+FORK, TIE = "Fork", "Tie"
+"""The tags of the fork's star, and of a line that ties a mark to its cells."""
 
-_BLACK, _WHITE, _RED = "#000000", "#FFFFFF", "#B03A2E"
+_BLACK, _WHITE = "#000000", "#FFFFFF"
 _FRAMES = {"ring": "\N{LARGE CIRCLE}", "box": "\N{WHITE VERTICAL RECTANGLE}"}
 _SIGNS = {(0, 1): "<", (0, -1): ">", (1, 0): "\N{LOGICAL AND}", (-1, 0): "\N{LOGICAL OR}"}
 """By the step from the smaller digit to the larger."""
@@ -27,7 +28,16 @@ _SIGN_COLOUR = "#1F5FBF"
 
 
 def depicted(board: Board) -> Depiction:
-    return Depiction(board.size, board.rules, _restyled, _obscured)
+    rules = tuple(rule for rule in board.rules if not isinstance(rule, Letters))
+    return Depiction(board.size, rules, _restyled, _obscured)
+
+
+def rules_in_words(depiction: Depiction) -> list[str]:
+    return [
+        depiction.basics(f"1 to {depiction.layout.size}"),
+        *(caption.sentence for caption in depiction.captions),
+        *_cautions(depiction),
+    ]
 
 
 def _restyled(look: looks.Look, layout: Layout) -> looks.Look:
@@ -105,7 +115,7 @@ def _strays(layout: Layout) -> list[Rule]:
     return list(filter(is_stray, layout.rules_of(Rule)))
 
 
-def cautions(depiction: Depiction) -> Iterator[str]:
+def _cautions(depiction: Depiction) -> Iterator[str]:
     """Disown what SudokuPad draws of the rules that no drawing can state."""
     layout = depiction.layout
     strays = _strays(layout)
@@ -175,21 +185,18 @@ def _line(pen: looks.Pen, names: list[str]) -> Iterator[tuple[str, Document]]:
             yield "rectangle", end | {"cells": [name], "width": 0.6, "height": 0.6, "angle": 45}
 
 
-def annotations(puzzle: Board, out: Export) -> Iterator[tuple[str, Document]]:
-    """Yield the drawings that are no rule's own: ties, the fork's star and a code's letters."""
-
-    def in_corner(cell: int, down: int, text: str, tag: str) -> Document:
-        """On the right, clear of a cage's number and of the player's digit."""
-        # A text stands at the mean of its cells, so one that is named three times outweighs.
-        row, column = out.layout.place(cell)
-        cells = [*out.names([cell] * 3), out.name((row + down, column + 1))]
-        return {"cells": cells, "value": text, "fontC": _RED, "size": 0.65, "fromConstraint": tag}
-
+def add_ties(out: Export) -> None:
     for rule in _strays(out.layout):
         if len(rule.cells) == 2:
-            tie = {"lines": [out.names(rule.cells)], "outlineC": _RED, "width": 0.05}
-            yield "line", tie | {"fromConstraint": TIE}
-    if puzzle.twins and puzzle.twins.fork:
-        yield "text", in_corner(puzzle.twins.fork.cell, -1, "\N{BLACK STAR}", FORK)
-    for cell, letter in zip(puzzle.lettered, LETTERS, strict=False):
-        yield "text", in_corner(cell, 1, letter, CODE)
+            lines = [out.names(rule.cells)]
+            out.add("line", lines=lines, outlineC=RED, width=0.05, fromConstraint=TIE)
+
+
+def typed(digit: object) -> object:
+    """A player types one character a cell, so the digits above 9 are letters."""
+    return SYMBOLS[digit] if type(digit) is int and 9 < digit < len(SYMBOLS) else digit
+
+
+def key_to_letters(size: int) -> str:
+    key = ", ".join(f"{typed(digit)} = {digit}" for digit in range(10, size + 1))
+    return key and f"In the grid, letters stand for the digits above 9: {key}."

@@ -17,7 +17,6 @@ from twinsudoku.core.result import Result
 from twinsudoku.core.settings import Shaping
 from twinsudoku.formats.canonical import parse_board
 from twinsudoku.formats.source import load_json, on_line, open_file
-from twinsudoku.rules.across import coded_cells
 
 FORMAT = 2
 """The latest. A result has format 1 unless its puzzle's rules differ from its board's."""
@@ -56,7 +55,7 @@ def finished_puzzle(board: Board, result: Result) -> Board:
     """Return what a player gets: the puzzle with its own rules. The result must have one."""
     assert result.puzzle is not None
     rules: Any = puzzle_rules(board) if result.puzzle_rules is None else result.puzzle_rules
-    return replace(board, givens=result.puzzle, rules=rules, lettered=coded_cells(board.rules))
+    return replace(board, givens=result.puzzle, rules=rules)
 
 
 def result_from_dict(data: object) -> Result:

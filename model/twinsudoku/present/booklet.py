@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from twinsudoku.core.board import Board
-from twinsudoku.core.result import Result
+from twinsudoku.formats.handout import Handout, byline
 from twinsudoku.present.diagram import SHADING, Diagram, KeyLine
 from twinsudoku.present.escaping import printable
 from twinsudoku.present.fonts import wrapped
 from twinsudoku.present.shapes import POINTS_PER_CELL, Label, Placed, Shape, Sheet
+from twinsudoku.present.solved import Solved
 from twinsudoku.present.typesetting import Strip, grids_in_a_row, height_of, paragraph, stacked
-from twinsudoku.present.wording import answer_notes, byline
+from twinsudoku.present.wording import answer_notes
 
 _POINT = 1 / POINTS_PER_CELL
 _MM = 72 / 25.4 * _POINT
@@ -43,9 +43,9 @@ class Booklet:
         self._width, self._height = width - 2 * _MARGIN, height - 2 * _MARGIN - _FOOT
         self._title, self._author = printable(title), printable(author)
 
-    def pages(self, solved: Sequence[tuple[Board, Result]], *, answers: bool) -> Iterator[Sheet]:
+    def pages(self, solved: Sequence[Solved], *, answers: bool) -> Iterator[Sheet]:
         """Every result must have a puzzle."""
-        named = [(f"Puzzle {number}", *each) for number, each in enumerate(solved, 1)]
+        named = [(f"Puzzle {number}", each) for number, each in enumerate(solved, 1)]
         masthead = [
             *paragraph(self._title, self._width, _TITLE, bold=True),
             *paragraph(byline(self._author), self._width, _HEADING),
@@ -53,7 +53,7 @@ class Booklet:
         masthead += [Strip(_GAP / 2)] * bool(masthead)
         # The first page holds two puzzles at most.
         rooms = chain([self._height - height_of(masthead)] * 2, repeat(self._height))
-        puzzles = (self._puzzle(*each, room) for each, room in zip(named, rooms, strict=False))
+        puzzles = (self._puzzle(name, each.handout, next(rooms)) for name, each in named)
         sections = [self._filled(masthead, puzzles)]
         if answers:
             opening = [
@@ -66,9 +66,9 @@ class Booklet:
             parts = [*stacked(strips, (_MARGIN, _MARGIN)), self._footer(number)]
             yield Sheet(self._size[0], self._size[1], parts)
 
-    def _puzzle(self, name: str, board: Board, result: Result, room: float) -> _Article:
+    def _puzzle(self, name: str, handout: Handout, room: float) -> _Article:
         """The grid is printed twice, once for each solution. `room` is a page's free height."""
-        diagram = Diagram(board, result)
+        diagram = Diagram(handout)
         puzzle, extent, shapes = diagram.puzzle, diagram.extent, diagram.unsolved()
         title, author = printable(puzzle.title), printable(puzzle.author)
         heading = f"{name}: {title}" if title and title != self._title else name
@@ -99,14 +99,15 @@ class Booklet:
         row = self._row([copy], diagram, cell)
         return _Article(name, [*head, row, *text, row])
 
-    def _answer(self, name: str, board: Board, result: Result) -> _Article:
-        diagram = Diagram(board, result)
+    def _answer(self, name: str, solved: Solved) -> _Article:
+        board, result, handout = solved
+        diagram = Diagram(handout)
         cell = min(self._side_by_side(diagram), _ANSWER_CELL)
         return _Article(
             name,
             [
                 *paragraph(name, self._width, _HEADING, bold=True),
-                self._row([*diagram.solutions().items()], diagram, cell),
+                self._row([*diagram.solutions(result.first, result.second).items()], diagram, cell),
                 *paragraph(" ".join(answer_notes(board, result)), self._width, _TEXT),
             ],
         )

@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from twinsudoku.base.grid import SYMBOLS, differing_cells, filled_cells
-from twinsudoku.core.board import Board
 from twinsudoku.core.question import puzzle_rules
-from twinsudoku.core.result import Result
-from twinsudoku.formats.handout import handed_out, instructions
+from twinsudoku.formats.handout import Handout
 from twinsudoku.present.marks import draw_looks, hidden_looks, sample_of
 from twinsudoku.present.shapes import INK, Area, Label, Layer, Placed, Shape, Stroke, centre, square
 from twinsudoku.present.typesetting import Extent
 from twinsudoku.present.wording import GRID_NAMES, spelt
-from twinsudoku.rules.across import LETTERS, coded_cells
+from twinsudoku.rules.across import LETTERS
 from twinsudoku.rules.depiction import Depiction
 from twinsudoku.rules.groups import Partition
 from twinsudoku.rules.layout import Layout
@@ -36,20 +34,20 @@ SHADING = KeyLine("Shaded cells differ; clues are bold.", Placed([_SWATCH]))
 
 
 class Diagram:
-    """Of a result without a pair, it shows the board. Only `solutions` gives any answer away."""
+    """Only `solutions` gives any answer away."""
 
-    def __init__(self, board: Board, result: Result) -> None:
-        self.puzzle = puzzle = handed_out(board, result) if result.puzzle else board
-        self._pair = result.first, result.second
+    def __init__(self, handout: Handout) -> None:
+        self._handout = handout
+        self.puzzle = puzzle = handout.puzzle
         self._depiction = Depiction(puzzle.size, puzzle_rules(puzzle), obscure=hidden_looks)
         self._marks = draw_looks(self._depiction.looks, puzzle.size, puzzle.givens, puzzle.alphabet)
         self._frame = [
             *_walls(self._depiction.layout),
             *self._marks.shapes,
-            *_letters(coded_cells(board.rules), puzzle.size),
+            *_letters(handout.lettered, puzzle.size),
         ]
-        if puzzle.twins and puzzle.twins.fork:
-            self._frame.append(_star(puzzle.twins.fork.cell, puzzle.size))
+        if handout.fork:
+            self._frame.append(_star(handout.fork.cell, puzzle.size))
 
     @property
     def extent(self) -> Extent:
@@ -62,8 +60,7 @@ class Diagram:
     def unsolved(self) -> list[Shape]:
         return [*self._frame, *self._marks.puzzle_only, *self._digits(self.puzzle.givens)]
 
-    def solutions(self) -> dict[str, list[Shape]]:
-        first, second = self._pair
+    def solutions(self, first: str | None, second: str | None) -> dict[str, list[Shape]]:
         if not (first and second):
             return {}
         shading = [
@@ -76,7 +73,7 @@ class Diagram:
         }
 
     def instructions(self) -> list[KeyLine]:
-        return [KeyLine(each) for each in instructions(self.puzzle, self.puzzle.alphabet)]
+        return [KeyLine(each) for each in self._handout.instructions(self.puzzle.alphabet)]
 
     def rules(self) -> Iterator[KeyLine]:
         size = self.puzzle.size
@@ -85,7 +82,8 @@ class Diagram:
         yield KeyLine(self._depiction.basics(_in_words(symbols)))
         for sentence, look in self._depiction.captions:
             yield KeyLine(sentence, sample_of(look) if look else None)
-        if not (are_numbers or all(isinstance(rule, Partition) for rule in self.puzzle.rules)):
+        rules = puzzle_rules(self.puzzle)
+        if not (are_numbers or all(isinstance(rule, Partition) for rule in rules)):
             yield KeyLine(f"In the rules, the symbols {symbols} count as 1 to {size}.")
 
     def _digits(self, grid: str) -> Iterator[Shape]:

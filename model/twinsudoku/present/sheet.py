@@ -1,12 +1,12 @@
 """Lays a picture out: a heading, the grids in a row, the instructions and a key to the rules."""
 
-from twinsudoku.core.board import Board
-from twinsudoku.core.result import Result
+from twinsudoku.formats.handout import byline
 from twinsudoku.present.diagram import SHADING, Diagram, KeyLine
 from twinsudoku.present.escaping import printable
 from twinsudoku.present.shapes import Sheet
+from twinsudoku.present.solved import Solved
 from twinsudoku.present.typesetting import grids_in_a_row, height_of, paragraph, stacked
-from twinsudoku.present.wording import GRID_NAMES, byline, findings, heading
+from twinsudoku.present.wording import GRID_NAMES, findings, heading
 from twinsudoku.rules import layout_of
 from twinsudoku.rules.across import PairRule
 
@@ -16,9 +16,10 @@ _NARROWEST = 13
 _NARROWEST_ALONE = 9
 
 
-def lay_out(board: Board, result: Result, *, puzzle_only: bool = False) -> Sheet:
+def lay_out(solved: Solved, *, puzzle_only: bool = False) -> Sheet:
     """With `puzzle_only` it is for the player, and has nothing of the solutions or the search."""
-    diagram = Diagram(board, result)
+    board, result, handout = solved
+    diagram = Diagram(handout)
     puzzle, extent = diagram.puzzle, diagram.extent
     if puzzle_only:
         title, grids = puzzle.title, {"": diagram.unsolved()}
@@ -26,8 +27,10 @@ def lay_out(board: Board, result: Result, *, puzzle_only: bool = False) -> Sheet
     else:
         title = heading(puzzle.title, result.name or board.name)
         grids = {GRID_NAMES[0] if result.puzzle else "Board": diagram.unsolved()}
-        grids |= diagram.solutions()
-        lines = [*diagram.instructions(), *map(KeyLine, findings(board, result))]
+        grids |= diagram.solutions(result.first, result.second)
+        # Nothing here has tested a saved result's proof, so the picture says whose word it is.
+        reported = ["The search reported:", *findings(board, result)]
+        lines = [*diagram.instructions(), *map(KeyLine, reported)]
         lines += [SHADING] * (len(grids) > 1) + [*diagram.rules()]
         layout = layout_of(board.size, board.rules)
         lines += (KeyLine(rule.sentence(layout, None)) for rule in layout.rules_of(PairRule))

@@ -4,6 +4,7 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import accumulate, zip_longest
 from time import monotonic
 
@@ -11,19 +12,21 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from twinsudoku.base.grid import differing_cells
+from twinsudoku.base.grid import BLANK, cell_name, differing_cells
 from twinsudoku.core.board import Board
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.result import Progress, Result
-from twinsudoku.formats.handout import handed_out, instructions
+from twinsudoku.formats.handout import Handout, byline
 from twinsudoku.present.escaping import plain
 from twinsudoku.present.text_grid import ASCII, STAR, UNICODE, Frame, Symbols, symbol_of
-from twinsudoku.present.wording import GRID_NAMES, findings, heading, lettered, spelt
+from twinsudoku.present.wording import GRID_NAMES, findings, heading, spelt
 from twinsudoku.rules import Rule, layout_of
+from twinsudoku.rules.across import LETTERS
 from twinsudoku.rules.layout import Layout
 from twinsudoku.rules.looks import DiagonalLines, EdgeMark, Unseen
 
 _GAP = 2
+_FORK_MARK = "?"
 _WHOLE = Unseen | DiagonalLines
 
 _Block = list[Text]
@@ -36,20 +39,24 @@ def show_result(board: Board, result: Result) -> None:
     lines = [Text(title, "bold")] if title else []
     if result.puzzle and result.first and result.second:
         symbols = UNICODE if _can_write(console, "".join(UNICODE)) else ASCII
-        puzzle = handed_out(board, result)
+        handout = Handout.of(board, result)
+        puzzle = replace(handout.puzzle, rules=puzzle_rules(handout.puzzle))
+        lines += [Text(plain(byline(puzzle.author)))] if puzzle.author else []
+        cells = _lettered(handout)
         layout = layout_of(puzzle.size, puzzle.rules)
         marks = _drawable_marks(layout)
         marked, bare = Frame(layout, symbols, marks.values()), Frame(layout, symbols)
         differing = set(differing_cells(result.first, result.second))
         blocks = [
-            [Text(GRID_NAMES[0]), *marked.around(lettered(puzzle))],
+            [Text(GRID_NAMES[0]), *marked.around(cells)],
             [Text(GRID_NAMES[1]), *bare.around(spelt(board, result.first), differing)],
             [Text(GRID_NAMES[2]), *bare.around(spelt(board, result.second), differing)],
         ]
         lines += [*_arrange(blocks, console.width), Text(f"{STAR} marks the cells that differ.")]
         lines += map(Text, _rules_in_words(board, puzzle, marks, symbols))
         lines.append(Text())
-        lines += map(Text, instructions(puzzle, board.alphabet, _fork_in_words(puzzle)))
+        marked_cell = f"cell marked {cells[handout.fork.cell]}" if handout.fork else ""
+        lines += map(Text, handout.instructions(board.alphabet, marked_cell))
     lines += map(Text, _summary(board, result))
     # Written by us, since rich would turn a closed pipe into an exit status of its own.
     with console.capture() as captured:
@@ -113,29 +120,42 @@ def _drawable_marks(layout: Layout) -> dict[Rule, EdgeMark]:
 def _rules_in_words(
     board: Board, puzzle: Board, marks: dict[Rule, EdgeMark], symbols: Symbols
 ) -> Iterator[str]:
-    layout = layout_of(puzzle.size, puzzle.rules)
+    size, layout = puzzle.size, layout_of(puzzle.size, puzzle.rules)
     keys = {rule.sentence(layout, look): look for rule, look in marks.items()}
     for sentence, look in keys.items():
         yield f"{'<' if look.style == 'sign' else symbol_of(look, symbols)} {sentence}"
     undrawn = [rule for rule in dict.fromkeys(puzzle.rules) if rule not in marks]
     # A rule of the whole board is clearer as a sentence; one of many cages, as its line.
     general = [rule for rule in undrawn if not rule.cells and isinstance(rule.look(layout), _WHOLE)]
-    yield from filter(None, (rule.sentence(layout, None) for rule in general))
-    own, kept = dict.fromkeys(puzzle_rules(board)), dict.fromkeys(puzzle.rules)
-    for opening, rules in (
-        ("Not drawn, but part of the puzzle", [rule for rule in undrawn if rule not in general]),
-        ("Added", [rule for rule in kept if rule not in own]),
-        ("Removed", [rule for rule in own if rule not in kept]),
+    sentences = [rule.sentence(layout, None) for rule in general]
+    for opening, items in (
+        ("Not drawn, but part of the puzzle", [r.line(size) for r in undrawn if r not in general]),
+        ("Added", _extra(puzzle, board)),
+        ("Removed", _extra(board, puzzle)),
     ):
-        if rules:
-            listed = "; ".join(rule.line(board.size) for rule in rules)
-            yield from textwrap.wrap(plain(f"{opening}: {listed}."), 100, subsequent_indent="  ")
+        sentences += [plain(f"{opening}: {'; '.join(items)}.")] * bool(items)
+    for sentence in sentences:
+        yield from textwrap.wrap(sentence, 100, subsequent_indent="  ")
 
 
-def _fork_in_words(puzzle: Board) -> str:
+def _extra(ours: Board, theirs: Board) -> list[str]:
+    """Return the digits, as one item, and the rules that only the first has."""
+    symbols, their_rules = spelt(ours, ours.givens), set(theirs.rules)
+    digits = " ".join(
+        f"{cell_name(cell, ours.size)}={symbols[cell]}"
+        for cell, given in enumerate(ours.givens)
+        if given not in (BLANK, theirs.givens[cell])
+    )
+    rules = (rule for rule in dict.fromkeys(puzzle_rules(ours)) if rule not in their_rules)
+    return [digits] * bool(digits) + [rule.line(ours.size) for rule in rules]
+
+
+def _lettered(handout: Handout) -> str:
     """A cell has room for one symbol, so a code's letter stands in for the fork's mark."""
-    fork = puzzle.twins and puzzle.twins.fork
-    return f"cell marked {lettered(puzzle)[fork.cell]}" if fork else ""
+    letters = {handout.fork.cell: _FORK_MARK} if handout.fork else {}
+    letters |= zip(handout.lettered, LETTERS, strict=False)
+    givens = spelt(handout.puzzle, handout.puzzle.givens)
+    return "".join(letters.get(cell, symbol) for cell, symbol in enumerate(givens))
 
 
 def _arrange(blocks: list[_Block], width: int) -> _Block:

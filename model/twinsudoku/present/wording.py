@@ -5,11 +5,10 @@ from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
 from twinsudoku.present.escaping import plain
 from twinsudoku.rules import layout_of
-from twinsudoku.rules.across import LETTERS, Across, Code
+from twinsudoku.rules.across import Across, Code
 
 GRID_NAMES = ("Puzzle", "First solution", "Second solution")
 
-_FORK_MARK = "?"
 _RELATED = "The grids are related: each is the other, rearranged and relabelled."
 _UNRELATED = "The grids are unrelated: no symmetry and relabelling turns one into the other."
 
@@ -30,21 +29,9 @@ def heading(title: str, name: str) -> str:
     return f"{title} ({name})" if title and name and title != name else title or name
 
 
-def byline(author: str) -> str:
-    return f"by {author}" if author else ""
-
-
 def spelt(board: Board, grid: str) -> str:
     """Return a grid or a puzzle in the board's own alphabet."""
     return "".join(board.alphabet[SYMBOLS.index(symbol)] for symbol in grid)
-
-
-def lettered(puzzle: Board) -> str:
-    """Return the givens in the board's alphabet, with a code's letters and the fork's mark."""
-    fork = puzzle.twins and puzzle.twins.fork
-    letters = {fork.cell: _FORK_MARK} if fork else {}
-    letters |= zip(puzzle.lettered, LETTERS, strict=False)
-    return "".join(letters.get(cell, s) for cell, s in enumerate(spelt(puzzle, puzzle.givens)))
 
 
 def notices(board: Board, result: Result) -> list[str]:
@@ -94,11 +81,7 @@ def answer_notes(board: Board, result: Result) -> list[str]:
 
 def _why_no_pair(result: Result) -> str:
     reason = plain(result.reason or "").rstrip(".")
-    if reason.startswith("no solution:"):
-        return f"The board has {reason}."
-    if result.status != "error" and " pair " in reason:  # it is the whole story already
-        return f"{reason[0].upper()}{reason[1:]}."
-    return f"{_WITHOUT_PAIR[result.status]}{f': {reason}' * bool(reason)}."
+    return f"{_WITHOUT_PAIR[result.status]}{f' ({reason})' * bool(reason)}."
 
 
 def _distance(board: Board, result: Result) -> str:

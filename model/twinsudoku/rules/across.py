@@ -3,12 +3,13 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import SYMBOLS
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import table_of
+from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.looks import Look, Unseen
 from twinsudoku.rules.primitives import Crossing, value_of
@@ -16,13 +17,16 @@ from twinsudoku.rules.syntax import PAIRS, CellSlot, DifferentCells, WordSlot
 
 
 class PairRule(Rule):
-    fpuzzles = None
+    fpuzzles: ClassVar[str | None] = None
 
     @abstractmethod
     def admits(self, first: Filled, second: Filled) -> bool: ...
 
     def holds(self, grid: Filled) -> bool:
         return True
+
+    def look(self, layout: Layout) -> Look:
+        return Unseen()
 
 
 class Across(PairRule, name="across"):
@@ -68,9 +72,6 @@ class Across(PairRule, name="across"):
         table = table_of(layout, may_be)
         return (Crossing(cell, table) for cell in self._bound(layout))
 
-    def look(self, layout: Layout) -> Look:
-        return Unseen()
-
     def sentence(self, layout: Layout, look: Look | None) -> str:
         cells = layout.names(self.cells)
         if not self.pairs:
@@ -103,8 +104,7 @@ class Code(PairRule, name="code"):
                 )
             if stray := code.strip(SYMBOLS[1 : layout.size + 1]):
                 raise InputError(f"the code {code} has {stray[0]}, no digit of size {layout.size}")
-        if len(coded_cells(layout.rules_of(Code))) > len(LETTERS):
-            raise InputError(f"codes may have {len(LETTERS)} cells in all, one for each letter")
+        _check_enough_letters(layout)
 
     def admits(self, first: Filled, second: Filled) -> bool:
         spelt = [
@@ -119,20 +119,48 @@ class Code(PairRule, name="code"):
             yield Crossing(cell, tuple(table))
 
     def sentence(self, layout: Layout, look: Look | None) -> str:
-        """For the setter and the answers. The player gets `lettering`."""
+        """For the setter and the answers. The player is only told that there is a code."""
         where = f"in {layout.names(self.cells)}"
         return self.says.format(where=where, first=self.first, second=self.second)
 
-    def look(self, layout: Layout) -> Look:
-        return Unseen()
+
+class Letters(PairRule, name="letters"):
+    """What a finished puzzle keeps of its codes: where they are, but not what they spell."""
+
+    cells: DifferentCells
+
+    says = "The cells {where} are lettered, and are never clues."
+    preposition = "at"
+    fpuzzles = "text"
+    tag: ClassVar[str] = "Code"
+
+    def check(self, layout: Layout) -> None:
+        super().check(layout)
+        _check_enough_letters(layout)
+
+    def admits(self, first: Filled, second: Filled) -> bool:
+        return True
+
+    def constraints(self, layout: Layout) -> Iterator[Crossing]:
+        yield from ()
+
+    @classmethod
+    def imported(cls, source: Import) -> Iterator[Rule]:
+        if cells := source.tagged_cells(cls.tag):
+            yield cls(cells)
+
+    def export(self, out: Export) -> None:
+        for cell, letter in zip(coded_cells(out.layout.rules_of(Rule)), LETTERS, strict=False):
+            if cell in self.cells:
+                out.in_corner(cell, letter, self.tag, down=1)
 
 
 def coded_cells(rules: Iterable[Rule]) -> tuple[int, ...]:
-    """Return the cells of all codes, in the order of their letters."""
-    return tuple({cell: None for rule in rules if isinstance(rule, Code) for cell in rule.cells})
+    """Return the lettered cells, in the order of their letters."""
+    lettered = (rule for rule in rules if isinstance(rule, Code | Letters))
+    return tuple({cell: None for rule in lettered for cell in rule.cells})
 
 
-def lettering(lettered: tuple[int, ...]) -> str:
-    """Tell the player where the codes are, and nothing of what they say."""
-    letters = ", ".join(LETTERS[: len(lettered)])
-    return f"Each solution spells a code in the lettered cells, read in the order {letters}."
+def _check_enough_letters(layout: Layout) -> None:
+    if len(coded_cells(layout.rules_of(PairRule))) > len(LETTERS):
+        raise InputError(f"codes may have {len(LETTERS)} cells in all, one for each letter")

@@ -1,6 +1,7 @@
 """The parts of an f-puzzles document, as a rule reads and writes them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from twinsudoku.base.errors import InputError
@@ -10,6 +11,8 @@ from twinsudoku.rules.layout import Layout, Place
 from twinsudoku.rules.syntax import parse_cell, parse_place
 
 Document = dict[str, Any]
+
+RED = "#B03A2E"
 
 
 class Item:
@@ -113,6 +116,12 @@ class Import:
         self.reading = "negative"
         return kind in as_list(self._document.get("negative"), "it")
 
+    def tagged_cells(self, tag: str) -> tuple[int, ...]:
+        """Undo `Export.in_corner`."""
+        texts = (each for each in self.entries("text") if each.fields.get("fromConstraint") == tag)
+        firsts = (as_list(each.fields.get("cells"), "cells")[:1] for each in texts)
+        return Item({"cells": [*chain(*firsts)]}, self.size).different_cells()
+
     def cells_with(self, key: str | None) -> Iterator[tuple[int, Item]]:
         assert key
         self.cell_keys.add(key)
@@ -142,6 +151,13 @@ class Export:
 
     def negative(self, kind: str) -> None:
         self.keys["negative"] = sorted({kind, *self.keys.get("negative", ())})
+
+    def in_corner(self, cell: int, text: str, tag: str, *, down: int) -> None:
+        """Write on the right of a cell, clear of a cage's number and of the player's digit."""
+        # A text stands at the mean of its cells, so one that is named three times outweighs.
+        row, column = self.layout.place(cell)
+        cells = [*self.names([cell] * 3), self.name((row + down, column + 1))]
+        self.add("text", cells=cells, value=text, fontC=RED, size=0.65, fromConstraint=tag)
 
     def names(self, cells: Iterable[int]) -> list[str]:
         return [self.name(self.layout.place(cell)) for cell in cells]

@@ -19,6 +19,7 @@ from twinsudoku.rules.layout import (
     box_numbers,
     boxes,
     cells_by_label,
+    connected_parts,
     default_box_height,
 )
 from twinsudoku.rules.looks import DiagonalLines, Look, Outline, Unseen
@@ -54,7 +55,15 @@ class Partition(Rule):
     def sentence(self, layout: Layout, look: Look | None) -> str:
         """Say nothing that the walls and the basic rule do not."""
         loose = layout.names(cell for cell in range(layout.size**2) if cell not in layout.region_of)
-        return self.says.format(where=loose) if loose and layout.regions else ""
+        sentences = [self.says.format(where=loose)] if loose and layout.regions else []
+        scattered = [r for r in layout.regions if connected_parts(r, layout.neighbours)[1:]]
+        if scattered:
+            lists = "; ".join(map(layout.names, scattered))
+            each = "each of these lists" if scattered[1:] else "this list"
+            sentences.append(
+                f"The cells in {each} make one region, though they lie apart: {lists}."
+            )
+        return " ".join(sentences)
 
     def export(self, out: Export) -> None:
         size, regions = out.layout.size, out.layout.regions

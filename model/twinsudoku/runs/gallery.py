@@ -8,7 +8,7 @@ from pathlib import Path
 
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
-from twinsudoku.present.picture import check_picture_path, picture_bytes
+from twinsudoku.present.picture import picture_bytes, picture_format
 from twinsudoku.runs.migration import is_old_picture, old_pictures
 from twinsudoku.runs.reporting import counted, progress_bar
 from twinsudoku.runs.workspace import Workspace
@@ -26,7 +26,7 @@ class Gallery:
         out = workspace.journal.path.parent
         if out in template.parents:
             template.parent.mkdir(parents=True, exist_ok=True)
-        check_picture_path(template)
+        picture_format(template)
         self._labels: dict[str, tuple[str, int]] = {}
         """By a board's name: its label, and how many pictures before its own have that label."""
         used, old = Counter[str](), old_pictures(out)

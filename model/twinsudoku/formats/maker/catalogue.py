@@ -100,8 +100,10 @@ def _whispers(part: MakerPart) -> Iterator[Rule]:
 def _region_sums(part: MakerPart) -> Iterator[Rule]:
     """Use our line where some walk along the network cuts it as Maker does."""
     puzzle = part.puzzle
+    outside_all = set(range(puzzle.size**2)).difference(*puzzle.regions)
+    regions = [*map(set, puzzle.regions), outside_all]
     for network in networks(part.lines()):
-        pieces = [tuple(c for c in network.cells if c in region) for region in puzzle.regions]
+        pieces = [tuple(c for c in network.cells if c in region) for region in regions]
         if not part.fields.get("singleRegionTotals"):
             pieces = [p for cells in pieces for p in connected_parts(cells, network.neighbours)]
         wanted = sorted(sorted(piece) for piece in pieces if piece)
@@ -117,7 +119,7 @@ def _region_sums(part: MakerPart) -> Iterator[Rule]:
 def _set_lines(part: MakerPart) -> Iterator[Rule]:
     sets, layout = part.digit_sets(), part.puzzle.layout
     for line in part.lines():
-        if len(line) > 1:
+        if sets and len(line) > 1:
             named = (kind(line) for kind in (lines.Entropic, lines.Modular))
             same = (r for r in named if sorted(map(tuple, r.digit_sets(layout))) == sorted(sets))
             yield next(same, lines.SetLine(line, sets))
@@ -170,7 +172,7 @@ READERS: dict[int, Reader] = {
     13: _always(groups.AntiKnight()),
     14: _disjoint,
     NONCONSECUTIVE: marks,
-    16: lambda part: [contents.Squares(part.digit_sets())],
+    16: lambda part: [contents.Squares(sets)] if (sets := part.digit_sets()) else [],
     100: _on_cells(contents.Even),
     101: _on_cells(contents.Odd),
     _MAXIMUM: _fortress,

@@ -88,8 +88,8 @@ class MakerPart:
         """Each is a mask, in which bit d is digit d."""
         digits = (1 << self._size + 1) - 2
         sets = tuple(tuple(members(mask & digits)) for mask in self.numbers("groups"))
-        if not 0 < len(sets) <= self._size or not all(sets):
-            raise InputError(f"groups must be 1 to {self._size} sets, each with a digit")
+        if len(sets) > self._size or not all(sets):
+            raise InputError(f"groups must be at most {self._size} sets, each with a digit")
         return sets
 
     def regions(self) -> Regions:
