@@ -46,7 +46,7 @@ def test_a_result_in_full(shown):
         "│ 4 . │ . 3 │  │ 4 1*│ 2*3 │   │ 4 2*│ 1*3 │",
         "└─────┴─────┘  └─────┴─────┘   └─────┴─────┘",
         "* marks the cells that differ.",
-        "Added: r1c3=3 r1c4=4 r2c1=3 r2c2=4 r3c2=3 r3c3=4 r4c1=4 r4c4=3.",
+        "Digits added: r1c3=3; r1c4=4; r2c1=3; r2c2=4; r3c2=3; r3c3=4; r4c1=4; r4c4=3.",
         "",
         "This puzzle has exactly two solutions. Find both.",
         "8 of 16 cells differ: not proved best.",
@@ -113,7 +113,7 @@ def test_the_summary_says_how_it_ended(shown, changes, sentence):
 
 def test_only_the_digits_that_changed_are_listed(shown):
     text = shown(Board(4, "1.3434...34.4..."))
-    assert "\nAdded: r4c4=3.\nRemoved: r1c1=1.\n" in text
+    assert "\nDigits added: r4c4=3.\nDigits removed: r1c1=1.\n" in text
 
 
 def test_the_boards_setter_is_credited_as_its_source(shown):

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from twinsudoku.base.grid import BLANK, cell_name, differing_cells
+from twinsudoku.base.grid import cell_name, differing_cells, filled_cells
 from twinsudoku.core.board import Board
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.result import Progress, Result
@@ -128,26 +128,23 @@ def _rules_in_words(
     # A rule of the whole board is clearer as a sentence; one of many cages, as its line.
     general = [rule for rule in undrawn if not rule.cells and isinstance(rule.look(layout), _WHOLE)]
     sentences = [rule.sentence(layout, None) for rule in general]
+    own, kept = dict.fromkeys(puzzle_rules(board)), dict.fromkeys(puzzle.rules)
     for opening, items in (
         ("Not drawn, but part of the puzzle", [r.line(size) for r in undrawn if r not in general]),
-        ("Added", _extra(puzzle, board)),
-        ("Removed", _extra(board, puzzle)),
+        ("Added", [rule.line(size) for rule in kept if rule not in own]),
+        ("Removed", [rule.line(size) for rule in own if rule not in kept]),
+        ("Digits added", _digits_only_in(puzzle, board)),
+        ("Digits removed", _digits_only_in(board, puzzle)),
     ):
         sentences += [plain(f"{opening}: {'; '.join(items)}.")] * bool(items)
     for sentence in sentences:
         yield from textwrap.wrap(sentence, 100, subsequent_indent="  ")
 
 
-def _extra(ours: Board, theirs: Board) -> list[str]:
-    """Return the digits, as one item, and the rules that only the first has."""
-    symbols, their_rules = spelt(ours, ours.givens), set(theirs.rules)
-    digits = " ".join(
-        f"{cell_name(cell, ours.size)}={symbols[cell]}"
-        for cell, given in enumerate(ours.givens)
-        if given not in (BLANK, theirs.givens[cell])
-    )
-    rules = (rule for rule in dict.fromkeys(puzzle_rules(ours)) if rule not in their_rules)
-    return [digits] * bool(digits) + [rule.line(ours.size) for rule in rules]
+def _digits_only_in(ours: Board, theirs: Board) -> list[str]:
+    symbols = spelt(ours, ours.givens)
+    cells = (c for c in filled_cells(ours.givens) if ours.givens[c] != theirs.givens[c])
+    return [f"{cell_name(cell, ours.size)}={symbols[cell]}" for cell in cells]
 
 
 def _lettered(handout: Handout) -> str:
