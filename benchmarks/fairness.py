@@ -12,7 +12,8 @@ from benchmarks.measuring import print_header, print_row, seconds_of, spread
 from twinsudoku import Board, Result, Settings, read_boards, solve
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, cell_name, with_cell
-from twinsudoku.core.question import Clues, Design
+from twinsudoku.core.clues import Clues
+from twinsudoku.core.question import Question
 from twinsudoku.logic import rate
 from twinsudoku.logic.steps import steps_for
 
@@ -28,7 +29,7 @@ def measure_rating(data: Path, repeats: int, scale: float) -> None:
             pair, times = (result.first, result.second), []
             for _ in range(repeats):
                 steps_for.cache_clear()
-                rating = partial(rate, Design(board), pair, Clues(result.puzzle), Budget())
+                rating = partial(rate, Question(board), pair, Clues(result.puzzle), Budget())
                 times.append(seconds_of(rating))
             shares = [100 * each / result.seconds for each in times]
             milliseconds = spread([1000 * each for each in times], 1)

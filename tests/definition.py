@@ -5,11 +5,11 @@ from functools import cache
 from itertools import product
 
 import brute
-from strategies import empty_board, fitting_rule, problem_of
+from strategies import empty_board, fitting_rule, question_of
 from twinsudoku import Board, InputError, Settings
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, filled_cells
-from twinsudoku.core.question import Design
+from twinsudoku.core.question import Question
 from twinsudoku.core.standing import Standing
 from twinsudoku.rules.layout import Layout
 
@@ -163,7 +163,7 @@ def random_task(seed, *, marks=True):
         )
         board = Board(4, givens, rules)
         try:
-            Design(board, settings)
+            Question(board, settings)
         except InputError:
             continue
         return board, settings
@@ -171,5 +171,5 @@ def random_task(seed, *, marks=True):
 
 def standing_for(board, settings):
     flags = {name: getattr(settings, name) for name in ("clues", "symmetry", "pattern")}
-    problem = problem_of(board, settings.givens, keep_givens=settings.keep_givens, **flags)
-    return Standing(problem, Budget())
+    question = question_of(board, settings.givens, keep_givens=settings.keep_givens, **flags)
+    return Standing(question, Budget())

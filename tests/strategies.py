@@ -14,8 +14,7 @@ from hypothesis import strategies as st
 import brute
 from twinsudoku.base.grid import BLANK, SYMBOLS, with_cell
 from twinsudoku.core.board import Board
-from twinsudoku.core.problem import Problem
-from twinsudoku.core.question import Design
+from twinsudoku.core.question import Question
 from twinsudoku.core.settings import Settings
 from twinsudoku.rules import KINDS, compile_rules, layout_of
 from twinsudoku.rules.layout import Filled
@@ -106,16 +105,16 @@ def tasks(most=100):
     return seeds.map(random.Random).map(lambda rng: random_task(rng, rng.choice(SMALL), most))
 
 
-def problems(most=100):
-    return tasks(most).map(lambda task: problem_of(*task))
+def questions(most=100):
+    return tasks(most).map(lambda task: question_of(*task))
 
 
 def constraints_of(board):
     return compile_rules(board.size, board.rules)
 
 
-def problem_of(board, mode="both", **settings):
-    return Problem(Design(board, Settings(**settings)), mode)
+def question_of(board, mode="both", **settings):
+    return Question(board, Settings(givens=mode, **settings))
 
 
 def empty_board(size, *rules):

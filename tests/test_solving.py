@@ -12,7 +12,7 @@ from strategies import (
     empty_board,
     examples,
     make_rule,
-    problem_of,
+    question_of,
     random_grid,
     tasks,
 )
@@ -20,11 +20,11 @@ from twinsudoku import Board, Settings, read_boards, solve, solving
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import InputError, OutOfTimeError
 from twinsudoku.base.grid import BLANK
-from twinsudoku.core.question import Clues
+from twinsudoku.core.clues import Clues
 from twinsudoku.cpsat.grid import other_solution
 from twinsudoku.formats import parse_board
 from twinsudoku.rules.compiler import compile_layout
-from twinsudoku.second_pass import thinning
+from twinsudoku.second_pass import recount, thinning
 from twinsudoku.second_pass.thinning import Thinned
 
 AMPLE = Settings(work_limit=60, workers=1, seed=0)
@@ -33,8 +33,8 @@ PART_FILLED = Board(4, FULL.givens[:5] + BLANK * 11)
 
 
 def assert_is_the_optimum(board, result):
-    problem = problem_of(board, result.givens)
-    twins = brute.admissible_twins(problem.design.board, problem.mode)
+    question = question_of(board, result.givens)
+    twins = brute.admissible_twins(question.board, question.mode)
     best = max((brute.distance(*pair) for pair in twins), default=0)
     assert (result.status, result.bound) == ("optimal" if twins else "infeasible", best)
     assert parse_board(result.board).givens == board.givens
@@ -47,10 +47,10 @@ def assert_is_the_optimum(board, result):
     assert result.differing == brute.distance(*pair) == best
     assert result.clues == len(result.puzzle.replace(BLANK, ""))
     assert result.minimal
-    assert other_solution(problem.constraints, result.puzzle, pair, Budget()) is None
+    assert other_solution(question.constraints, result.puzzle, pair, Budget()) is None
     assert all(brute.fits(grid, result.puzzle) for grid in pair)
     if board.size == 4:
-        spare = brute.spare_clues(problem.design.board, result.puzzle)
+        spare = brute.spare_clues(question.board, result.puzzle)
         assert all(result.keep_givens and board.givens[cell] != BLANK for cell in spare)
 
 
@@ -178,7 +178,7 @@ def test_a_recount_that_runs_out_of_time_claims_only_what_was_counted(
         assert budget.work_left <= AMPLE.work_limit
         raise OutOfTimeError
 
-    monkeypatch.setattr(solving, "first_solutions", stall)
+    monkeypatch.setattr(recount, "first_solutions", stall)
     if not is_thinned:
         monkeypatch.setattr(thinning, "thin", lambda _, puzzle, *rest: Thinned(puzzle, False))
     result = solve(PART_FILLED, AMPLE)

@@ -51,9 +51,9 @@ def test_count_prints_what_it_has(run, monkeypatch):
         return count_within(*arguments)
 
     monkeypatch.setattr(tallies, "count_within", terminated)
-    ran = run("count", "." * 81)
+    ran = run("count", "." * 81, "--limit", 10**12)
     assert ran.status == 143
-    assert int(ran.out.removesuffix("+\n")) < 1_000_000
+    assert int(ran.out.removesuffix("+\n")) < 10**12
 
 
 def test_an_import_that_a_signal_breaks_is_an_interrupt(run, monkeypatch):

@@ -17,8 +17,10 @@ from strategies import empty_board
 from twinsudoku import Board, InputError, Settings, solve
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, filled_cells
-from twinsudoku.core.question import Design, dispensable_rules
-from twinsudoku.first_pass.goal import Pursuit
+from twinsudoku.core.clues import sort_rules
+from twinsudoku.core.question import Question
+from twinsudoku.counter import Counter
+from twinsudoku.first_pass.goal import Goal
 from twinsudoku.first_pass.scan.scan import Scan, ScanWorker
 from twinsudoku.first_pass.search.search import FreeSearcher, Search
 from twinsudoku.rules import layout_of
@@ -54,11 +56,11 @@ def test_the_model_alone_proves_the_optimum(seed):
 def test_the_scan_alone_proves_the_optimum(seed):
     board, settings = random_task(seed)
     standing = standing_for(board, settings)
-    pursuit = Pursuit(standing)
+    goal = Goal(standing)
     if seed % 2:  # so that counts and rows are broken off, and must be taken up again
-        pursuit._record["count_ticks"] = 1
-    worker = ScanWorker(Scan(standing), standing.problem.counter(), pursuit)
-    while worker.promise:
+        goal._record["count_ticks"] = 1
+    worker = ScanWorker(Scan(standing), Counter.of(standing.question), goal)
+    while worker.share:
         worker.step(Budget(work=1e-5 if seed % 2 else None))
     best = Definition(board, settings, settings.givens).optimum()
     assert (standing.differing, standing.bound) == (best, best)
@@ -70,7 +72,7 @@ def test_the_search_alone_offers_only_twins(seed, monkeypatch):
     standing, offers = standing_for(board, settings), []
     monkeypatch.setattr(standing, "offer", lambda *pair: offers.append(pair))
     grid = brute.solutions(board, limit=1)[0]
-    searcher = FreeSearcher(Search(standing, grid), Pursuit(standing), random.Random(seed))
+    searcher = FreeSearcher(Search(standing, grid), Goal(standing), random.Random(seed))
     budget = Budget(work=0.02)
     while not budget.exhausted:
         searcher.step(budget)
@@ -91,7 +93,7 @@ def test_the_search_alone_offers_only_twins(seed, monkeypatch):
 )
 def test_a_rule_whose_loss_would_forbid_something_stays(lines, dispensable):
     rules = Board(4, BLANK * 16, lines).rules
-    assert dispensable_rules(layout_of(4, rules)) == tuple(rules[at] for at in dispensable)
+    assert sort_rules(layout_of(4, rules))[1] == tuple(rules[at] for at in dispensable)
 
 
 @pytest.mark.parametrize(
@@ -162,7 +164,7 @@ def test_verify_holds_a_puzzle_to_its_settings(changes, fault):
 def test_verify_finds_a_spare_mark_and_a_broken_symmetry():
     board, settings = empty_board(4), Settings(clues="inequality", workers=1, seed=1)
     result = solve(board, settings)
-    every = Design(board, settings).common_clues(result.first, result.second).rules
+    every = Question(board, settings).common_clues(result.first, result.second).rules
     fuller = replace(result, puzzle_rules=tuple(rule.line(4) for rule in every))
     assert "not minimal: thermo" in verify(fuller).faults[0]
     lopsided = replace(

@@ -1,8 +1,8 @@
 import brute
-from strategies import empty_board, make_rule, problem_of
+from strategies import empty_board, make_rule, question_of
 from twinsudoku.base.budget import Budget
 from twinsudoku.core.board import Board
-from twinsudoku.core.standing import Standing
+from twinsudoku.core.standing import Standing, Watchers
 
 EMPTY = empty_board(4)
 GRIDS = brute.solutions(EMPTY, EMPTY.givens)
@@ -12,7 +12,7 @@ NEAR, FAR = TWINS[0], TWINS[-1]
 
 def test_only_improvements_are_kept_and_reported():
     reports = []
-    standing = Standing(problem_of(EMPTY), Budget(), on_progress=reports.append)
+    standing = Standing(question_of(EMPTY), Budget(), watchers=Watchers(reports.append))
     for pair in (NEAR, FAR, NEAR):
         standing.offer(*pair)
     standing.tighten(15, "cpsat")
@@ -26,7 +26,7 @@ def test_only_improvements_are_kept_and_reported():
 
 
 def test_a_target_settles_it_without_moving_the_bound():
-    standing = Standing(problem_of(EMPTY), Budget(), target=brute.distance(*FAR))
+    standing = Standing(question_of(EMPTY), Budget(), target=brute.distance(*FAR))
     standing.offer(*NEAR)
     assert not standing.settled.is_set()
     standing.offer(*FAR)
@@ -35,24 +35,24 @@ def test_a_target_settles_it_without_moving_the_bound():
 
 
 def test_a_pair_is_turned_round_if_only_that_order_is_admissible():
-    standing = Standing(problem_of(Board(4, FAR[1]), "first"), Budget())
+    standing = Standing(question_of(Board(4, FAR[1]), "first"), Budget())
     standing.offer(*FAR)
     assert standing.pair == FAR[::-1]
 
 
 def test_a_pair_that_is_admissible_in_no_order_is_refused():
     for board in (Board(4, FAR[0]), empty_board(4, make_rule("across", (), ("all", "differ")))):
-        standing = Standing(problem_of(board), Budget())
+        standing = Standing(question_of(board), Budget())
         standing.offer(*FAR)
         assert standing.pair is None
 
 
 def test_the_seventeen_clue_theorem_applies_to_plain_rules_only():
-    assert problem_of(empty_board(9)).theoretical_bound == 81 - 16
+    assert question_of(empty_board(9)).bound_by_theorem == 81 - 16
     for rule in (
         make_rule("antiknight"),
         make_rule("odd", (0,)),
         make_rule("white", (0, 1)),
         make_rule("diagonals"),
     ):
-        assert problem_of(empty_board(9, rule)).theoretical_bound == 81
+        assert question_of(empty_board(9, rule)).bound_by_theorem == 81

@@ -16,8 +16,8 @@ from strategies import (
     examples,
     fitting_rule,
     make_rule,
-    problem_of,
-    problems,
+    question_of,
+    questions,
     random_grid,
     seeds,
 )
@@ -83,10 +83,10 @@ def assert_refills_exist(grids, cut):
 
 
 @examples(25)
-@given(problems(most=80), seeds)
-def test_cuts_exclude_their_own_pair_and_no_twin_pair(problem, seed):
+@given(questions(most=80), seeds)
+def test_cuts_exclude_their_own_pair_and_no_twin_pair(question, seed):
     assert_cuts_are_exact(
-        problem.design.board, brute.second_grids(problem.design.board, problem.mode), seed, pairs=12
+        question.board, brute.second_grids(question.board, question.mode), seed, pairs=12
     )
 
 
@@ -126,7 +126,7 @@ def test_cuts_on_boards_without_givens(rules):
 )
 def test_the_images_of_cuts(rules):
     board = Board(4, "." * 16, rules)
-    grids, found = brute.solutions(board), list(automorphisms(problem_of(board)))
+    grids, found = brute.solutions(board), list(automorphisms(question_of(board)))
     cuts = {cut for _, cuts, _ in examine(board, grids, 0, pairs=2) for cut in cuts}
     images = {cut.image(by) for cut in cuts for by in found[-3:] + found[:2]}
     assert images - cuts
@@ -153,23 +153,23 @@ def test_cuts_under_each_rule_over_many_cells(name):
     assert_cuts_are_exact(board, brute.solutions(board), 0, pairs=4)
 
 
-def pairs_of_the_model(problem, cuts):
-    model = PairModel(problem)
+def pairs_of_the_model(question, cuts):
+    model = PairModel(question)
     for cut in cuts:
         model.add_cut(cut, Budget())
     model._model.clear_objective()
-    found = model.solve(0, len(problem.givens), Budget(), {"enumerate_all_solutions": True})
+    found = model.solve(0, len(question.givens), Budget(), {"enumerate_all_solutions": True})
     return set(found.pairs)
 
 
-def assert_clauses_match_cuts(problem, seed):
-    board, grids = problem.design.board, brute.second_grids(problem.design.board, problem.mode)
+def assert_clauses_match_cuts(question, seed):
+    board, grids = question.board, brute.second_grids(question.board, question.mode)
     cuts = {cut for _, cuts, _ in examine(board, grids, seed, pairs=6) for cut in cuts}
-    admitted = pairs_of_the_model(problem, sorted(cuts, key=repr))
-    assert admitted >= set(brute.admissible_twins(problem.design.board, problem.mode))
+    admitted = pairs_of_the_model(question, sorted(cuts, key=repr))
+    assert admitted >= set(brute.admissible_twins(question.board, question.mode))
     assert admitted == {
         pair
-        for pair in product([grid for grid in grids if brute.fits(grid, problem.givens)], grids)
+        for pair in product([grid for grid in grids if brute.fits(grid, question.givens)], grids)
         if pair[0] != pair[1]
         and brute.meets_across(board, *pair)
         and not any(violates(cut, pair) for cut in cuts)
@@ -177,21 +177,21 @@ def assert_clauses_match_cuts(problem, seed):
 
 
 @examples(15)
-@given(problems(most=24), seeds)
-def test_the_model_admits_exactly_the_pairs_that_violate_no_cut(problem, seed):
-    assert_clauses_match_cuts(problem, seed)
+@given(questions(most=24), seeds)
+def test_the_model_admits_exactly_the_pairs_that_violate_no_cut(question, seed):
+    assert_clauses_match_cuts(question, seed)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_clause_of_a_cut_with_blockers(seed):
     """Real blockers seldom decide anything on a board this small, so these cuts are made up."""
-    rng, problem = random.Random(seed), problem_of(Board(4, "12" + "." * 14))
-    grids = brute.second_grids(problem.design.board, problem.mode)
+    rng, question = random.Random(seed), question_of(Board(4, "12" + "." * 14))
+    grids = brute.second_grids(question.board, question.mode)
     placed = [(cell, int(symbol)) for cell, symbol in enumerate(rng.choice(grids))]
     cut = Cut((placed[rng.randrange(8, 16)],), tuple(placed[4:6]), may_stand_alone=False)
     expected = {pair for pair in permutations(grids, 2) if not violates(cut, pair)}
     assert any(violates(replace(cut, blockers=()), pair) for pair in expected)
-    assert pairs_of_the_model(problem, [cut]) == expected
+    assert pairs_of_the_model(question, [cut]) == expected
 
 
 @pytest.mark.parametrize("digits", ["12", "23"])

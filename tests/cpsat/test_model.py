@@ -7,7 +7,7 @@ from hypothesis import given
 
 import brute
 from brute import image
-from strategies import empty_board, examples, problem_of, problems
+from strategies import empty_board, examples, question_of, questions
 from twinsudoku import Board
 from twinsudoku.base.budget import Budget
 from twinsudoku.cpsat.model import PairModel
@@ -16,18 +16,17 @@ from twinsudoku.symmetry.automorphisms import automorphisms
 
 
 @examples(15)
-@given(problems(most=40))
-def test_without_cuts_the_model_finds_the_most_distant_two_grids(problem):
-    grids = brute.second_grids(problem.design.board, problem.mode)
+@given(questions(most=40))
+def test_without_cuts_the_model_finds_the_most_distant_two_grids(question):
+    grids = brute.second_grids(question.board, question.mode)
     distances = {
         (first, second): brute.distance(first, second)
         for first in grids
         for second in grids
-        if brute.fits(first, problem.givens)
-        and brute.meets_across(problem.design.board, first, second)
+        if brute.fits(first, question.givens) and brute.meets_across(question.board, first, second)
     }
-    greatest, cells = max(distances.values(), default=0), len(problem.givens)
-    model = PairModel(problem)
+    greatest, cells = max(distances.values(), default=0), len(question.givens)
+    model = PairModel(question)
     found = model.solve(0, cells, Budget(), {})
     assert found.bound == greatest == max((distances[pair] for pair in found.pairs), default=0)
     beyond = model.solve(greatest, cells, Budget(), {})
@@ -37,7 +36,7 @@ def test_without_cuts_the_model_finds_the_most_distant_two_grids(problem):
 def test_a_round_without_an_answer_proves_nothing():
     stop = threading.Event()
     stop.set()
-    model = PairModel(problem_of(empty_board(9)))
+    model = PairModel(question_of(empty_board(9)))
     for budget in (Budget(work=1e-6), Budget(work=1e-6, stop=stop)):
         assert model.solve(10, 60, budget, {}).bound == 60
 
@@ -61,21 +60,21 @@ def allows(model, pair):
     ],
 )
 def test_one_pair_of_each_class_stays(givens, rules, mode):
-    problem = problem_of(Board(4, givens.ljust(16, "."), rules), mode)
-    model, found = PairModel(problem), list(automorphisms(problem))
+    question = question_of(Board(4, givens.ljust(16, "."), rules), mode)
+    model, found = PairModel(question), list(automorphisms(question))
     for each in found:
         model.put_before_image(each, Budget())
-    if not problem.is_ordered:
+    if not question.is_ordered:
         model.put_before_second(Budget())
     model.load(Budget())
-    grids, rng = brute.second_grids(problem.design.board, mode), random.Random(0)
-    pairs = [pair for pair in permutations(grids, 2) if problem.admits(*pair)]
+    grids, rng = brute.second_grids(question.board, mode), random.Random(0)
+    pairs = [pair for pair in permutations(grids, 2) if question.admits(*pair)]
     dropped = 0
     for pair in rng.sample(pairs, 8):
         news, alike = {pair}, set()
         while news:
             alike |= news
-            swapped = set() if problem.is_ordered else {each[::-1] for each in news}
+            swapped = set() if question.is_ordered else {each[::-1] for each in news}
             images = {(image(a, by), image(b, by)) for (a, b), by in product(news, found)}
             news = (images | swapped) - alike
         assert allows(model, min(alike))

@@ -16,7 +16,7 @@ RESULT = Result(
 
 def test_a_result_survives_json_without_its_trace():
     data = json.loads(json.dumps(result_to_dict(RESULT)))
-    assert next(iter(data.items())) == ("format", 1)
+    assert next(iter(data.items())) == ("format", 3)
     assert "trace" not in data
     assert result_from_dict(data | {"added_later": 1}) == RESULT
 
@@ -24,7 +24,7 @@ def test_a_result_survives_json_without_its_trace():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 3}, "newer"),
+        ({"format": 4}, "newer"),
         ({"format": None}, '"format": 1'),
         ({"status": "best"}, 'status must be "optimal" or'),
         ({"differing": True}, "differing must be a whole number or null, not true"),

@@ -1,6 +1,9 @@
 """The cache of compiled kernels, tried on a kernel that compiles in a moment."""
 
 import errno
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -68,3 +71,10 @@ def test_a_failed_write_is_named_and_costs_no_answer(folder, monkeypatch, number
     assert notices[-1].startswith(f"notice: {folder / 'triple-'}")
     assert "no writing" in notices[-1]
     assert list(folder.iterdir()) == []
+
+
+def test_switching_numba_off_gets_a_plain_error():
+    command = [sys.executable, "-m", "twinsudoku", "count", "." * 16]
+    env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    done = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr.startswith("error: NUMBA_DISABLE_JIT")) == (2, True)

@@ -24,7 +24,7 @@ QUICK = {"workers": 1, "seed": 1}
 
 
 def is_fair(puzzle, level):
-    forks = Player(puzzle, level, Budget()).forks(range(len(puzzle.givens)))
+    forks = Player(puzzle, level, Budget(), tries_fillings=True).forks(range(len(puzzle.givens)))
     return next(forks, None) is not None
 
 
@@ -177,7 +177,7 @@ def test_a_later_puzzle_keeps_the_bound_that_an_earlier_run_proved(monkeypatch):
 
 
 def test_verify_does_not_vouch_for_logic_that_it_follows_loosely(run, write):
-    board = Board(6, "." * 36, ["renban r1c1 r1c2 r2c2"])
+    board = Board(6, "." * 36, ["between r1c1 r1c2 r2c2"])
     result = solve(board, Settings(work_limit=0.1, logic="basic", **QUICK))
     line = run("verify", write(json.dumps(result_to_dict(result)))).out
     assert "that the logic needs every clue" in line

@@ -7,15 +7,16 @@ import brute
 from strategies import empty_board, shuffled_lines
 from twinsudoku import Settings, solve
 from twinsudoku.base.grid import SYMBOLS
-from twinsudoku.core.question import Clues, Design
-from twinsudoku.counter.switches import NO_SWITCHES
+from twinsudoku.core.clues import Clues
+from twinsudoku.core.question import Question
 from twinsudoku.logic import Reviewer
+from twinsudoku.rules.facts import NO_FACTS
 from twinsudoku.rules.layout import default_box_height
 from twinsudoku.verifying.relatedness import related
 
 
 def reviewer(size, taken=()):
-    return Reviewer(Design(empty_board(size)), (), NO_SWITCHES, taken)
+    return Reviewer(Question(empty_board(size)), (), NO_FACTS, taken)
 
 
 def some_pair(size, seed):

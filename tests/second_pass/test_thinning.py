@@ -11,7 +11,8 @@ from twinsudoku import Board, Settings
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import BLANK, filled_cells
-from twinsudoku.core.question import Clues, Design
+from twinsudoku.core.clues import Clues
+from twinsudoku.core.question import Question
 from twinsudoku.counter import Counter
 from twinsudoku.second_pass import thinning
 from twinsudoku.second_pass.thinning import by_counting, thin, thin_pair
@@ -125,6 +126,6 @@ def test_digits_in_the_cells_that_rules_bind_most_are_tried_last(monkeypatch, se
     monkeypatch.setattr(thinning, "by_counting", lambda counter: refusing)
     board = Board(4, BLANK * 16, ["white r1c1 r1c2", "black r1c2 r2c2"])
     grid = brute.solutions(board, board.givens, 1)[0]
-    thin_pair(Design(board), (grid, grid), Settings(seed=seed, workers=1), Budget())
+    thin_pair(Question(board), (grid, grid), Settings(seed=seed, workers=1), Budget())
     assert set(asked[-3:]) == bound
     assert asked[-1] == 1

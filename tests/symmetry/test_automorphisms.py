@@ -1,7 +1,6 @@
 """A false symmetry seldom changes an optimum, so each is tested against every twin pair."""
 
 import random
-from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -10,10 +9,12 @@ import pytest
 import brute
 from brute import image
 from definition import GRIDS, Definition, random_task, standing_for
-from strategies import empty_board, problem_of
+from strategies import empty_board, question_of
 from twinsudoku import Board, Settings
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK
+from twinsudoku.core.question import Question
+from twinsudoku.counter import Counter
 from twinsudoku.first_pass.scan.classes import earliest_of_each_class
 from twinsudoku.first_pass.scan.listing import Listing
 from twinsudoku.symmetry.automorphisms import Automorphism, automorphisms, free_values
@@ -27,9 +28,9 @@ def swaps(values):
 def assert_keeps_every_twin_pair(board, settings):
     """Return how many automorphisms were found."""
     definition = Definition(board, settings, settings.givens)
-    problem = standing_for(board, settings).problem
-    found = [*automorphisms(problem), *swaps(free_values(problem))]
-    for each, cells in product(found, (problem.design.eligible, problem.design.required)):
+    question = standing_for(board, settings).question
+    found = [*automorphisms(question), *swaps(free_values(question))]
+    for each, cells in product(found, (question.eligible, question.required)):
         assert {each.cells[cell] for cell in cells} == cells
     firsts = [a for a in range(len(GRIDS)) if definition.firsts >> a & 1]
     firsts = random.Random(0).sample(firsts, min(len(firsts), 6 if found else 0))
@@ -39,7 +40,7 @@ def assert_keeps_every_twin_pair(board, settings):
             for each in found:
                 assert definition.are_twins(*(place[image(GRIDS[at], each)] for at in (a, b))), each
     seconds = {grid for grid in GRIDS if definition.seconds >> place[grid] & 1}
-    for each in swaps(free_values(problem, of_seconds_alone=True)):
+    for each in swaps(free_values(question, of_seconds_alone=True)):
         assert {image(grid, each) for grid in seconds} == seconds
     return len(found)
 
@@ -87,8 +88,8 @@ def finished(steps):
         return end.value
 
 
-def listed(problem):
-    listing = Listing(problem.counter(), problem.givens, free_values(problem))
+def listed(question):
+    listing = Listing(Counter.of(question), question.givens, free_values(question))
     finished(listing.fill(Budget()))
     return listing
 
@@ -103,7 +104,7 @@ def listed(problem):
     ],
 )
 def test_a_listing_and_its_relabellings_hold_each_solution_once(board):
-    listing = listed(problem_of(board))
+    listing = listed(question_of(board))
     cells, grids = range(board.size**2), listing.counter.encoding.unpack(listing.grids)
     relabellings = [Automorphism(cells, row) for row in listing.relabellings().tolist()]
     assert len(relabellings) > 1
@@ -112,15 +113,15 @@ def test_a_listing_and_its_relabellings_hold_each_solution_once(board):
 
 @pytest.mark.parametrize(("size", "classes"), [(4, 2), (5, 2), (6, 49)])
 def test_the_classes_of_the_empty_boards_are_the_known_ones(size, classes):
-    problem = problem_of(empty_board(size))
-    places = finished(earliest_of_each_class(listed(problem), automorphisms(problem), Budget()))
+    question = question_of(empty_board(size))
+    places = finished(earliest_of_each_class(listed(question), automorphisms(question), Budget()))
     assert len(places) == classes
 
 
 @pytest.mark.parametrize("rules", [["diagonal up"], ["odd r1c1"], ["across r1c1 r1c2 forbid 1-2"]])
 def test_each_class_is_given_by_its_earliest_grid(rules):
-    problem = problem_of(Board(4, "." * 16, ["boxes none", *rules]))
-    listing, found = listed(problem), list(automorphisms(problem))
+    question = question_of(Board(4, "." * 16, ["boxes none", *rules]))
+    listing, found = listed(question), list(automorphisms(question))
     met, earliest = set(), []
     for place, grid in enumerate(listing.counter.encoding.unpack(listing.grids)):
         earliest += [place] * (grid not in met)
@@ -136,18 +137,18 @@ def test_a_choosy_proof_keeps_to_the_symmetries_of_the_plain_board():
     """Only they keep related grids related, and a pair like an earlier one."""
     board, plain = Board(4, "." * 16, ["boxes none"]), set(GRIDS)
 
-    def keeps_boxes(problem):
-        return [{image(grid, each) for grid in plain} == plain for each in automorphisms(problem)]
+    def keeps_boxes(question):
+        return [{image(grid, each) for grid in plain} == plain for each in automorphisms(question)]
 
-    assert not all(keeps_boxes(problem_of(board)))
-    assert set(keeps_boxes(problem_of(board, unrelated=True))) == {True}
-    assert set(keeps_boxes(replace(problem_of(board), taken=(tuple(GRIDS[:2]),)))) == {True}
+    assert not all(keeps_boxes(question_of(board)))
+    assert set(keeps_boxes(question_of(board, unrelated=True))) == {True}
+    assert set(keeps_boxes(Question(board, taken=(tuple(GRIDS[:2]),)))) == {True}
 
 
 def test_under_logic_rules_must_map_to_rules():
-    """The two halves allow the same, but a person infers more from that of a single rule."""
+    """The two halves allow the same, but a player infers more from that of a single rule."""
     rules = ["allow r1c1 r1c2 1-2 2-1", "allow r4c4 r4c3 1-2 2-1 3-4", "forbid r4c4 r4c3 3-4"]
     board, half_turn = Board(4, "." * 16, rules), tuple(reversed(range(16)))
-    assert half_turn in [each.cells for each in automorphisms(problem_of(board))]
-    fair = problem_of(board, logic="singles")
+    assert half_turn in [each.cells for each in automorphisms(question_of(board))]
+    fair = question_of(board, logic="singles")
     assert half_turn not in [each.cells for each in automorphisms(fair)]

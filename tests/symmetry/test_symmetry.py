@@ -4,12 +4,13 @@ from itertools import chain, repeat
 import pytest
 
 import brute
-from strategies import empty_board, make_rule, problem_of, random_grid
+from strategies import empty_board, make_rule, question_of, random_grid
 from twinsudoku import Board
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, SYMBOLS, filled_cells
+from twinsudoku.counter import Counter
 from twinsudoku.first_pass.search.starts import symmetric_puzzle
-from twinsudoku.first_pass.search.trials import League
+from twinsudoku.first_pass.search.trials import Trials
 from twinsudoku.symmetry.involutions import cell_involutions, line_involutions
 from twinsudoku.symmetry.mirrors import Symmetry, symmetries
 
@@ -17,7 +18,7 @@ LATIN = make_rule("boxes", words=("none",))
 
 
 def kinds_of(board, **settings):
-    return [each for each in symmetries(problem_of(board, **settings)) if each]
+    return [each for each in symmetries(question_of(board, **settings)) if each]
 
 
 def image(symmetry, grid):
@@ -103,8 +104,8 @@ def test_a_start_is_found_in_a_kind_where_clues_seldom_fit():
     rows, columns = (1, 0, 2, 4, 3, 5, 6, 7, 8), (1, 0, 2, 4, 3, 5, 7, 6, 8)
     cells = tuple(9 * row + column for row in rows for column in columns)
     symmetry = Symmetry(cells, (1, 0, 3, 2, 4, 5, 6, 7, 8), BLANK * 81)
-    problem = problem_of(empty_board(9))
-    counter, orbits = problem.counter(), problem.design.orbits
+    question = question_of(empty_board(9))
+    counter, orbits = Counter.of(question), question.orbits
     puzzle = symmetric_puzzle(counter, symmetry, orbits, 0.02, random.Random(1), Budget(work=3))
     assert image(symmetry, puzzle) == puzzle
     assert counter.count(puzzle, 3, Budget()) == 2
@@ -112,12 +113,12 @@ def test_a_start_is_found_in_a_kind_where_clues_seldom_fit():
 
 def test_the_league_tries_every_kind_again_and_again_and_favours_the_best():
     kinds = [Symmetry((), (top,), "") for top in (50, 60, 40, 55)]
-    league, rng, runs = League(chain(kinds, repeat(None, 3))), random.Random(0), []
+    trials, rng, runs = Trials(chain(kinds, repeat(None, 3))), random.Random(0), []
     for _ in range(300):
-        if fixture := league.choose(rng):
+        if fixture := trials.choose(rng):
             runs.append(fixture)
-            league.note_work(fixture, 1)
-            league.note_full_run(fixture.symmetry, fixture.symmetry.values[0])
+            trials.note_work(fixture, 1)
+            trials.note_full_run(fixture.symmetry, fixture.symmetry.values[0])
     trials = [each.symmetry for each in runs if each.is_trial]
     assert trials[:11] == (kinds * 3)[1:]
     assert len(trials) < len(runs) / 5
@@ -126,18 +127,18 @@ def test_the_league_tries_every_kind_again_and_again_and_favours_the_best():
 
 def test_while_no_run_finds_a_start_most_work_goes_to_the_first_kind():
     kinds = [Symmetry((), (number,), "") for number in range(100)]
-    league, runs = League(iter(kinds)), []
+    trials, runs = Trials(iter(kinds)), []
     for _ in range(100):
-        runs.append(league.choose(random.Random(0)))
-        league.note_work(runs[-1], 1)
+        runs.append(trials.choose(random.Random(0)))
+        trials.note_work(runs[-1], 1)
     assert not runs[0].is_trial
     assert {each.symmetry for each in runs if not each.is_trial} == {kinds[0]}
     assert 20 < sum(each.is_trial for each in runs) < 35
 
 
 def test_a_trial_ends_once_it_falls_behind():
-    league = League(iter(()))
+    trials = Trials(iter(()))
     kinds = [Symmetry((), (top,), "") for top in (50, 55, 40, 39, 56, 45, 50)]
-    kept = [league.keeps_pace(kind, 1, kind.values[0]) for kind in kinds]
+    kept = [trials.keeps_pace(kind, 1, kind.values[0]) for kind in kinds]
     assert kept == [True, True, True, False, True, False, True]
-    assert league.keeps_pace(kinds[3], 2, 39)
+    assert trials.keeps_pace(kinds[3], 2, 39)

@@ -5,14 +5,13 @@ import pytest
 import brute
 from strategies import constraints_of, empty_board, make_rule
 from twinsudoku import Board, Result, Settings, solve, solving
-from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, differing_cells, filled_cells, with_cell
 from twinsudoku.formats import board_text
 from twinsudoku.formats.fpuzzles_out import sudokupad_link
 from twinsudoku.rules.builders import links
 from twinsudoku.rules.compiler import compile_layout
 from twinsudoku.rules.pairs import V
-from twinsudoku.verifying.verifying import verify, verify_within
+from twinsudoku.verifying.verifying import verify, verify_with_link
 
 EMPTY = empty_board(4)
 PLAIN = constraints_of(EMPTY)
@@ -97,10 +96,10 @@ def test_a_true_result_is_confirmed(changes):
             on_board(EMPTY.givens, make_rule("across", (DIFFERING[0],), ("same",))),
             "a code or an across rule",
         ),
-        ({"bound": 15, "bound_source": "theorem"}, "not the theorem's, which is 16"),
+        ({"bound": 15, "bound_source": "theorem"}, "below the theorem's, which is 16"),
         ({"bound_source": None}, "a bound and its source"),
         ({"reason": "none exists"}, "also a reason"),
-        ({"keep_givens": True, "givens": "first"}, "only the first grid"),
+        ({"keep_givens": True, "givens": "first"}, "needs the givens in both"),
         ({"seconds": -1.0}, "seconds is -1"),
         ({"board": "no board"}, "cannot be read"),
     ],
@@ -113,13 +112,12 @@ def test_it_says_what_it_did_not_check():
     def unchecked(result):
         return "; ".join(verify(result).unchecked)
 
-    assert "optimal" in unchecked(replace(TRUE, status="optimal", bound=len(DIFFERING)))
+    assert "the bound" in unchecked(replace(TRUE, bound=15))
     assert "minimality" in unchecked(replace(TRUE, minimal=False))
-    assert "no twin pair" in unchecked(Result(name="", board=TRUE.board, status="infeasible"))
 
 
 def test_running_out_of_work_confirms_nothing():
-    verdict = verify_within(TRUE, Budget(work=0))
+    verdict = verify(TRUE, time_limit=1e-9)
     assert (verdict.faults, verdict.finished) == ([], False)
 
 
@@ -140,7 +138,7 @@ def test_a_status_without_a_pair_must_fit_its_bound(status, bound):
     ],
 )
 def test_a_link_must_open_the_puzzle(link, faults):
-    assert "".join(verify_within(TRUE, Budget(), link).faults).partition(":")[0] == faults
+    assert "".join(verify_with_link(TRUE, link, None).faults).partition(":")[0] == faults
 
 
 @pytest.fixture
@@ -158,6 +156,6 @@ def test_a_rule_that_is_compiled_wrongly_cannot_confirm_itself(v_compiled_as_six
     settings = Settings(work_limit=5, workers=1, seed=0)
     with pytest.raises(RuntimeError, match="recount"):
         solve(v_compiled_as_six, settings)
-    monkeypatch.setattr(solving, "_recount", lambda *_: True)
+    monkeypatch.setattr(solving, "recount", lambda *_: True)
     (fault,) = verify(solve(v_compiled_as_six, settings)).faults
     assert fault == "the first grid breaks the rule v r1c1 r1c2"

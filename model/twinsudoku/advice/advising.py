@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from twinsudoku.advice.census import Census
 from twinsudoku.advice.spares import Spares
-from twinsudoku.advice.turns import ask, in_turns
 from twinsudoku.base.arguments import check_type
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, differing_cells
+from twinsudoku.base.turns import finish, in_turns
 from twinsudoku.core.board import Board
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.result import Result
@@ -81,11 +81,11 @@ def analyse_within(board: Board, budget: Budget) -> Analysis:
     spares, reason = Spares(board, census), None
     with suppress(OutOfTimeError):
         if census.has_a_solution():
-            rest = in_turns([*census.digit_questions(), *spares.questions()], budget)
-            ask(in_turns([census.listing(DEFAULT_COUNT_LIMIT), rest], budget), budget)
+            rest = in_turns([*census.digit_tasks(), *spares.tasks()], budget)
+            finish(in_turns([census.listing(DEFAULT_COUNT_LIMIT), rest], budget), budget)
         else:
             reason = explain_clash(board, census.counter, budget.share(_SHARE_FOR_THE_CLASH))
-            ask(in_turns(spares.questions(), budget), budget)
+            finish(in_turns(spares.tasks(), budget), budget)
     return _analysis(board, census, spares, reason)
 
 

@@ -1,11 +1,13 @@
 """What is known of a board's solutions: how many there are, and which digits they hold where."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 
-from twinsudoku.advice.turns import Question, allowances
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import BLANK, SYMBOLS, with_cell
+from twinsudoku.base.turns import Task
 from twinsudoku.counter import Counter
 from twinsudoku.counter.triage import first_solutions
 from twinsudoku.rules.primitives import Constraints, members
@@ -17,6 +19,12 @@ _SHORT_LIST = 5000
 _HEAD_START, _HEAD_START_SHARE = 0.5, 0.25
 """A short list answers everything, so the listing runs alone for this much work, or share."""
 _WORK_PER_CELL_READ = 2e-8
+_FIRST_TRY = 0.002
+
+
+def allowances() -> Iterator[float]:
+    """Yield the work for each try of a search that has to start afresh."""
+    return (_FIRST_TRY * 4**tries for tries in count())
 
 
 class Census:
@@ -52,7 +60,7 @@ class Census:
             self._close(set())
         return bool(grids)
 
-    def listing(self, limit: int) -> Question[None]:
+    def listing(self, limit: int) -> Task[None]:
         counter, kept = Counter(self.counter.constraints), set[str]()
         alone = self.budget.share(_HEAD_START_SHARE).part(work=_HEAD_START)
         counter.begin(self.givens)
@@ -66,18 +74,18 @@ class Census:
             if alone.exhausted or not is_short:
                 alone = self.budget
             if alone is self.budget:
-                yield
+                yield None
         if counter.finished and self._listed < limit:
             self._close(kept if self._listed <= _SHORT_LIST else None)
 
-    def digit_questions(self) -> list[Question[None]]:
+    def digit_tasks(self) -> list[Task[None]]:
         return [
             self._digit(cell, symbol)
             for cell, digits in enumerate(self.witnesses)
             for symbol in digits
         ]
 
-    def _digit(self, cell: int, symbol: str) -> Question[None]:
+    def _digit(self, cell: int, symbol: str) -> Task[None]:
         """One solution is sought first, since it proves the candidate even if no more are found."""
         puzzle, work = with_cell(self.givens, cell, symbol), allowances()
         while symbol in self.open[cell]:
@@ -88,7 +96,7 @@ class Census:
                     self._note(grids := first_solutions(self.counter, puzzle, wanted, allowance))
                     if len(grids) < wanted:
                         self._settle(cell, symbol)
-            yield
+            yield None
 
     def _settle(self, cell: int, symbol: str) -> None:
         """Its witnesses are all that it has. If that goes for the whole cell, none is unseen."""

@@ -2,46 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from twinsudoku.advice.breaches import breaches
-from twinsudoku.advice.census import Census
-from twinsudoku.advice.turns import Question, allowances
+from twinsudoku.advice.census import Census, allowances
 from twinsudoku.base.errors import InputError, OutOfTimeError
 from twinsudoku.base.grid import SYMBOLS, filled_cells, with_cell
+from twinsudoku.base.turns import Task
 from twinsudoku.core.board import Board, Rule
-from twinsudoku.core.question import puzzle_rules
-from twinsudoku.counter import Counter
+from twinsudoku.core.clues import local_rules
+from twinsudoku.counter.counter import WORK_PER_CONSTRAINT, Counter
 from twinsudoku.counter.triage import first_solutions
 from twinsudoku.rules import compile_rules
 from twinsudoku.rules.compiler import with_constraint
-from twinsudoku.rules.outside import OutsideClue
-from twinsudoku.rules.pairs import Dot, Numeral
 from twinsudoku.rules.primitives import Constraint, Constraints
-
-_WORK_PER_CONSTRAINT = 5e-5
-"""Of building a counter."""
 
 _Case = tuple[Callable[[], Counter], str]
 """A counter to be built, and a puzzle for it."""
-
-
-def local_rules(board: Board) -> list[Rule]:
-    """Return the rules that are clues: those about certain cells of one grid, each just once."""
-    clues: dict[Rule, None] = {}
-    for rule in puzzle_rules(board):
-        is_local = rule.cells or isinstance(rule, OutsideClue)
-        if is_local and clues.keys().isdisjoint(_spellings(rule)):
-            clues[rule] = None
-    return list(clues)
-
-
-def _spellings(rule: Rule) -> tuple[Rule, ...]:
-    """A mark between two cells is the same mark whichever of them is named first."""
-    if isinstance(rule, Dot | Numeral):
-        return rule, replace(rule, cells=rule.cells[::-1])
-    return (rule,)
 
 
 class Spares:
@@ -51,27 +28,26 @@ class Spares:
         self._board, self._census, self._budget = board, census, census.budget
         self.givens: dict[int, bool | None] = dict.fromkeys(filled_cells(board.givens))
         """Whether each can go, or `None` while that is undecided."""
-        self.rules: dict[Rule, bool | None] = dict.fromkeys(local_rules(board))
+        self.rules: dict[Rule, bool | None] = dict.fromkeys(local_rules(board.rules))
 
-    def questions(self) -> list[Question[None]]:
+    def tasks(self) -> list[Task[None]]:
         return [*map(self._given, self.givens), *map(self._rule, self.rules)]
 
-    def _given(self, cell: int) -> Question[None]:
+    def _given(self, cell: int) -> Task[None]:
         givens = self._board.givens
         others = SYMBOLS[1 : self._board.size + 1].replace(givens[cell], "")
         cases = [(lambda: self._census.counter, with_cell(givens, cell, each)) for each in others]
         self.givens[cell] = yield from self._have_no_solution(cases)
 
-    def _rule(self, rule: Rule) -> Question[None]:
+    def _rule(self, rule: Rule) -> Task[None]:
         with suppress(InputError):  # a question too large to compile stays undecided
             self.rules[rule] = yield from self._is_spare(rule)
 
-    def _is_spare(self, rule: Rule) -> Question[bool]:
+    def _is_spare(self, rule: Rule) -> Task[bool]:
         """Its loss may also forbid something, as that of a dot does under a negative rule."""
         board, ours = self._board, self._census.counter.constraints
-        gone = set(_spellings(rule))
-        theirs = compile_rules(board.size, tuple(each for each in board.rules if each not in gone))
-        self._budget.spend(len(theirs.items) * _WORK_PER_CONSTRAINT)
+        theirs = compile_rules(board.size, tuple(each for each in board.rules if each != rule))
+        self._budget.spend(len(theirs.items) * WORK_PER_CONSTRAINT)
         if solutions := self._census.all_solutions:
             return (yield from self._leave_just(solutions, theirs))
         cases = [
@@ -82,10 +58,10 @@ class Spares:
         return (yield from self._have_no_solution(cases))
 
     def _counter(self, constraints: Constraints, extra: Constraint) -> Counter:
-        self._budget.spend(len(constraints.items) * _WORK_PER_CONSTRAINT)
+        self._budget.spend(len(constraints.items) * WORK_PER_CONSTRAINT)
         return Counter(with_constraint(constraints, extra))
 
-    def _have_no_solution(self, cases: Sequence[_Case]) -> Question[bool]:
+    def _have_no_solution(self, cases: Sequence[_Case]) -> Task[bool]:
         work = allowances()
         while cases:
             undecided, allowance = [], next(work)
@@ -95,11 +71,11 @@ class Spares:
                         return False
                 except OutOfTimeError:
                     undecided.append((build, puzzle))
-                yield
+                yield None
             cases = undecided
         return True
 
-    def _leave_just(self, solutions: set[str], constraints: Constraints) -> Question[bool]:
+    def _leave_just(self, solutions: set[str], constraints: Constraints) -> Task[bool]:
         """One listing is far cheaper than a counter for each breach. A stranger ends it."""
         counter, listed = Counter(constraints), 0
         counter.begin(self._board.givens)
@@ -108,5 +84,5 @@ class Spares:
                 if not solutions.issuperset(counter.encoding.unpack(block)):
                     return False
                 listed += len(block)
-            yield
+            yield None
         return listed == len(solutions)

@@ -21,7 +21,7 @@ from twinsudoku.cli.console import (
 )
 from twinsudoku.cli.options import add_settings, read_settings
 from twinsudoku.core.board import Board
-from twinsudoku.core.question import Design, puzzle_rules
+from twinsudoku.core.question import Question, puzzle_rules
 from twinsudoku.core.result import Progress, Result
 from twinsudoku.core.settings import Settings
 from twinsudoku.formats.handout import Handout
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         for place in range(1, most + 1):
             pictures.check(place)
     with blaming((first := next(boards)).name):
-        Design(first, settings)  # flags that cannot be met are refused before the slow start
+        Question(first, settings)  # flags that cannot be met are refused before the slow start
     with starting_up():
         from twinsudoku.solving import prepare
 

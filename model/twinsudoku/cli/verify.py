@@ -3,7 +3,6 @@
 import argparse
 
 from twinsudoku.base.arguments import check_limit
-from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import InputError
 from twinsudoku.cli.console import Exit
 from twinsudoku.present.escaping import plain
@@ -12,26 +11,29 @@ from twinsudoku.present.escaping import plain
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="results as JSON Lines: a path, or - for standard input")
-    add("--time-limit", type=float, metavar="S", help="seconds for each result (default: no limit)")
+    add(
+        "--time-limit",
+        type=float,
+        metavar="S",
+        help="seconds for each result (default: only a proof has a limit, 3 times its stored time)",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     from twinsudoku.formats.results import read_results
-    from twinsudoku.verifying.verifying import LOGIC_NEEDS_ALL, verify_within
+    from twinsudoku.verifying.verifying import verify_with_link
 
     check_limit("time-limit", args.time_limit)
     status = Exit.ANSWERED
     line = 0
     for line, result, link in read_results(args.file):
-        verdict = verify_within(result, Budget(args.time_limit), link)
+        verdict = verify_with_link(result, link, args.time_limit)
         if verdict.faults:
             finding = f"FALSE: {'; '.join(verdict.faults)}"
         elif not verdict.finished:
-            finding = "undecided: the time limit was reached"
-        elif result.puzzle:
-            finding = f"confirmed: exactly two solutions, {result.differing} cells apart"
-            is_shown = result.minimal and LOGIC_NEEDS_ALL not in verdict.unchecked
-            finding += "; no clue can go" if is_shown else ""
+            finding = "undecided: the time ran out; --time-limit allows more"
+        elif verdict.confirmed:
+            finding = f"confirmed: {'; '.join(verdict.confirmed)}"
         else:
             finding = f"no puzzle to check ({result.status})"
         if verdict.unchecked and not verdict.faults:

@@ -1,90 +1,122 @@
-"""What may be a clue: which digits, which marks, and which of the board's own rules."""
+"""The question that the two passes answer: a board, and the wishes for its puzzle."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Literal
 
 from twinsudoku.base.errors import InputError
-from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, filled_cells
+from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, filled_cells, holds
 from twinsudoku.core.board import Board
-from twinsudoku.core.settings import Settings
-from twinsudoku.rules import Rule, layout_of
+from twinsudoku.core.clues import MARKS, Clue, Clues, orbit_of, sort_rules
+from twinsudoku.core.settings import Wishes
+from twinsudoku.rules import Rule, compile_rules, layout_of
 from twinsudoku.rules.across import PairRule, coded_cells
-from twinsudoku.rules.layout import Filled, Layout, Place
-from twinsudoku.rules.lines import Thermo
-from twinsudoku.rules.outside import OutsideClue
-from twinsudoku.rules.pairs import Black, V, White, X
+from twinsudoku.rules.facts import Facts
+from twinsudoku.rules.layout import Filled, Layout
+from twinsudoku.rules.primitives import Constraints, Group
 
-Kind = TypeVar("Kind")
-Mark = Callable[[tuple[int, int]], Rule]
+Pair = tuple[str, str]
+"""The first grid and the second."""
 
-_MARKS: dict[str, tuple[Mark, ...]] = {
-    "kropki": (White, Black),
-    "xv": (X, V),
-    "inequality": (Thermo, lambda edge: Thermo(edge[::-1])),
-}
-"""An edge gets the first that both grids obey."""
-_TURNS: dict[str | None, Callable[[int, int, int], Place]] = {
-    None: lambda row, column, last: (row, column),
-    "rot180": lambda row, column, last: (last - row, last - column),
-    "rot90": lambda row, column, last: (column, last - row),
-    "mirror": lambda row, column, last: (row, last - column),
-    "diagonal": lambda row, column, last: (column, row),
-}
-
-Orbit = tuple[int, ...]
-"""Cells whose digits are clues together or not at all."""
-Unit = Orbit | Rule
-"""What the second pass removes at one go."""
+_FEWEST_CLUES_OF_A_CLASSIC_PUZZLE = 17
+"""McGuire, Tugemann and Civario, "There is no 16-clue Sudoku" (2012)."""
 
 
-class Clues(NamedTuple):
-    digits: str
-    rules: tuple[Rule, ...] = ()
-    """Marks, and rules of the board that may go. Those that always stay are not among them."""
+class Question:
+    """Says which pairs are wanted, and what their clues are. It refuses impossible wishes."""
 
-    def without(self, unit: Unit) -> "Clues":
-        if isinstance(unit, Rule):
-            return self._replace(rules=tuple(rule for rule in self.rules if rule != unit))
-        digits = list(self.digits)
-        for cell in unit:
-            digits[cell] = BLANK
-        return self._replace(digits="".join(digits))
-
-
-class Design:
-    """A board under the settings that shape its puzzle. It refuses those that cannot be met."""
-
-    def __init__(self, board: Board, settings: Settings | None = None) -> None:
-        settings = settings or Settings()
-        self.board, self.layout = board, layout_of(board.size, board.rules)
-        self._kinds, self._keeps_givens = settings.clues.split(","), settings.keep_givens
-        self.has_pattern = settings.pattern is not None
-        self.logic, self.unrelated = settings.logic, settings.unrelated
-        self.orbits = [self._orbit(cell, settings.symmetry) for cell in range(board.size**2)]
+    def __init__(
+        self, board: Board, wishes: Wishes | None = None, taken: tuple[Pair, ...] = ()
+    ) -> None:
+        """A pair that is like one in `taken` is not wanted."""
+        self.board, self.wishes, self.taken = board, wishes or Wishes(), taken
+        self.size, self.givens = board.size, board.givens
+        self.layout = layout_of(board.size, board.rules)
+        self.clue_kinds = self.wishes.clues.split(",")
+        self.orbits = [orbit_of(c, board.size, self.wishes.symmetry) for c in range(board.size**2)]
         """Of each cell."""
-        givens = set(filled_cells(board.givens))
-        allowed = set(range(board.size**2)) if "digits" in self._kinds else givens
-        allowed = allowed - set(coded_cells(board.rules))
-        self.required = self._whole_orbits(givens) if self._keeps_givens else set()
-        """The cells that must be clues."""
-        if settings.pattern is not None:
-            shape = self._shape(settings.pattern, settings.symmetry)
-            self.required, allowed = self.required | shape, allowed & shape
-        self.eligible = {cell for cell in allowed if allowed.issuperset(self.orbits[cell])}
-        """The cells that are clues if the grids agree on their orbits."""
-        if impossible := self.required - self.eligible:
-            raise InputError(self._why_no_clue(impossible, settings.pattern))
-        may_drop = "rules" in self._kinds and not self._keeps_givens
-        self.droppable = dispensable_rules(self.layout) if may_drop else ()
-        dropped = set(self.droppable)
-        self.fixed = tuple(rule for rule in self.layout.rules_of(Rule) if rule not in dropped)
+        self.required, self.eligible = self._cells_for_clues()
+        """The cells that must be clues, and those that are if the grids agree on their orbits."""
+        self.lets_rules_go = "rules" in self.clue_kinds and not self.wishes.keep_givens
+        all_stay = tuple(self.layout.rules_of(Rule)), ()
+        self.fixed, self.droppable = sort_rules(self.layout) if self.lets_rules_go else all_stay
+        """The board's rules that always stay, and those that are clues."""
         self._refuse_marks_under_negative_rules()
 
+    def with_mode(self, mode: Literal["both", "first"]) -> "Question":
+        return Question(self.board, replace(self.wishes, givens=mode), self.taken)
+
+    # What binds each grid.
+
     @property
-    def places_marks(self) -> bool:
-        return any(kind in _MARKS for kind in self._kinds)
+    def mode(self) -> Literal["both", "first"]:
+        """Which grids hold the givens. The first pass settles `auto` before it asks."""
+        return "first" if self.wishes.givens == "first" else "both"
+
+    @property
+    def shared_givens(self) -> str:
+        """The givens that the second grid must hold too."""
+        return self.givens if self.mode == "both" else BLANK * len(self.givens)
+
+    @cached_property
+    def first_givens(self) -> str:
+        """The givens, and the digits to which a code or an `across` rule ties the first grid."""
+        digits = list(self.givens)
+        for crossing in self.constraints.crossings:
+            options = [digit for digit, seconds in enumerate(crossing.table, 1) if seconds]
+            if len(options) == 1 and digits[crossing.cell] == BLANK:
+                digits[crossing.cell] = SYMBOLS[options[0]]
+        return "".join(digits)
+
+    @property
+    def first_rules(self) -> tuple[Rule, ...]:
+        """The rules that the second grid need not obey."""
+        return self.droppable if self.mode == "first" else ()
+
+    @cached_property
+    def first_constraints(self) -> Constraints:
+        return compile_rules(self.size, self.board.rules)
+
+    @cached_property
+    def constraints(self) -> Constraints:
+        """What binds both grids, and every puzzle that the first pass considers."""
+        return compile_rules(self.size, self.fixed) if self.first_rules else self.first_constraints
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether a pair may be wanted in one order only."""
+        has_own_givens = self.givens != self.shared_givens or self.first_rules
+        return bool(self.constraints.crossings or has_own_givens)
+
+    @property
+    def needs_review(self) -> bool:
+        """Whether a twin pair may be turned down, for its logic or its likeness to another."""
+        return bool(self.wishes.logic or self.wishes.unrelated or self.taken)
+
+    def admits(self, first: str, second: str) -> bool:
+        """Say whether two grids, in this order, hold the givens and meet the `across` rules."""
+        return (
+            holds(first, self.givens)
+            and holds(second, self.shared_givens)
+            and self.constraints.admits(first, second)
+            and self.obeys(first, self.first_rules)
+        )
+
+    def obeys(self, grid: str, rules: tuple[Rule, ...]) -> bool:
+        filled = self._filled(grid)
+        return all(rule.holds(filled) for rule in rules)
+
+    @property
+    def bound_by_theorem(self) -> int:
+        """The limit on a pair's distance that needs no search."""
+        rules = self.first_constraints  # those that may go are clues of another kind
+        is_plain = rules.is_classic_layout and all(isinstance(i, Group) for i in rules.items)
+        if is_plain and not self.marks:
+            # One more clue, in any differing cell, would make the puzzle unique.
+            return self.size**2 - (_FEWEST_CLUES_OF_A_CLASSIC_PUZZLE - 1)
+        return self.size**2
+
+    # The clues of a pair.
 
     @property
     def takes_every_common_digit(self) -> bool:
@@ -93,14 +125,15 @@ class Design:
     @cached_property
     def marks(self) -> list[list[Rule]]:
         """For each edge that may get one, its marks in the order of preference."""
-        makers = [mark for kind in _MARKS if kind in self._kinds for mark in _MARKS[kind]]
+        makers = [mark for kind in MARKS if kind in self.clue_kinds for mark in MARKS[kind]]
         taken = {frozenset(rule.cells) for rule in puzzle_rules(self.board)}
         edges = [edge for edge in self.layout.edges() if frozenset(edge) not in taken]
         return [[make(edge) for make in makers] for edge in edges if makers]
 
-    def obeys(self, grid: str, rules: tuple[Rule, ...]) -> bool:
-        filled = self._filled(grid)
-        return all(rule.holds(filled) for rule in rules)
+    @cached_property
+    def facts(self) -> Facts:
+        """The clues other than digits that one pair may have and another lack."""
+        return Facts.of(self.layout, self.marks, self.first_rules)
 
     def common_clues(self, first: str, second: str) -> Clues | None:
         """Return all the clues of two grids, or `None` if they differ where a clue must stand."""
@@ -121,11 +154,11 @@ class Design:
         digits = "".join(symbol if cell in cells else BLANK for cell, symbol in enumerate(first))
         return Clues(digits, tuple(rules))
 
-    def removable(self, clues: Clues) -> list[list[Unit]]:
+    def removable(self, clues: Clues) -> list[list[Clue]]:
         """Return what may go, in tiers: added digits, marks, givens, the board's rules."""
         cells = set(filled_cells(clues.digits)) - self.required
         orbits = sorted({self.orbits[cell] for cell in cells})
-        given = self._whole_orbits(set(filled_cells(self.board.givens)))
+        given = self._whole_orbits(set(filled_cells(self.givens)))
         own = set(self.droppable)
         return [
             [orbit for orbit in orbits if orbit[0] not in given],
@@ -136,42 +169,48 @@ class Design:
 
     def puzzle(self, clues: Clues) -> Board:
         """Return the finished puzzle: the board's rules that remain, in their order, then marks."""
-        gone = set(self.droppable) - set(clues.rules)
-        kept = (rule for rule in puzzle_rules(self.board) if rule not in gone)
-        return Board(self.board.size, clues.digits, tuple(dict.fromkeys([*kept, *clues.rules])))
+        staying = {*self.fixed, *clues.rules}
+        kept = (rule for rule in puzzle_rules(self.board) if rule in staying)
+        return Board(self.size, clues.digits, tuple(dict.fromkeys([*kept, *clues.rules])))
 
     def _filled(self, grid: str) -> Filled:
         return Filled(self.layout, list(map(SYMBOLS.index, grid)))
 
-    def _orbit(self, cell: int, symmetry: str | None) -> Orbit:
-        size, orbit = self.board.size, {cell}
-        for _ in range(3):
-            row, column = _TURNS[symmetry](*divmod(cell, size), size - 1)
-            orbit.add(cell := row * size + column)
-        return tuple(sorted(orbit))
+    def _cells_for_clues(self) -> tuple[set[int], set[int]]:
+        givens, pattern = set(filled_cells(self.givens)), self.wishes.pattern
+        allowed = set(range(self.size**2)) if "digits" in self.clue_kinds else givens
+        allowed = allowed - set(coded_cells(self.board.rules))
+        required = self._whole_orbits(givens) if self.wishes.keep_givens else set()
+        if pattern is not None:
+            marked = self._marked_cells(pattern, self.wishes.symmetry)
+            required, allowed = required | marked, allowed & marked
+        eligible = {cell for cell in allowed if allowed.issuperset(self.orbits[cell])}
+        if impossible := required - eligible:
+            raise InputError(self._why_no_clue(impossible, pattern))
+        return required, eligible
 
     def _whole_orbits(self, cells: set[int]) -> set[int]:
         return {image for cell in cells for image in self.orbits[cell]}
 
-    def _shape(self, pattern: str, symmetry: str | None) -> set[int]:
-        size = self.board.size
+    def _marked_cells(self, pattern: str, symmetry: str | None) -> set[int]:
+        size = self.size
         if len(pattern) != size**2:
             raise InputError(
                 f"the pattern has {len(pattern)} cells, but a {size}x{size} board has {size**2}"
             )
-        shape = set(filled_cells(pattern))
-        if unmarked := self._whole_orbits(shape) - shape:
+        cells = set(filled_cells(pattern))
+        if unmarked := self._whole_orbits(cells) - cells:
             empty = min(unmarked)
-            marked = min(shape.intersection(self.orbits[empty]))
+            marked = min(cells.intersection(self.orbits[empty]))
             raise InputError(
                 f"the pattern lacks the symmetry {symmetry}: "
                 f"{cell_name(marked, size)} is marked, but {cell_name(empty, size)} is not"
             )
-        return shape
+        return cells
 
     def _why_no_clue(self, cells: set[int], pattern: str | None) -> str:
         coded = cells.intersection(coded_cells(self.board.rules))
-        blank = {cell for cell in cells if self.board.givens[cell] == BLANK}
+        blank = {cell for cell in cells if self.givens[cell] == BLANK}
         unmarked = {cell for cell in cells if pattern and pattern[cell] == BLANK}
         cell = min(coded or unmarked or blank or cells)
         need = "the pattern" if pattern and pattern[cell] != BLANK else "keep-givens"
@@ -179,50 +218,19 @@ class Design:
             cause = "it is part of a code"
         else:
             cause = "the pattern leaves it empty" if unmarked else "digits are no kind of clue"
-        return f"{need} needs a digit in {cell_name(cell, self.board.size)}, but {cause}"
+        return f"{need} needs a digit in {cell_name(cell, self.size)}, but {cause}"
 
     def _refuse_marks_under_negative_rules(self) -> None:
-        for rule in self.board.rules if self.places_marks else ():
-            watched = _kinds_read_by(rule, self.layout)
-            for kind in self._kinds:
-                if any(isinstance(make((0, 1)), watched) for make in _MARKS.get(kind, ())):
+        for kind in self.clue_kinds:
+            marks = tuple(make((0, 1)) for make in MARKS.get(kind, ()))
+            marked = Layout(self.size, self.layout.regions, marks)
+            for rule in self.board.rules if marks else ():
+                if rule.rests_on(marked):
                     raise InputError(
                         f"{kind} marks cannot be placed under the rule "
-                        f"'{rule.line(self.board.size)}', which gives a meaning to their absence"
+                        f"'{rule.line(self.size)}', which gives a meaning to their absence"
                     )
 
 
 def puzzle_rules(board: Board) -> tuple[Rule, ...]:
     return tuple(rule for rule in board.rules if not isinstance(rule, PairRule))
-
-
-def dispensable_rules(layout: Layout) -> tuple[Rule, ...]:
-    """Return the rules about certain cells whose loss would leave the others' meanings alone."""
-    rules = [rule for rule in layout.rules_of(Rule) if not isinstance(rule, PairRule)]
-    local = [rule for rule in rules if rule.cells or isinstance(rule, OutsideClue)]
-    needed = set()
-    for reader in rules if local else ():
-        watched = _kinds_read_by(reader, layout)
-        meaning = set(reader.constraints(layout)) if watched else set()
-        for rule in local:
-            if isinstance(rule, watched) and rule != reader and rule not in needed:
-                fewer = Layout(layout.size, layout.regions, tuple(r for r in rules if r != rule))
-                if set(reader.constraints(fewer)) != meaning:
-                    needed.add(rule)
-    return tuple(rule for rule in local if rule not in needed)
-
-
-@dataclass(frozen=True)
-class _WatchedLayout(Layout):
-    asked: set[object] = field(default_factory=set)
-
-    def rules_of(self, kind: Callable[..., Kind]) -> list[Kind]:
-        self.asked.add(kind)
-        return super().rules_of(kind)
-
-
-def _kinds_read_by(rule: Rule, layout: Layout) -> tuple[type, ...]:
-    """Return the kinds of rule that a rule's meaning rests on, such as dots for a negative one."""
-    watched = _WatchedLayout(layout.size, layout.regions, layout.rules)
-    list(rule.constraints(watched))
-    return tuple(kind for kind in watched.asked if isinstance(kind, type))

@@ -1,12 +1,18 @@
 """What solving a board gives."""
 
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple
 
 from twinsudoku.core.settings import Level, Shaping, Wishes, flags_of
 
 Status = Literal["optimal", "feasible", "infeasible", "unknown", "error"]
 BoundSource = Literal["cpsat", "scan", "theorem"]
+
+LOGIC_EDITION = 2
+"""Raise it when a level gains a step. Edition 1 saw less under rules over many cells."""
+
+_STORED_AS = {"clues": "clue_kinds", "logic": "required_logic"}
+"""A result's own `clues` is their number, and its own `logic` is its rating."""
 
 
 class Progress(NamedTuple):
@@ -46,11 +52,15 @@ class Result(Shaping):
     required_logic: Level | None = None
     """The setting `logic`."""
     logic: Level | None = None
-    """The lowest level at which the puzzle has a fair fork."""
+    """The lowest of `rated_levels` at which the puzzle has a fair fork."""
     fork: str | None = None
     """That cell, such as `r4c2`."""
     related: bool | None = None
-    """`None` with a pair means that the result was stored unrated, so `logic` says nothing."""
+    """`None` with a pair means that the result was stored unrated."""
+    rated_levels: tuple[Level, ...] = ()
+    """The levels that the rating knew. It says nothing of any other."""
+    logic_edition: int = 1
+    """Of the levels' steps, by which the rating, `minimal` and the bound were judged."""
     title: str = ""
     author: str = ""
     trace: tuple[Progress, ...] = field(default=(), repr=False, compare=False)
@@ -59,14 +69,18 @@ class Result(Shaping):
     @property
     def wishes(self) -> Wishes:
         """What was asked, with `givens` as it was applied."""
-        return Wishes(
-            givens=self.givens or "auto",
-            clues=self.clue_kinds,
-            logic=self.required_logic,
-            **flags_of(Shaping, self),
-        )
+        stored = {
+            each.name: getattr(self, _STORED_AS.get(each.name, each.name))
+            for each in fields(Wishes)
+        }
+        return Wishes(**{name: value for name, value in stored.items() if value is not None})
 
     def _repr_svg_(self) -> str | None:
         from twinsudoku.present.publishing import notebook_picture
 
         return notebook_picture(self)
+
+
+def stored_wishes(wishes: Wishes) -> dict[str, Any]:
+    """Return them as the fields of a result."""
+    return {_STORED_AS.get(name, name): value for name, value in flags_of(Wishes, wishes).items()}

@@ -153,7 +153,7 @@ class Effort:
 
     @property
     def seconds(self) -> float | None:
-        """The time limit in force: a work limit alone switches the default off."""
+        """The time limit in force: a work limit alone facts the default off."""
         unlimited = self.time_limit is None and self.work_limit is None
         return DEFAULT_TIME_LIMIT if unlimited else self.time_limit
 

@@ -2,31 +2,41 @@
 
 import threading
 from collections.abc import Callable
+from typing import NamedTuple
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import differing_cells
-from twinsudoku.core.problem import Pair, Problem
+from twinsudoku.core.question import Pair, Question
 from twinsudoku.core.result import BoundSource, Progress
+
+
+class Watchers(NamedTuple):
+    """Who is told how a run goes. They are called from worker threads."""
+
+    on_progress: Callable[[Progress], None] | None = None
+    on_scan: Callable[[float], None] | None = None
+    """Is told what share of the exhaustive scan is done."""
+
+
+NOBODY = Watchers()
 
 
 class Standing:
     def __init__(
         self,
-        problem: Problem,
+        question: Question,
         clock: Budget,
         target: int | None = None,
-        on_progress: Callable[[Progress], None] | None = None,
-        on_scan: Callable[[float], None] | None = None,
+        watchers: Watchers = NOBODY,
+        review: Callable[[Pair], bool] = lambda _: True,
     ) -> None:
-        self.problem, self._clock = problem, clock
-        self._target, self._on_progress = target, on_progress
-        self.on_scan = on_scan
-        """Is told what share of the exhaustive scan is done."""
+        """`review` says whether a twin pair, in an order that the question admits, is wanted."""
+        self.question, self.watchers = question, watchers
+        self._clock, self._target, self._review = clock, target, review
         self._lock = threading.Lock()
-        self._reviewer = problem.reviewer() if problem.is_choosy else None
         self.pair: Pair | None = None
         self.differing = 0
-        self.bound = problem.theoretical_bound
+        self.bound = question.bound_by_theorem
         self.bound_source: BoundSource = "theorem"
         self.reason: str | None = None
         """Why there is no pair."""
@@ -35,16 +45,17 @@ class Standing:
         """Set once there is no reason to look further."""
 
     def offer(self, first: str, second: str) -> None:
-        """Take two grids that are known to be twins, if in some order they are admissible."""
+        """Take two grids that are known to be twins, if they are wanted in some order."""
         differing = len(differing_cells(first, second))
         with self._lock:
             for pair in ((first, second), (second, first)):
-                if differing > self.differing and self._admits(pair):
+                is_better = differing > self.differing
+                if is_better and self.question.admits(*pair) and self._review(pair):
                     self.pair, self.differing = pair, differing
                     self._record()
 
     def tighten(self, bound: int, source: BoundSource) -> None:
-        """Take a proof that no admissible twin pair differs in more cells than this."""
+        """Take a proof that no twin pair that is wanted differs in more cells than this."""
         with self._lock:
             if bound < self.bound:
                 self.bound, self.bound_source = bound, source
@@ -52,18 +63,10 @@ class Standing:
             elif bound == self.bound == self.differing:
                 self.bound_source = source
 
-    def _admits(self, pair: Pair) -> bool:
-        if not self.problem.admits(*pair):
-            return False
-        if self._reviewer is None:
-            return True
-        clues = self.problem.design.common_clues(*pair)
-        return clues is not None and not self._reviewer.objects(pair, clues)
-
     def _record(self) -> None:
         progress = Progress(self._clock.elapsed, self.differing, self.bound)
         self.trace.append(progress)
         if self.differing >= min(self.bound, self._target or self.bound):
             self.settled.set()
-        if self._on_progress:
-            self._on_progress(progress)
+        if self.watchers.on_progress:
+            self.watchers.on_progress(progress)

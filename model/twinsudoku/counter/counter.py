@@ -7,17 +7,20 @@ import numpy as np
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, with_cell
+from twinsudoku.core.question import Pair, Question
 from twinsudoku.counter.encoding import digits_of, encoding_for, grid_buffer
 from twinsudoku.counter.kernels.counting import begin_with_digits, count_each, explore
 from twinsudoku.counter.kernels.facts import switch
 from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.counter.stream import fact_rows
-from twinsudoku.counter.switches import NO_SWITCHES, Switches
 from twinsudoku.rules import Rule
+from twinsudoku.rules.facts import NO_FACTS, Facts
 from twinsudoku.rules.primitives import Constraints, value_of
 
 SLICE = 0.01
 """The work that a kernel may do before Python looks at the clock again."""
+WORK_PER_CONSTRAINT = 5e-5
+"""Of building a counter."""
 
 _BLOCK = 4096
 _QUICK_TICKS = TICKS_PER_UNIT // 500
@@ -30,17 +33,29 @@ class Counter:
     A method that runs out of budget raises `OutOfTimeError`.
     """
 
-    def __init__(self, constraints: Constraints, switches: Switches = NO_SWITCHES) -> None:
-        """The switches start off."""
-        self.constraints, self.switches = constraints, switches
-        self.encoding = encoding_for(constraints, switches)
+    def __init__(self, constraints: Constraints, facts: Facts = NO_FACTS) -> None:
+        """The facts start off."""
+        self.constraints, self.facts = constraints, facts
+        self.encoding = encoding_for(constraints, facts)
         self.solver = self.encoding.solver()
         self._grids = grid_buffer(_BLOCK)
 
+    @classmethod
+    def of(cls, question: Question) -> "Counter":
+        """Return one for the puzzles that the first pass considers."""
+        return cls(question.constraints, question.facts)
+
+    def are_twins(self, question: Question, pair: Pair, budget: Budget) -> bool:
+        """Count the solutions of all the clues of two different grids."""
+        if not (clues := question.common_clues(*pair)):
+            return False
+        self.switch(clues.rules)
+        return sorted(self.solutions(clues.digits, 3, budget)) == sorted(pair)
+
     def switch(self, rules: Iterable[Rule]) -> None:
-        """Have just these of the switches on from now."""
-        if self.switches.facts:
-            self.solver["facts"] = fact_rows(self.switches.mask(rules))
+        """Have just these of the facts on from now."""
+        if self.facts.bits:
+            self.solver["facts"] = fact_rows(self.facts.mask(rules))
             switch(self.solver)
 
     def count(self, puzzle: str, limit: int, budget: Budget) -> int:

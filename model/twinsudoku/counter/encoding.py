@@ -11,16 +11,16 @@ from twinsudoku.base.grid import SYMBOLS
 from twinsudoku.counter.kernels.memory import (
     BAND_ROW_BITS,
     BAND_VECTORS,
-    MAX_UNITS,
+    MAX_HOUSES,
     PLANES,
     POSITIONS,
     SOLVER,
 )
 from twinsudoku.counter.planning import plan_for
 from twinsudoku.counter.stream import Tables, vectors
-from twinsudoku.counter.switches import NO_SWITCHES, Switches
 from twinsudoku.jit.decorators import Record
 from twinsudoku.jit.lanes import LANE_BITS, LANES
+from twinsudoku.rules.facts import NO_FACTS, Facts
 from twinsudoku.rules.primitives import Constraints, reversed_table
 
 SINGLES = vectors(1 << position for position in range(POSITIONS))
@@ -85,12 +85,12 @@ def puzzles_of(digits: np.ndarray) -> list[str]:
 class Encoding:
     """Where each cell of one kind of board lies in a cell set."""
 
-    def __init__(self, constraints: Constraints, switches: Switches = NO_SWITCHES) -> None:
+    def __init__(self, constraints: Constraints, facts: Facts = NO_FACTS) -> None:
         self.constraints = constraints
         self.positions = np.arange(constraints.size**2)
         self._plan = plan_for(constraints)
-        switched = {k: plan_for(each, constraints) for k, each in switches.constraints.items()}
-        self._tables = Tables(self._plan, switched, switches.vectors)
+        switched = {k: plan_for(each, constraints) for k, each in facts.constraints.items()}
+        self._tables = Tables(self._plan, switched, facts.vectors)
         self.has_bands = constraints.is_classic_layout and not switched
         if self.has_bands:
             row, column = np.divmod(self.positions, 9)
@@ -137,14 +137,14 @@ class Encoding:
         peers = np.unpackbits(vectors(self.constraints.peers).view(np.uint8), 1, cells, "little")
         solver["peers"][self.positions] = self._cell_sets(peers)
         whole = [group.cells for group in self._plan.groups if len(group.cells) == size]
-        units = np.zeros((min(len(whole), MAX_UNITS), cells), np.uint8)
-        for unit, members in zip(units, whole, strict=False):
-            unit[list(members)] = 1
-        solver["unit_count"] = len(units)
-        solver["units"][: len(units)] = self._cell_sets(units)
-        solver["unit_lanes"] = solver["units"].reshape(-1, LANES, LANES).transpose(0, 2, 1)
-        unit_bits = units.astype(np.int64) << np.arange(len(units))[:, None]
-        solver["units_of"][self.positions] = np.bitwise_or.reduce(unit_bits)
+        houses = np.zeros((min(len(whole), MAX_HOUSES), cells), np.uint8)
+        for house, members in zip(houses, whole, strict=False):
+            house[list(members)] = 1
+        solver["house_count"] = len(houses)
+        solver["houses"][: len(houses)] = self._cell_sets(houses)
+        solver["house_lanes"] = solver["houses"].reshape(-1, LANES, LANES).transpose(0, 2, 1)
+        house_bits = houses.astype(np.int64) << np.arange(len(houses))[:, None]
+        solver["houses_of"][self.positions] = np.bitwise_or.reduce(house_bits)
 
     def _add_links(self, solver: Record) -> None:
         near, far, supports = self._arcs

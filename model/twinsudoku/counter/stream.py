@@ -1,4 +1,4 @@
-"""Lays out wide constraints and switches as `kernels.wide` and `kernels.facts` read them."""
+"""Lays out wide constraints and facts as `kernels.wide` and `kernels.facts` read them."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -102,9 +102,9 @@ class Tables:
 
     def __init__(self, plan: Plan, switched: dict[int, Plan], fact_vectors: int) -> None:
         self._size, self._count, self._fact_vectors = plan.size, len(plan.wide), fact_vectors
-        self._switches_at = self._count + sum(len(each.wide) for each in switched.values())
+        self._facts_at = self._count + sum(len(each.wide) for each in switched.values())
         self._all_facts = sum(1 << fact for fact in switched)
-        self._stream = stream = Stream(plan.size, self._switches_at + fact_vectors * POSITIONS)
+        self._stream = stream = Stream(plan.size, self._facts_at + fact_vectors * POSITIONS)
         self._watchers, self._weights = [0] * POSITIONS, [1.0] * POSITIONS
         for index, constraint in enumerate(plan.wide):
             stream.items[index] = self._add_wide(constraint)
@@ -116,17 +116,17 @@ class Tables:
                 self._weights[cell] += _WEIGHT_OF_A_CONSTRAINT * banned / 2
         for fact, each in switched.items():
             steps = list(self._steps(each))
-            stream.items[self._switches_at + fact] = len(stream.items)
+            stream.items[self._facts_at + fact] = len(stream.items)
             stream.items += [len(steps), *chain(*steps)]
         self.items = np.array(stream.items, np.int32)
 
     def add_to(self, solver: Record) -> None:
         solver["wide_count"] = solver["fixed_wide_count"] = self._count
-        solver["patience"] = 0 if self._switches_at else _PATIENCE
+        solver["patience"] = 0 if self._facts_at else _PATIENCE
         solver["watchers"] = solver["fixed_watchers"] = vectors(self._watchers)
         solver["first_weight"] = self._weights
         add_families(solver)
-        solver["fact_vectors"], solver["switches_at"] = self._fact_vectors, self._switches_at
+        solver["fact_vectors"], solver["facts_at"] = self._fact_vectors, self._facts_at
         solver["all_facts"] = fact_rows(self._all_facts)
 
     def _steps(self, plan: Plan) -> Iterator[tuple[int, int, int, int]]:

@@ -16,7 +16,7 @@ import numpy as np
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, differing_cells
-from twinsudoku.core.problem import Pair
+from twinsudoku.core.question import Pair
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import digits_of
 from twinsudoku.rules.primitives import (

@@ -67,10 +67,10 @@ class GridVariables:
             case Domain():
                 return 0  # the other digits have no literal
             case Group(cells):
-                is_unit = len(cells) == self._size
+                is_house = len(cells) == self._size
                 for digit in range(1, self._size + 1):
                     places = [each[digit] for c in cells if digit in (each := self.literals[c])]
-                    if is_unit:
+                    if is_house:
                         model.add_exactly_one(places)
                     elif len(places) > 1:
                         model.add_at_most_one(places)

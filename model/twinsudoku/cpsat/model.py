@@ -11,8 +11,7 @@ from ortools.sat.python import cp_model
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import SYMBOLS
-from twinsudoku.core.problem import Pair, Problem
-from twinsudoku.core.question import Design
+from twinsudoku.core.question import Pair, Question
 from twinsudoku.cpsat.cuts import CellDigit, Cut
 from twinsudoku.cpsat.grid import GridVariables, Literals, add_table
 from twinsudoku.cpsat.solver import Parameters, run
@@ -45,19 +44,21 @@ class Round:
 class PairModel:
     """Threads may share it, once it is loaded."""
 
-    def __init__(self, problem: Problem, candidates: Sequence[int] | None = None) -> None:
+    def __init__(self, question: Question, candidates: Sequence[int] | None = None) -> None:
         """`candidates` has, for each cell, all the digits that either grid can hold there."""
         self._model = model = cp_model.CpModel()
         self._lock = threading.Lock()
-        self._first = GridVariables(model, problem.first_constraints, problem.givens, candidates)
-        self._second = GridVariables(model, problem.constraints, problem.shared_givens, candidates)
-        self._differs = [model.new_bool_var("") for _ in problem.givens]
-        self._distance = model.new_int_var(1, len(problem.givens), "")
+        self._first = GridVariables(model, question.first_constraints, question.givens, candidates)
+        self._second = GridVariables(
+            model, question.constraints, question.shared_givens, candidates
+        )
+        self._differs = [model.new_bool_var("") for _ in question.givens]
+        self._distance = model.new_int_var(1, len(question.givens), "")
         self._at_most: dict[int, cp_model.IntVar] = {}
         self._cuts: set[Cut] = set()
-        self._is_clue = self._clue_literals(problem.design)
-        self._hides_agreement = not problem.design.takes_every_common_digit
-        self._unloaded, self.is_loaded = self._relate_grids(problem), False
+        self._is_clue = self._clue_literals(question)
+        self._hides_agreement = not question.takes_every_common_digit
+        self._unloaded, self.is_loaded = self._relate_grids(question), False
         model.add(self._distance == cp_model.LinearExpr.sum(self._differs))
         model.maximize(self._distance)
 
@@ -159,7 +160,7 @@ class PairModel:
             if compared**2 == len(self._differs):
                 return
 
-    def _relate_grids(self, problem: Problem) -> Iterator[float]:
+    def _relate_grids(self, question: Question) -> Iterator[float]:
         """Yield the work of each step."""
         model, first, second = self._model, self._first.literals, self._second.literals
         for differs, ours, theirs in zip(self._differs, first, second, strict=True):
@@ -169,20 +170,20 @@ class PairModel:
             for digit in ours.keys() & theirs.keys():
                 model.add_bool_or([~differs, ~ours[digit], ~theirs[digit]])
             yield 3 * len(theirs) * _WORK_PER_CLAUSE
-        for each in problem.constraints.crossings:
+        for each in question.constraints.crossings:
             yield add_table(model, first[each.cell], second[each.cell], each.table)
 
-    def _clue_literals(self, design: Design) -> dict[int, cp_model.LiteralT]:
+    def _clue_literals(self, question: Question) -> dict[int, cp_model.LiteralT]:
         """Return, for each cell that can hold a clue, a literal that says whether it does."""
         literals: dict[int, cp_model.LiteralT] = {}
-        for orbit in sorted({design.orbits[cell] for cell in design.eligible}):
+        for orbit in sorted({question.orbits[cell] for cell in question.eligible}):
             agree = [~self._differs[cell] for cell in orbit]
             literal = agree[0] if len(orbit) == 1 else self._model.new_bool_var("")
             if len(orbit) > 1:
                 self._model.add_bool_and(agree).only_enforce_if(literal)
                 self._model.add_bool_or([literal, *(self._differs[cell] for cell in orbit)])
             literals |= dict.fromkeys(orbit, literal)
-        self._model.add_bool_and([literals[cell] for cell in sorted(design.required)])
+        self._model.add_bool_and([literals[cell] for cell in sorted(question.required)])
         return literals
 
     def _differs_just_in(self, cells: list[int]) -> cp_model.IntVar:

@@ -10,8 +10,9 @@ import numpy as np
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import differing_cells
-from twinsudoku.core.problem import Pair
+from twinsudoku.core.question import Pair
 from twinsudoku.core.standing import Standing
+from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import digits_of
 from twinsudoku.cpsat.cuts import Cut, CutFinder
 from twinsudoku.cpsat.model import PairModel
@@ -60,22 +61,22 @@ class Proof:
                 images += [image] * self.model.add_cut(image, budget)
 
     def _build(self) -> Iterator[None]:
-        problem, effort = self.standing.problem, self._effort
-        sample, candidates = np.zeros((0, len(problem.givens)), np.uint8), None
+        question, effort = self.standing.question, self._effort
+        sample, candidates = np.zeros((0, len(question.givens)), np.uint8), None
         with suppress(OutOfTimeError):
-            counter, allowance = problem.counter(), effort.part(work=_SAMPLE_WORK)
-            sample = digits_of(counter.solutions(problem.shared_givens, _SAMPLE, allowance))
+            counter, allowance = Counter.of(question), effort.part(work=_SAMPLE_WORK)
+            sample = digits_of(counter.solutions(question.shared_givens, _SAMPLE, allowance))
             if len(sample) < _SAMPLE:  # a digit that no solution has needs no literal
                 candidates = np.bitwise_or.reduce(1 << sample.astype(int) - 1).tolist()
-        self.model = model = PairModel(problem, candidates)
+        self.model = model = PairModel(question, candidates)
         self.regions = Regions(self.standing, self._workers, model.open_digits(), sample)
         while not model.is_loaded:
             with suppress(OutOfTimeError):
                 model.load(effort.part(work=_LOADING_TURN))
             yield
-        if not problem.is_ordered:
+        if not question.is_ordered:
             model.put_before_second(effort)
-        for each in automorphisms(problem):
+        for each in automorphisms(question):
             self._automorphisms.append(each)
             model.put_before_image(each, effort)
             effort.spend(len(each.cells) * _WORK_PER_AUTOMORPHISM_CELL)
@@ -91,12 +92,12 @@ class ModelRounds:
         """`work` is what one solve gets. It doubles after each that finds nothing."""
         self._proof, self._standing = proof, proof.standing
         self._parameters, self._rng = parameters, rng
-        self._finder = CutFinder(self._standing.problem.constraints, rng)
-        self._counter = self._standing.problem.counter()
+        self._finder = CutFinder(self._standing.question.constraints, rng)
+        self._counter = Counter.of(self._standing.question)
         self._slice = work
 
     @property
-    def promise(self) -> float:
+    def share(self) -> float:
         """Once there is a pair, the other parts almost always do better."""
         return 0.03 if self._standing.pair else 1
 
@@ -118,12 +119,12 @@ class ModelRounds:
             proof.regions.give_back(region, bound)
 
     def _learn_from(self, pair: Pair, budget: Budget) -> None:
-        problem = self._standing.problem
-        if problem.switches.facts:  # a refill may break a mark, so no cut is sound
+        question = self._standing.question
+        if question.facts.bits:  # a refill may break a mark, so no cut is sound
             self._offer([pair], budget)
             self._proof.model.exclude(pair)  # only now, in case the count ran out of time
         else:
-            clues = problem.design.common_clues(*pair)
+            clues = question.common_clues(*pair)
             assert clues
             cuts, twins = self._finder.examine(pair, clues.digits, budget)
             self._proof.add_cuts(cuts, budget)
@@ -133,8 +134,8 @@ class ModelRounds:
         standing = self._standing
         for twins in candidates:
             distance = len(differing_cells(*twins))
-            if distance > standing.differing and standing.problem.are_twins(
-                twins, self._counter, budget
+            if distance > standing.differing and self._counter.are_twins(
+                standing.question, twins, budget
             ):
                 standing.offer(*twins)
                 if distance > standing.differing:  # it was turned down

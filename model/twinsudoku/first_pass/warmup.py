@@ -1,16 +1,31 @@
-"""On a first run, a second process compiles the search while this one compiles the counter."""
+"""Loads the kernels before the clock starts.
+
+On a first run, a second process compiles the search while this one compiles the counter.
+"""
 
 import gc
+import random
+from functools import cache
 
 import numpy as np
 
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import BLANK
+from twinsudoku.core.board import Board
+from twinsudoku.core.question import Question
+from twinsudoku.core.settings import Wishes
+from twinsudoku.core.standing import Standing
+from twinsudoku.counter import Counter
 from twinsudoku.counter.kernels.counting import count_each
 from twinsudoku.counter.kernels.facts import switch
 from twinsudoku.counter.kernels.memory import SOLVER
+from twinsudoku.first_pass.goal import Goal
 from twinsudoku.first_pass.kernels.admission import GOAL
 from twinsudoku.first_pass.kernels.far_calls import EXPLORE, FACTS, GRIDS, NOTE_FACTS, OBJECT_TO
+from twinsudoku.first_pass.scan.scan import Scan, ScanWorker
 from twinsudoku.first_pass.search.kernels.frontier import SEARCH
 from twinsudoku.first_pass.search.kernels.moves import search_on
+from twinsudoku.first_pass.search.search import FreeSearcher, Search
 from twinsudoku.jit.entries import ArrayOf, Entry, compile_beside
 
 OURS = [
@@ -25,6 +40,21 @@ THEIRS = [OBJECT_TO, Entry(search_on, SOLVER, GOAL, SEARCH, GRIDS, FACTS, int)]
 def compile_on_two_cores() -> None:
     """Return at once unless this is a first run."""
     compile_beside(__name__, OURS)
+
+
+@cache
+def load_kernels() -> None:
+    """Call every kernel once, on a small board, so that no later call waits for Numba."""
+    question = Question(Board(4, "1234" + BLANK * 12), Wishes(clues="digits,xv", logic="singles"))
+    budget, counter = Budget(), Counter.of(question)
+    counter.switch(())
+    grid = counter.solutions(question.givens, 1, budget)[0]
+    standing = Standing(question, budget)
+    goal = Goal(standing)
+    FreeSearcher(Search(standing, grid), goal, random.Random(0)).step(budget.part(work=0))
+    scanner = ScanWorker(Scan(standing), counter, goal)
+    while scanner.share:
+        scanner.step(budget)
 
 
 if __name__ == "__main__":

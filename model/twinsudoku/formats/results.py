@@ -15,11 +15,10 @@ from twinsudoku.core.board import Board
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.result import Result
 from twinsudoku.core.settings import Shaping
-from twinsudoku.formats.canonical import parse_board
 from twinsudoku.formats.source import load_json, on_line, open_file
 
-FORMAT = 2
-"""The latest. A result has format 1 unless its puzzle's rules differ from its board's."""
+FORMAT = 3
+"""Results are written in this format, and every earlier one is read."""
 _FIELDS = sorted(
     (field for field in fields(Result) if field.name != "trace"),
     key=lambda field: field in fields(Shaping),
@@ -35,20 +34,9 @@ _TYPE_NAMES = {
 
 
 def result_to_dict(result: Result) -> dict[str, Any]:
-    data = {field.name: getattr(result, field.name) for field in _FIELDS}
-    if result.puzzle_rules is not None:
-        data["puzzle_rules"] = list(result.puzzle_rules)
-    return {"format": format_of(result)} | data
-
-
-def format_of(result: Result) -> int:
-    if result.puzzle_rules is None:
-        return 1
-    lines = result.board.splitlines()[2:]
-    if list(result.puzzle_rules) == lines:
-        return 1
-    board = parse_board(result.board)
-    return 1 if set(finished_puzzle(board, result).rules) == set(puzzle_rules(board)) else 2
+    values = ((field.name, getattr(result, field.name)) for field in _FIELDS)
+    lists = {name: list(value) if isinstance(value, tuple) else value for name, value in values}
+    return {"format": FORMAT} | lists
 
 
 def finished_puzzle(board: Board, result: Result) -> Board:
@@ -64,9 +52,10 @@ def result_from_dict(data: object) -> Result:
         raise InputError(f"a result must be a JSON object, not {brief(data)}")
     version = data.get("format")
     if type(version) is not int or version < 1:
-        raise InputError(f'a result needs "format": 1 or {FORMAT}, not {brief(version)}')
+        raise InputError(f'a result needs "format": 1 to {FORMAT}, not {brief(version)}')
     if version > FORMAT:
         raise InputError(f"this result has format {version}, which needs a newer twinsudoku")
+    data = _migrated(data, version)
     for field in _FIELDS:
         kind = _TYPES[field.name]
         if field.name not in data:
@@ -75,11 +64,18 @@ def result_from_dict(data: object) -> Result:
         elif not _is_of(kind, data[field.name]):
             raise InputError(f"{field.name} must be {_spell(kind)}, not {brief(data[field.name])}")
     known = {field.name: data[field.name] for field in _FIELDS if field.name in data}
-    if known.get("puzzle_rules") is not None:
-        known["puzzle_rules"] = tuple(known["puzzle_rules"])
-    elif version > 1 and known.get("puzzle"):
-        raise InputError(f"a result of format {version} needs 'puzzle_rules'")
+    known |= {name: tuple(value) for name, value in known.items() if isinstance(value, list)}
     return Result(**known)
+
+
+def _migrated(data: dict[str, Any], version: int) -> dict[str, Any]:
+    """Return the fields as the newest format has them."""
+    if version > 1 and data.get("puzzle") and "puzzle_rules" not in data:
+        raise InputError(f"a result of format {version} needs 'puzzle_rules'")
+    if version < 3:  # a rating, if there was one, knew two levels
+        levels = ["singles", "basic"] * (data.get("related") is not None)
+        data = data | {"rated_levels": levels, "logic_edition": 1}
+    return data
 
 
 def read_results(source: str | os.PathLike[str]) -> Iterator[tuple[int, Result, object]]:
@@ -121,7 +117,7 @@ def _is_of(kind: Any, value: object) -> bool:
     if get_origin(kind) is Literal:
         return value in get_args(kind)
     if get_origin(kind) is tuple:
-        return isinstance(value, list) and all(isinstance(line, str) for line in value)
+        return isinstance(value, list) and all(_is_of(get_args(kind)[0], each) for each in value)
     if get_args(kind):
         return any(_is_of(choice, value) for choice in get_args(kind))
     return type(value) is kind or (kind is float and type(value) is int)
@@ -131,7 +127,7 @@ def _spell(kind: Any) -> str:
     if get_origin(kind) is Literal:
         return " or ".join(map(json.dumps, get_args(kind)))
     if get_origin(kind) is tuple:
-        return "a list of lines"
+        return f"a list, each of {_spell(get_args(kind)[0])}"
     if get_args(kind):
         return " or ".join(map(_spell, get_args(kind)))
     return _TYPE_NAMES[kind]

@@ -11,7 +11,11 @@ import numba
 from numba import types
 from numba.extending import lower_cast
 
+from twinsudoku.base.errors import InputError
 from twinsudoku.jit.cache import CACHE, KernelCache
+
+if numba.config.DISABLE_JIT:
+    raise InputError("NUMBA_DISABLE_JIT is set, but the solver runs only compiled; unset it")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any

@@ -4,10 +4,11 @@ from typing import NamedTuple, get_args
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import cell_name
-from twinsudoku.core.question import Clues, Design
+from twinsudoku.core.clues import Clues
+from twinsudoku.core.question import Pair, Question
 from twinsudoku.core.settings import Level
-from twinsudoku.counter.switches import NO_SWITCHES
-from twinsudoku.logic.reviewer import Pair, Reviewer
+from twinsudoku.logic.reviewer import Reviewer
+from twinsudoku.rules.facts import NO_FACTS
 
 
 class Rating(NamedTuple):
@@ -16,13 +17,14 @@ class Rating(NamedTuple):
     related: bool
     logic: Level | None = None
     fork: str | None = None
+    rated_levels: tuple[Level, ...] = get_args(Level)
 
 
-def rate(design: Design, pair: Pair, clues: Clues, budget: Budget) -> Rating:
+def rate(question: Question, pair: Pair, clues: Clues, budget: Budget) -> Rating:
     """The budget is charged, but cannot stop it."""
-    reviewer = Reviewer(design, design.fixed + clues.rules, NO_SWITCHES)
+    reviewer = Reviewer(question, question.fixed + clues.rules, NO_FACTS)
     related = reviewer.are_related(pair)
     for level in get_args(Level):
         if (fork := reviewer.fork(pair, clues, level, budget)) is not None:
-            return Rating(related, level, cell_name(fork, design.board.size))
+            return Rating(related, level, cell_name(fork, question.board.size))
     return Rating(related)

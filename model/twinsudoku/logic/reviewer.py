@@ -6,21 +6,20 @@ import numpy as np
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK
-from twinsudoku.core.question import Clues, Design
+from twinsudoku.core.clues import Clues
+from twinsudoku.core.question import Pair, Question
 from twinsudoku.core.settings import Level
 from twinsudoku.counter.encoding import SINGLES, digits_of, new_record, record_with_tail
 from twinsudoku.counter.kernels.memory import MAX_SIZE, TICKS_PER_UNIT
 from twinsudoku.counter.stream import add_families, fact_rows
-from twinsudoku.counter.switches import Switches
 from twinsudoku.logic.kernels.objections import CASE, RELATED, REVIEWER, TAKEN, UNFAIR, object_to
 from twinsudoku.logic.steps import steps_for
 from twinsudoku.rules import Rule
 from twinsudoku.rules.across import coded_cells
+from twinsudoku.rules.facts import Facts
 from twinsudoku.rules.layout import default_box_height
 
-Pair = tuple[str, str]
-
-_TIERS: dict[Level | None, int] = {None: 0, "singles": 2, "basic": 4}
+_TIERS: dict[Level | None, int] = {None: 0, "singles": 3, "basic": 5}
 _CALL_WORK = 4e-5  # of Python's own part in one call
 
 
@@ -29,26 +28,32 @@ class Reviewer:
 
     def __init__(
         self,
-        design: Design,
+        question: Question,
         rules: tuple[Rule, ...],
-        switches: Switches,
+        facts: Facts,
         taken: Iterable[Pair] = (),
     ) -> None:
-        """`rules` always hold. It objects to what the design forbids, and to pairs like `taken`."""
-        self._switches, self._level, self._size = switches, design.logic, design.board.size
-        steps = steps_for(design.layout, rules, switches)
+        """`rules` always hold. It objects to what the wishes forbid, and to pairs like `taken`."""
+        self._facts, self._level, self._size = facts, question.wishes.logic, question.board.size
+        steps = steps_for(question.layout, rules, facts)
         self._record, tail = record_with_tail(REVIEWER, steps.items.nbytes)
         tail[:] = steps.items.view(np.uint8)
         self._case = new_record(CASE)
-        self._set_up_person(steps.tier_start, set(coded_cells(design.board.rules)))
+        self._set_up_player(steps.tier_start, set(coded_cells(question.board.rules)))
         self._set_up_likeness()
-        self.checks = UNFAIR * bool(design.logic) | RELATED * design.unrelated
-        self.tiers = _TIERS[design.logic]
+        self.checks = UNFAIR * bool(question.wishes.logic) | RELATED * question.wishes.unrelated
+        self.tiers = _TIERS[question.wishes.logic]
         for count, pair in enumerate(taken):
             self._look_for(TAKEN, pair)
             self._record["taken"][count] = self._case["fingerprint"]
             self._record["taken_count"] = count + 1
             self.checks |= TAKEN
+
+    @classmethod
+    def of(cls, question: Question) -> "Reviewer":
+        """Return one for the pairs of the first pass."""
+        rules = question.fixed + (() if question.first_rules else question.droppable)
+        return cls(question, rules, question.facts, question.taken)
 
     @property
     def address(self) -> int:
@@ -75,16 +80,16 @@ class Reviewer:
         case["values"][:, :cells] = digits_of(pair) - 1
         if clues:
             case["is_clue"][:cells] = [symbol != BLANK for symbol in clues.digits]
-            case["facts"] = fact_rows(self._switches.mask(clues.rules))
+            case["facts"] = fact_rows(self._facts.mask(clues.rules))
         return object_to(self._record, case)
 
-    def _set_up_person(self, tier_start: list[int], coded: set[int]) -> None:
+    def _set_up_player(self, tier_start: list[int], coded: set[int]) -> None:
         """A fork names its two digits, so one in a code is the last resort."""
-        person, cells = self._record["person"], range(self._size**2)
-        person["tier_start"] = tier_start
-        person["preferred"][: len(cells)] = sorted(cells, key=coded.__contains__)
-        person["solver"]["size"], person["solver"]["single"] = self._size, SINGLES
-        add_families(person["solver"])
+        player, cells = self._record["player"], range(self._size**2)
+        player["tier_start"] = tier_start
+        player["preferred"][: len(cells)] = sorted(cells, key=coded.__contains__)
+        player["solver"]["size"], player["solver"]["single"] = self._size, SINGLES
+        add_families(player["solver"])
 
     def _set_up_likeness(self) -> None:
         likeness, size = self._record["likeness"], self._size

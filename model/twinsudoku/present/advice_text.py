@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from twinsudoku.advice import Analysis, ExtraGiven
-from twinsudoku.advice.spares import local_rules
 from twinsudoku.base.grid import BLANK, cell_name, filled_cells
 from twinsudoku.core.board import Board
+from twinsudoku.core.clues import local_rules
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.present.escaping import plain
 from twinsudoku.present.wording import spelt
@@ -127,7 +127,7 @@ def _blame(board: Board, analysis: Analysis) -> Iterator[str]:
     names = (cell_name(cell, board.size) for cell in filled_cells(board.givens))
     blamed = [name for name in names if name not in blameless]
     blameless = {*analysis.spare_rules, *analysis.undecided_rules}
-    lines = (rule.line(board.size) for rule in local_rules(board))
+    lines = (rule.line(board.size) for rule in local_rules(board.rules))
     blamed += [line for line in lines if line not in blameless]
     yield from _listed("Clues whose loss alone brings back a solution", blamed, _none(analysis))
 

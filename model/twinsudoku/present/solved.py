@@ -33,7 +33,7 @@ class Solved(NamedTuple):
     def checked(cls, result: Result, notify: Notify | None = None) -> Self:
         """Raise `InputError` for a false one. Only `verify` tests its proof and its minimality."""
         from twinsudoku.verifying.claims import rating_faults
-        from twinsudoku.verifying.verifying import evident_faults
+        from twinsudoku.verifying.evident import evident_faults
 
         _refuse(evident_faults(result))
         board = replace(parse_board(result.board), title=result.title, author=result.author)

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import MISSING, dataclass, fields
 from functools import cached_property
 from itertools import accumulate, chain
@@ -86,6 +86,10 @@ class Rule(ABC):
 
     @abstractmethod
     def constraints(self, layout: Layout) -> Iterator[Constraint | Crossing]: ...
+
+    def rests_on(self, layout: Layout) -> Iterable["Rule"]:
+        """Return the other rules about certain cells whose loss could change what it means."""
+        return ()
 
     def check(self, layout: Layout) -> None:
         """Raise `InputError` if the rule makes no sense on this board."""

@@ -3,12 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from twinsudoku.rules.primitives import Constraints, Group, Link, Sum
+from twinsudoku.rules.primitives import Automaton, Constraints, Group, Link, Sum
 
 Peers = Sequence[int]
 """As `Constraints.peers`."""
 Parts = tuple[tuple[int, tuple[int, ...]], ...]
 """Each is a weight, and cells that all differ."""
+
+MOST_FILLED_CELLS = 31
+"""A player tries the fillings of at most so many cells together."""
+
+
+def filled_together(rule: Constraints) -> list[list[Sum | Automaton]]:
+    """Return a rule's sums and automata: all in one list, unless they span too many cells."""
+    items = [item for item in rule.items if isinstance(item, Sum | Automaton)]
+    cells = {cell for item in items for cell in item.cells}
+    return [items] if 0 < len(cells) <= MOST_FILLED_CELLS else [[item] for item in items]
 
 
 def houses_of(size: int, houses: Iterable[tuple[int, ...]]) -> Constraints:

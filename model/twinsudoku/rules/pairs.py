@@ -1,7 +1,8 @@
 """Rules on two cells: marks on edges, the edges that lack them, clones and fortresses."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, ClassVar, Literal
 
@@ -31,10 +32,19 @@ def _two_cells(entry: Item) -> tuple[int, ...]:
     return cells
 
 
-class Dot(Rule):
-    """A Kropki dot. Its number is shown only if it is not the usual one."""
+class EdgeRule(Rule):
+    """A mark between two cells. It is the same mark whichever of them is named first."""
 
     cells: TwoCells
+
+    @cached_property
+    def _identity(self) -> tuple[object, ...]:
+        return self.name, frozenset(self.cells), *super()._identity[2:]
+
+
+class Dot(EdgeRule):
+    """A Kropki dot. Its number is shown only if it is not the usual one."""
+
     value: Annotated[int, digit_slot("")]
 
     usual: ClassVar[int]
@@ -91,10 +101,8 @@ class Black(Dot, name="black"):
         return links(layout, [self.cells], lambda a, b: a == ratio * b or b == ratio * a)
 
 
-class Numeral(Rule):
+class Numeral(EdgeRule):
     """An X or a V."""
-
-    cells: TwoCells
 
     fpuzzles = "xv"
 
@@ -177,6 +185,11 @@ def _edges_without(layout: Layout, mark: Callable[..., Rule]) -> list[tuple[int,
     return [edge for edge in layout.edges() if frozenset(edge) not in marked]
 
 
+def _on_edges(layout: Layout, mark: Callable[..., Rule]) -> list[Rule]:
+    marks = layout.rules_of(mark)
+    return [rule for rule in marks if rule.cells[1] in layout.neighbours(rule.cells[0])]
+
+
 def _bare_edges(layout: Layout, kind: Callable[..., Rule], mark: str) -> str:
     """Speak of a mark only if the player can see one."""
     return "in cells that share an edge" + f" with no {mark} on it" * bool(layout.rules_of(kind))
@@ -195,6 +208,9 @@ class Nonconsecutive(Switch, name="nonconsecutive"):
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
         return links(layout, _edges_without(layout, Dot), lambda a, b: abs(a - b) != 1)
+
+    def rests_on(self, layout: Layout) -> Iterable[Rule]:
+        return _on_edges(layout, Dot)
 
     @classmethod
     def imported(cls, source: Import) -> Iterator[Rule]:
@@ -245,6 +261,13 @@ class Negative(Rule, name="negative"):
         yield from links(layout, bare, lambda a, b: max(a, b) / min(a, b) not in ratios)
         if self.marks == "kropki":
             yield from Nonconsecutive().constraints(layout)
+
+    def rests_on(self, layout: Layout) -> Iterable[Rule]:
+        marks = _on_edges(layout, Dot if self._is_about_dots else Numeral)
+        beside_marks = Layout(layout.size, rules=tuple(marks))
+        if self._is_about_dots and self._ratios(layout) != self._ratios(beside_marks):
+            return [*marks, *layout.rules_of(Black)]
+        return marks
 
     def look(self, layout: Layout) -> Look:
         return Unseen()
@@ -391,6 +414,19 @@ class Fortress(EachCell):
             for other in layout.neighbours(cell)
             if other not in walls
         ]
+
+    def rests_on(self, layout: Layout) -> Iterable[Rule]:
+        beside = {other for cell in self.cells for other in layout.neighbours(cell)}
+        marking = layout.once(Fortress._rules_by_cell, type(self))
+        return {rule for cell in beside.difference(self.cells) for rule in marking[cell]}
+
+    @staticmethod
+    def _rules_by_cell(layout: Layout, kind: type[Rule]) -> list[list[Rule]]:
+        rules: list[list[Rule]] = [[] for _ in range(layout.size**2)]
+        for rule in layout.rules_of(kind):
+            for cell in set(rule.cells):
+                rules[cell].append(rule)
+        return rules
 
 
 class Maximum(Fortress, name="maximum"):

@@ -8,7 +8,7 @@ from twinsudoku.core.settings import Settings, Wishes, flags_of
 from twinsudoku.formats import parse_board
 from twinsudoku.runs.jobs import Job, board_key
 from twinsudoku.runs.journal import Journal, Row, trace_of
-from twinsudoku.verifying.verifying import evident_faults
+from twinsudoku.verifying.evident import evident_faults
 
 
 def audit(journal: Journal, jobs: Iterable[Job], settings: Settings) -> None:

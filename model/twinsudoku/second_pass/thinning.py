@@ -12,16 +12,17 @@ from itertools import chain, islice
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import filled_cells
-from twinsudoku.core.question import Clues, Design, Unit
-from twinsudoku.core.settings import Level, Settings
+from twinsudoku.core.clues import Clue, Clues
+from twinsudoku.core.question import Pair, Question
+from twinsudoku.core.settings import Effort, Level
 from twinsudoku.counter import Counter
-from twinsudoku.counter.switches import Switches
 from twinsudoku.logic import Reviewer
 from twinsudoku.rules import Rule, compile_rules
+from twinsudoku.rules.facts import Facts
 from twinsudoku.rules.primitives import Constraints, cells_of
 
-Test = Callable[[Clues, Unit, Budget], bool]
-"""Whether a puzzle of the kind that is wanted stays one without this unit."""
+Test = Callable[[Clues, Clue, Budget], bool]
+"""Whether a puzzle of the kind that is wanted stays one without this clue."""
 
 _ORDERS = 100
 _LEAST_SPARE_WORK, _SPARE_SHARE = 0.01, 0.05
@@ -36,49 +37,49 @@ class Thinned:
     minimal: bool
 
 
-def thin_pair(design: Design, pair: tuple[str, str], settings: Settings, budget: Budget) -> Thinned:
-    clues = design.common_clues(*pair)
+def thin_pair(question: Question, pair: Pair, effort: Effort, budget: Budget) -> Thinned:
+    clues = question.common_clues(*pair)
     assert clues
-    switches = Switches.of(design.layout, rules=clues.rules)
-    constraints = compile_rules(design.board.size, design.fixed)
+    facts = Facts.of(question.layout, rules=clues.rules)
+    constraints = compile_rules(question.board.size, question.fixed)
 
     def new_test() -> Test:
-        if design.logic:
-            return _by_logic(Reviewer(design, design.fixed, switches), pair, design.logic)
-        return by_counting(Counter(constraints, switches))
+        if question.wishes.logic:
+            return _by_logic(Reviewer(question, question.fixed, facts), pair, question.wishes.logic)
+        return by_counting(Counter(constraints, facts))
 
-    helpers = (new_test() for _ in range((settings.workers or 1) - 1))
-    tiers, rng = design.removable(clues), random.Random(settings.seed)
+    helpers = (new_test() for _ in range((effort.workers or 1) - 1))
+    tiers, rng = question.removable(clues), random.Random(effort.seed)
     spare_work = _LEAST_SPARE_WORK + _SPARE_SHARE * budget.spent_in_all
     return thin(new_test(), clues, tiers, rng, budget, spare_work, helpers, _ties_in(constraints))
 
 
-def _ties_in(constraints: Constraints) -> Callable[[Unit], int]:
+def _ties_in(constraints: Constraints) -> Callable[[Clue], int]:
     """A digit with many ties to other cells keeps the counts short for as long as it stays."""
     ties = [0] * constraints.size**2
     for cells in map(cells_of, constraints.items):
         for cell in cells:
             ties[cell] += len(cells) - 1
-    return lambda unit: 0 if isinstance(unit, Rule) else min(ties[cell] for cell in unit)
+    return lambda clue: 0 if isinstance(clue, Rule) else min(ties[cell] for cell in clue)
 
 
 def by_counting(counter: Counter) -> Test:
-    def works(clues: Clues, unit: Unit, budget: Budget) -> bool:
-        rest = clues.without(unit)
+    def works(clues: Clues, clue: Clue, budget: Budget) -> bool:
+        rest = clues.without(clue)
         counter.switch(rest.rules)
-        if not isinstance(unit, Rule) and len(unit) == 1:  # only a third can lack this digit
-            return not counter.needs(clues.digits, unit[0], budget)
+        if not isinstance(clue, Rule) and len(clue) == 1:  # only a third can lack this digit
+            return not counter.needs(clues.digits, clue[0], budget)
         return counter.count(rest.digits, 3, budget) == 2
 
     return works
 
 
-def _by_logic(reviewer: Reviewer, pair: tuple[str, str], level: Level) -> Test:
+def _by_logic(reviewer: Reviewer, pair: Pair, level: Level) -> Test:
     """A fair fork is itself a proof that there are just two solutions."""
 
-    def works(clues: Clues, unit: Unit, budget: Budget) -> bool:
+    def works(clues: Clues, clue: Clue, budget: Budget) -> bool:
         budget.check()
-        return reviewer.fork(pair, clues.without(unit), level, budget) is not None
+        return reviewer.fork(pair, clues.without(clue), level, budget) is not None
 
     return works
 
@@ -86,25 +87,25 @@ def _by_logic(reviewer: Reviewer, pair: tuple[str, str], level: Level) -> Test:
 def thin(
     works: Test,
     clues: Clues,
-    tiers: list[list[Unit]],
+    tiers: list[list[Clue]],
     rng: random.Random,
     budget: Budget,
     spare_work: float,
     helpers: Iterable[Test] = (),
-    rank: Callable[[Unit], int] = lambda _: 0,
+    rank: Callable[[Clue], int] = lambda _: 0,
 ) -> Thinned:
     """Try the clues of each tier in turn, and then in other orders while the spare work lasts.
 
     The first order takes low ranks first. Each of the helpers gets a thread in it, if some clue is
     hard to decide.
     """
-    order = [unit for tier in tiers for unit in sorted(_shuffled([tier], rng), key=rank)]
+    order = [clue for tier in tiers for clue in sorted(_shuffled([tier], rng), key=rank)]
     best = _sweep(works, clues, order, budget, helpers)
     if not best.minimal or best.clues == clues:
         return best
     spare = budget.part(work=spare_work)
     try:
-        tiers = [[unit for unit in tier if works(clues, unit, spare)] for tier in tiers]
+        tiers = [[clue for clue in tier if works(clues, clue, spare)] for tier in tiers]
     except OutOfTimeError:
         return best
     for _ in range(min(_ORDERS, sum(map(len, tiers)) ** 2)):
@@ -116,7 +117,7 @@ def thin(
 
 
 def _sweep(
-    works: Test, clues: Clues, order: list[Unit], budget: Budget, helpers: Iterable[Test] = ()
+    works: Test, clues: Clues, order: list[Clue], budget: Budget, helpers: Iterable[Test] = ()
 ) -> Thinned:
     """One decision for each clue is enough, since a clue that is needed stays needed."""
     sieve, work = _Sieve(clues), _FIRST_TRY
@@ -134,29 +135,29 @@ class _Sieve:
     def __init__(self, clues: Clues) -> None:
         self.clues, self._lock = clues, threading.Lock()
 
-    def sift(self, works: Test, waiting: deque[Unit], work: float, budget: Budget) -> list[Unit]:
-        """Drop the units that can go, and return those that so much work did not decide."""
-        undecided: list[Unit] = []
+    def sift(self, works: Test, waiting: deque[Clue], work: float, budget: Budget) -> list[Clue]:
+        """Drop the clues that can go, and return those that so much work did not decide."""
+        undecided: list[Clue] = []
         while True:
             with self._lock:
                 if not waiting:
                     return undecided
-                unit, known = waiting.popleft(), self.clues
+                clue, known = waiting.popleft(), self.clues
             try:
-                can_go = works(known, unit, budget.part(work=work))
+                can_go = works(known, clue, budget.part(work=work))
             except OutOfTimeError:
-                undecided.append(unit)
+                undecided.append(clue)
                 continue
             with self._lock:
                 if can_go and self.clues is known:
-                    self.clues = known.without(unit)
+                    self.clues = known.without(clue)
                 elif can_go:  # another thread has dropped a clue that this may have leant on
-                    waiting.appendleft(unit)
+                    waiting.appendleft(clue)
 
 
 def _size(thinned: Thinned) -> tuple[int, int]:
     return len(filled_cells(thinned.clues.digits)), len(thinned.clues.rules)
 
 
-def _shuffled(tiers: list[list[Unit]], rng: random.Random) -> list[Unit]:
-    return [unit for tier in tiers for unit in rng.sample(tier, len(tier))]
+def _shuffled(tiers: list[list[Clue]], rng: random.Random) -> list[Clue]:
+    return [clue for tier in tiers for clue in rng.sample(tier, len(tier))]

@@ -1,6 +1,6 @@
 """The symmetries that a proof may rest on: those that map admissible twin pairs to such pairs.
 
-Everything that a problem asks is put as *features*, each a label and some constraints. A map of
+Everything that a question asks is put as *features*, each a label and some constraints. A map of
 cells and digits is an automorphism if it maps the set of features to itself. Missing one only
 makes a proof longer, so likely maps are tried, and not all.
 """
@@ -12,7 +12,7 @@ from itertools import chain, combinations, pairwise
 from typing import assert_never
 
 from twinsudoku.base.grid import BLANK, SYMBOLS, filled_cells
-from twinsudoku.core.problem import Problem
+from twinsudoku.core.question import Question
 from twinsudoku.rules import Rule, compile_rules
 from twinsudoku.rules.compiler import compile_alone
 from twinsudoku.rules.primitives import (
@@ -41,21 +41,21 @@ class Automorphism:
     values: Permutation
 
 
-def free_values(problem: Problem, *, of_seconds_alone: bool = False) -> list[int]:
+def free_values(question: Question, *, of_seconds_alone: bool = False) -> list[int]:
     """Return the largest set of values that nothing tells apart, in order.
 
     Seconds alone may have more, since what binds only the first grid or the pair does not count.
     """
-    return max(_alike_values(problem, of_seconds_alone), key=len, default=[])
+    return max(_alike_values(question, of_seconds_alone), key=len, default=[])
 
 
-def automorphisms(problem: Problem) -> Iterator[Automorphism]:
+def automorphisms(question: Question) -> Iterator[Automorphism]:
     """Yield some that generate many. None is the identity."""
-    size, features = problem.constraints.size, dict.fromkeys(_features(problem))
-    for alike in _alike_values(problem, of_seconds_alone=False):
+    size, features = question.constraints.size, dict.fromkeys(_features(question))
+    for alike in _alike_values(question, of_seconds_alone=False):
         yield from (_value_swap(size, *pair) for pair in pairwise(alike))
     for cells in _cell_maps(size):
-        for values in dict.fromkeys(_value_maps(problem.first_givens, cells, size)):
+        for values in dict.fromkeys(_value_maps(question.first_givens, cells, size)):
             candidate = Automorphism(cells, values)
             if candidate != _identity(size) and all(
                 _image(feature, candidate) in features for feature in features
@@ -64,14 +64,14 @@ def automorphisms(problem: Problem) -> Iterator[Automorphism]:
                 break
 
 
-def _alike_values(problem: Problem, of_seconds_alone: bool) -> Iterator[list[int]]:
+def _alike_values(question: Question, of_seconds_alone: bool) -> Iterator[list[int]]:
     """Yield the sets of two or more values whose swaps leave each feature as it is."""
-    size = problem.constraints.size
-    givens = problem.shared_givens if of_seconds_alone else problem.first_givens
+    size = question.constraints.size
+    givens = question.shared_givens if of_seconds_alone else question.first_givens
     absent = [value for value in range(size) if SYMBOLS[value + 1] not in givens]
     if len(absent) < 2:
         return
-    features = list(_rule_features(problem) if of_seconds_alone else _features(problem))
+    features = list(_rule_features(question) if of_seconds_alone else _features(question))
     while absent:
         alike = absent[:1]
         for other in absent[1:]:
@@ -82,34 +82,34 @@ def _alike_values(problem: Problem, of_seconds_alone: bool) -> Iterator[list[int
             yield alike
 
 
-def _features(problem: Problem) -> Iterator[Feature]:
-    design, constraints = problem.design, problem.constraints
+def _features(question: Question) -> Iterator[Feature]:
+    constraints = question.constraints
     size = constraints.size
-    for label, givens in (("first", problem.first_givens), ("both", problem.shared_givens)):
+    for label, givens in (("first", question.first_givens), ("both", question.shared_givens)):
         digits = [Domain(cell, 1 << value_of(givens[cell])) for cell in filled_cells(givens)]
         yield from (_feature(label, [digit], size) for digit in digits)
-    for label, cells in (("eligible", design.eligible), ("required", design.required)):
+    for label, cells in (("eligible", question.eligible), ("required", question.required)):
         yield _feature(label, [Group(tuple(cells))], size)
-    for orbit in dict.fromkeys(design.orbits):
+    for orbit in dict.fromkeys(question.orbits):
         if len(orbit) > 1:
             yield _feature("orbit", [Group(orbit)], size)
     yield from (_feature("across", [crossing], size) for crossing in constraints.crossings)
-    yield from _rule_features(problem)
-    if problem.is_choosy:  # pairs are alike, and grids related, by the plain board's symmetries
+    yield from _rule_features(question)
+    if question.needs_review:  # pairs are alike, and grids related, by the plain board's symmetries
         plain = compile_rules(size, ()).items
         yield from (_feature("plain", [group], size) for group in plain)
-    for rule in design.layout.rules_of(Rule) if design.logic else ():
-        # A person takes one rule at a time, so it matters how the constraints are shared out.
-        yield _feature(f"rule {rule.name}", compile_alone(rule, design.layout).items, size)
+    for rule in question.layout.rules_of(Rule) if question.wishes.logic else ():
+        # A player takes one rule at a time, so it matters how the constraints are shared out.
+        yield _feature(f"rule {rule.name}", compile_alone(rule, question.layout).items, size)
 
 
-def _rule_features(problem: Problem) -> Iterator[Feature]:
-    size, switches = problem.constraints.size, problem.switches
-    yield from (_feature("always", [item], size) for item in reversed(problem.constraints.items))
+def _rule_features(question: Question) -> Iterator[Feature]:
+    size, facts = question.constraints.size, question.facts
+    yield from (_feature("always", [item], size) for item in reversed(question.constraints.items))
     # Every edge prefers the kinds of mark in the same order, and no two of a kind hold at once.
-    for rule, fact in switches.facts.items():
-        label = "may go" if rule in problem.first_rules else f"mark {rule.name}"
-        yield _feature(label, switches.constraints[fact].items, size)
+    for rule, fact in facts.bits.items():
+        label = "may go" if rule in question.first_rules else f"mark {rule.name}"
+        yield _feature(label, facts.constraints[fact].items, size)
 
 
 def _feature(label: str, items: Iterable[Constraint | Crossing], size: int) -> Feature:

@@ -17,7 +17,7 @@ from operator import itemgetter
 import numpy as np
 
 from twinsudoku.base.grid import SYMBOLS, filled_cells
-from twinsudoku.core.problem import Problem
+from twinsudoku.core.question import Question
 from twinsudoku.rules.layout import Layout, boxes
 from twinsudoku.rules.primitives import (
     Automaton,
@@ -54,17 +54,16 @@ class Symmetry:
     """The board's, and their images."""
 
 
-def symmetries(problem: Problem) -> Iterator[Symmetry | None]:
+def symmetries(question: Question) -> Iterator[Symmetry | None]:
     """Yield one of each kind that the board allows, and `None` for each that it does not.
 
     The likeliest come first.
     """
-    design = problem.design
     # Marks and the cells of a shape or a code would have to be their own images, and seldom are.
-    is_shaped = problem.switches.facts or design.has_pattern or not design.eligible
-    if is_shaped or design.unrelated or problem.first_givens != problem.shared_givens:
+    is_shaped = question.facts.bits or question.wishes.pattern or not question.eligible
+    if is_shaped or question.wishes.unrelated or question.first_givens != question.shared_givens:
         return
-    board, size = _Fitting(problem), problem.constraints.size
+    board, size = _Fitting(question), question.constraints.size
     kinds = [
         (_doubt(maps[0], swaps, size, board.height), maps, swaps)
         for maps in board.cell_maps()
@@ -92,17 +91,17 @@ def _doubt(cells: np.ndarray, swaps: int, size: int, height: int) -> float:
 class _Fitting:
     """Sifts the plain board's involutions with arrays, and puts the few that remain to the test."""
 
-    def __init__(self, problem: Problem) -> None:
-        constraints, layout = problem.constraints, problem.design.layout
+    def __init__(self, question: Question) -> None:
+        constraints, layout = question.constraints, question.layout
         self._size = size = constraints.size
-        self._givens, self._peers = problem.givens, constraints.peers
-        self._given_cells = np.array(filled_cells(problem.givens), int)
-        self._given_values = [value_of(problem.givens[cell]) for cell in self._given_cells]
+        self._givens, self._peers = question.givens, constraints.peers
+        self._given_cells = np.array(filled_cells(question.givens), int)
+        self._given_values = [value_of(question.givens[cell]) for cell in self._given_cells]
         heights = (each for each in range(2, size) if size % each == 0)
         self.height = next((h for h in heights if boxes(size, h) == layout.regions), 1)
         houses = set(map(Group, Layout(size, boxes(size, self.height)).houses))
         self._rules = dict.fromkeys(item for item in constraints.items if item not in houses)
-        orbits = (Group(each) for each in problem.design.orbits if len(each) > 1)
+        orbits = (Group(each) for each in question.orbits if len(each) > 1)
         self._orbits: dict[Constraint, None] = dict.fromkeys(orbits)
         self._shapes = {_shape(item): item for item in self._rules}
         self._keeps_shapes = cache(self._would_keep_shapes)

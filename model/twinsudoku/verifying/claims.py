@@ -1,30 +1,15 @@
 """The faults in what a result says of its fork and of its grids being related."""
 
 from collections.abc import Iterator
-from typing import get_args
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import cell_name, differing_cells
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
-from twinsudoku.core.settings import Level
-from twinsudoku.rules import compile_rules, layout_of
-from twinsudoku.rules.compiler import compile_alone
-from twinsudoku.rules.primitives import Automaton, Link, Sum
+from twinsudoku.rules import compile_rules
+from twinsudoku.rules.primitives import Automaton, Sum
 from twinsudoku.verifying.player import Player
 from twinsudoku.verifying.relatedness import related
-
-_LEVELS: tuple[Level, ...] = get_args(Level)
-
-
-def rating_contradictions(result: Result) -> Iterator[str]:
-    """Of a result that has a pair."""
-    if (result.logic is None) != (result.fork is None):
-        yield "a fork and its level must come together"
-    if result.required_logic and result.logic not in ("singles", result.required_logic):
-        yield f"it was to have a fair fork at the level {result.required_logic}, and names none"
-    if result.unrelated and result.related is not False:
-        yield "its grids were to be unrelated, and it does not say that they are"
 
 
 def rating_faults(puzzle: Board, result: Result, budget: Budget) -> Iterator[str]:
@@ -35,11 +20,12 @@ def rating_faults(puzzle: Board, result: Result, budget: Budget) -> Iterator[str
     cells = {cell_name(cell, puzzle.size): cell for cell in differing_cells(*pair)}
     if result.logic:
         named = [cells[result.fork]] if result.fork in cells else []
-        if not list(Player(puzzle, result.logic, budget).forks(named)):
+        players = (Player(puzzle, result.logic, budget, tries_fillings=t) for t in (False, True))
+        if not any(list(player.forks(named)) for player in players):
             yield f"{(result.fork or '')[:80]} is no fair fork at the level {result.logic}"
-    if has_sums(puzzle) or not (result.logic or result.related is not None):  # or stored unrated
-        return
-    for level in _LEVELS[: _LEVELS.index(result.logic) if result.logic else None]:
+    for level in () if _saw_less(puzzle, result) else result.rated_levels:
+        if level == result.logic:
+            return
         for fork in Player(puzzle, level, budget).forks(cells.values()):
             yield f"it is rated too hard: {cell_name(fork, puzzle.size)} is a fair fork at {level}"
             return
@@ -51,19 +37,16 @@ def surely_stays_fair(puzzle: Board, result: Result, budget: Budget) -> bool:
         return True
     cells = differing_cells(result.first or "", result.second or "")
     forks = Player(puzzle, result.required_logic, budget).forks(cells)
-    return not has_sums(puzzle) and next(forks, None) is not None
+    return not _saw_less(puzzle, result) and next(forks, None) is not None
 
 
-def has_sums(puzzle: Board) -> bool:
-    """The solver may then strike less than `Player`, so a fork that it missed is no fault."""
-    return any(isinstance(item, Sum) for item in compile_rules(puzzle.size, puzzle.rules).items)
+def _saw_less(puzzle: Board, result: Result) -> bool:
+    """Under sums the first edition struck less than `Player`: a fork that it missed is no fault."""
+    items = compile_rules(puzzle.size, puzzle.rules).items
+    return result.logic_edition == 1 and any(isinstance(item, Sum) for item in items)
 
 
 def has_wide_rules(puzzle: Board) -> bool:
-    """Whether a person may strike more under some rule than the solver does, or than `Player`."""
-    layout = layout_of(puzzle.size, puzzle.rules)
-    return any(
-        isinstance(item, Sum | Automaton) or (isinstance(item, Link) and len(rule.cells) > 2)
-        for rule in puzzle.rules
-        for item in compile_alone(rule, layout).items
-    )
+    """Whether the solver may strike more than a `Player` that tries no fillings."""
+    items = compile_rules(puzzle.size, puzzle.rules).items
+    return any(isinstance(item, Sum | Automaton) for item in items)

@@ -1,43 +1,27 @@
-"""A second opinion on a result, from each rule's plain meaning and from CP-SAT.
+"""A second opinion on a result.
 
-It never loads the counter.
+The puzzle is checked by each rule's plain meaning and by CP-SAT, without the counter.
 """
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any, cast
 
 from twinsudoku.base.arguments import check_limit, check_type
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import InputError, OutOfTimeError
-from twinsudoku.base.grid import (
-    SYMBOLS,
-    cell_name,
-    differing_cells,
-    filled_cells,
-    holds,
-)
 from twinsudoku.core.board import Board
-from twinsudoku.core.bounds import bound_by_theorem
-from twinsudoku.core.question import Clues, Design
-from twinsudoku.core.result import Result
-from twinsudoku.core.settings import Settings
+from twinsudoku.core.clues import Clues
+from twinsudoku.core.question import Question
+from twinsudoku.core.result import LOGIC_EDITION, Result
 from twinsudoku.formats import parse_board
 from twinsudoku.formats.documents import board_in_link
 from twinsudoku.formats.results import finished_puzzle
 from twinsudoku.rules import Judge, Rule, compile_rules
-from twinsudoku.verifying.claims import (
-    has_wide_rules,
-    rating_contradictions,
-    rating_faults,
-    surely_stays_fair,
-)
+from twinsudoku.verifying.claims import has_wide_rules, rating_faults, surely_stays_fair
+from twinsudoku.verifying.evident import evident_faults
 
-_ABOUT_THE_PAIR = ("puzzle", "first", "second", "differing", "clues", "minimal")
-LOGIC_NEEDS_ALL = "that the logic needs every clue"
-_RATING = ("logic", "fork", "related")
+_LEAST_PROOF_SECONDS, _PROOF_TIME_FACTOR = 10, 3
 
 
 @dataclass(frozen=True)
@@ -47,6 +31,8 @@ class Verdict:
     """The result's claims that were not put to the test."""
     finished: bool = True
     """False if the time limit cut the check short."""
+    confirmed: tuple[str, ...] = ()
+    """The claims that were shown to hold."""
 
     def __bool__(self) -> bool:
         return self.finished and not self.faults
@@ -55,162 +41,63 @@ class Verdict:
 def verify(result: Result, *, time_limit: float | None = None) -> Verdict:
     """Recheck a result from scratch. The verdict is true if the check ended and found no fault."""
     check_type("result", result, Result)
-    return verify_within(result, Budget(check_limit("time-limit", time_limit)))
+    return verify_with_link(result, None, check_limit("time-limit", time_limit))
 
 
-def verify_within(result: Result, budget: Budget, link: object = None) -> Verdict:
+def verify_with_link(result: Result, link: object, time_limit: float | None) -> Verdict:
     """`link` is the one that was stored with the result, if any."""
-    faults = evident_faults(result)
-    if not result.puzzle:
-        faults += ["it has a link, but no puzzle"] if link else []
-        return Verdict(faults, ["that no twin pair exists"] * (result.status == "infeasible"))
-    unchecked = []
-    if result.bound_source != "theorem":
-        unchecked.append("that it is optimal" if result.status == "optimal" else "the bound")
-    if not result.minimal:
-        unchecked.append("minimality, which it does not claim")
-    if faults:
-        return Verdict(faults, unchecked)
-    board = parse_board(result.board)
-    if result.related is not None and has_wide_rules(finished_puzzle(board, result)):
-        unchecked += ["that no easier fork exists"] * (result.logic != "singles")
-        unchecked += [LOGIC_NEEDS_ALL] * bool(result.required_logic and result.minimal)
+    faults = evident_faults(result) + ["it has a link, but no puzzle"] * bool(
+        link and not result.puzzle
+    )
+    if faults or result.status == "error":
+        return Verdict(faults, [])
+    board, budget = parse_board(result.board), Budget(time_limit)
+    confirmed, unchecked = _scope(board, result)
     try:
-        faults = [*_link_faults(board, result, link), *_counting_faults(board, result, budget)]
+        if result.puzzle:
+            faults = [*_link_faults(board, result, link), *_counting_faults(board, result, budget)]
+        if not faults and _has_proof_to_repeat(board, result):
+            from twinsudoku.verifying.proofs import prove_again
+
+            usual = max(_PROOF_TIME_FACTOR * result.seconds, _LEAST_PROOF_SECONDS)
+            holds, finding = prove_again(
+                board, result, budget.seconds_left if time_limit else usual
+            )
+            (confirmed if holds else faults).append(finding)
     except OutOfTimeError:
         return Verdict([], unchecked, finished=False)
-    return Verdict(faults, unchecked)
+    return Verdict(faults, unchecked, confirmed=() if faults else tuple(confirmed))
 
 
-def evident_faults(result: Result) -> list[str]:
-    """Return the faults that show without a search."""
-    if result.status == "error":  # its file may never have become a board
-        return list(_contradictions(result))
-    try:
-        board = parse_board(result.board)
-    except InputError as error:
-        return [f"its board cannot be read: {error}"]
-    try:
-        design = _design(board, result)
-    except InputError as error:
-        return [f"its settings cannot be met: {error}"]
-    faults = [*_contradictions(result), *_bound_faults(design, result)]
-    if result.status in ("optimal", "feasible"):
-        faults += list(_malformed(board, result)) or _pair_faults(design, result)
-    return faults
-
-
-def _design(board: Board, result: Result) -> Design:
-    settings = Settings(
-        keep_givens=result.keep_givens,
-        clues=result.clue_kinds,
-        symmetry=cast(Any, result.symmetry),
-        pattern=result.pattern,
+def _has_proof_to_repeat(board: Board, result: Result) -> bool:
+    """Today's logic may admit pairs that an earlier edition turned down."""
+    logic_has_grown = result.required_logic and result.logic_edition != LOGIC_EDITION
+    return (
+        result.status in ("optimal", "infeasible")
+        and (result.differing or 0) < Question(board, result.wishes).bound_by_theorem
+        and not (logic_has_grown and has_wide_rules(board))
     )
-    return Design(board, settings)
 
 
-def _contradictions(result: Result) -> Iterator[str]:
-    has_pair = result.status in ("optimal", "feasible")
-    if not has_pair and any(
-        getattr(result, name) is not None for name in _ABOUT_THE_PAIR + _RATING
-    ):
-        yield f"its status is {result.status}, yet it has a pair"
-    yield from rating_contradictions(result) if has_pair else ()
-    if has_pair and result.reason:
-        yield "it has a pair, and also a reason why there is none"
-    if result.keep_givens and result.givens == "first":
-        yield "it keeps the givens, yet only the first grid holds them"
-    is_settled = result.status == "infeasible"
-    if result.bound is not None and not has_pair and is_settled != (result.bound == 0):
-        yield f"its status is {result.status}, with a bound of {result.bound}"
-    for name in ("seconds", "work", "seed"):
-        if not 0 <= (getattr(result, name) or 0) < math.inf:
-            yield f"{name} is {getattr(result, name)}"
-
-
-def _bound_faults(design: Design, result: Result) -> Iterator[str]:
-    board = design.board
-    if (result.bound is None) != (result.bound_source is None):
-        yield "a bound and its source must come together"
-    elif result.bound is not None:
-        limit = bound_by_theorem(
-            compile_rules(board.size, board.rules), has_marks=design.places_marks
-        )
-        if result.bound_source == "theorem" and result.bound != limit:
-            yield f"the bound, {result.bound}, is not the theorem's, which is {limit}"
-        elif not 0 <= result.bound <= len(board.givens):
-            yield f"the bound, {result.bound}, is not between 0 and {len(board.givens)}"
-
-
-def _malformed(board: Board, result: Result) -> Iterator[str]:
-    for name in (*_ABOUT_THE_PAIR, "givens", "bound"):
-        if getattr(result, name) is None:
-            yield f"{name} is missing"
-    for name in ("puzzle", "first", "second"):
-        text = getattr(result, name)
-        if text is not None and (
-            len(text) != len(board.givens) or text.strip(SYMBOLS[: board.size + 1])
-        ):
-            yield f"{name} is not {len(board.givens)} cells of size {board.size}"
-
-
-def _pair_faults(design: Design, result: Result) -> Iterator[str]:
-    puzzle, first, second = result.puzzle or "", result.first or "", result.second or ""
-    board = design.board
-    try:
-        rules = finished_puzzle(board, result).rules
-        judge, puzzles_judge = Judge(board.size, board.rules), Judge(board.size, rules)
-    except InputError as error:
-        yield f"its puzzle's rules cannot be read: {error}"
-        return
-    for name, grid in (("first", first), ("second", second)):
-        solves_the_board = name == "first" or result.givens == "both"
-        if fault := puzzles_judge.fault(grid) or (solves_the_board and judge.fault(grid)):
-            yield f"the {name} grid {fault}"
-            return
-        if not holds(grid, puzzle):
-            yield f"the {name} grid does not hold the puzzle's clues"
-        if solves_the_board and not holds(grid, board.givens):
-            yield f"the {name} grid does not hold the givens"
-    if result.keep_givens and not holds(puzzle, board.givens):
-        yield "the puzzle does not keep the givens"
-    yield from _shape_faults(design, result, rules)
-    if not judge.admits(first, second):
-        yield "the pair breaks a code or an across rule"
-    differing, clues = len(differing_cells(first, second)), len(filled_cells(puzzle))
-    if not differing:
-        yield "the two grids are the same"
-    if result.differing != differing:
-        yield f"{differing} cells differ, not {result.differing}"
-    if result.clues != clues:
-        yield f"the puzzle has {clues} clues, not {result.clues}"
-    if (result.bound or 0) < differing:
-        yield f"the bound, {result.bound}, is below the {differing} cells that differ"
-    elif (result.status == "optimal") != (result.bound == differing):
-        yield f"its status is {result.status}, with a bound of {result.bound} for {differing}"
-
-
-def _shape_faults(design: Design, result: Result, rules: tuple[Rule, ...]) -> Iterator[str]:
-    """Yield the ways in which the puzzle has other clues than its settings allow."""
-    size, shown = design.board.size, set(filled_cells(result.puzzle or ""))
-    for cells, fault in (
-        (shown - design.eligible, "may hold no clue"),
-        (design.required - shown, "must hold a clue"),
-        ({cell for each in shown for cell in design.orbits[each]} - shown, "breaks the symmetry"),
-    ):
-        if cells:
-            yield f"{cell_name(min(cells), size)} {fault}"
-    allowed = design.common_clues(result.first or "", result.second or "")
-    staying = design.puzzle(Clues(design.board.givens)).rules
-    present = set(rules)
-    permitted = {*staying, *allowed.rules} if allowed else present
-    for strays, fault in (
-        ([rule for rule in staying if rule not in present], "lacks the rule"),
-        ([rule for rule in rules if rule not in permitted], "may not have"),
-    ):
-        if strays:
-            yield f"the puzzle {fault} {strays[0].line(size)[:80]}"
+def _scope(board: Board, result: Result) -> tuple[list[str], list[str]]:
+    """Return the claims about the puzzle that are checked, and all those that are not."""
+    checked, unchecked = [], []
+    if result.puzzle:
+        is_wide = has_wide_rules(finished_puzzle(board, result))
+        checked.append(f"exactly two solutions, {result.differing} cells apart")
+        if not result.minimal:
+            unchecked.append("minimality, which it does not claim")
+        elif is_wide and result.required_logic:
+            unchecked.append("that the logic needs every clue")
+        else:
+            checked.append("no clue can go")
+        if is_wide and result.rated_levels and result.logic != result.rated_levels[0]:
+            unchecked.append("that no easier fork exists")
+    by_theorem = (result.bound or 0) >= Question(board, result.wishes).bound_by_theorem
+    if not (by_theorem or result.bound is None or _has_proof_to_repeat(board, result)):
+        claims = {"optimal": "that it is optimal", "infeasible": "that no twin pair exists"}
+        unchecked.append(claims.get(result.status, "the bound"))
+    return checked, unchecked
 
 
 def _link_faults(board: Board, result: Result, link: object) -> Iterator[str]:
@@ -230,14 +117,13 @@ def _link_faults(board: Board, result: Result, link: object) -> Iterator[str]:
 def _counting_faults(board: Board, result: Result, budget: Budget) -> Iterator[str]:
     from twinsudoku.cpsat.grid import other_solution
 
-    design, pair = _design(board, result), [result.first or "", result.second or ""]
-    puzzle, fixed = finished_puzzle(board, result), set(design.fixed)
-    clues = Clues(puzzle.givens, tuple(rule for rule in puzzle.rules if rule not in fixed))
+    question, pair = Question(board, result.wishes), [result.first or "", result.second or ""]
+    puzzle = finished_puzzle(board, result)
 
-    def third_solution(clues: Clues) -> str | None:
-        rules = design.puzzle(clues).rules
-        third = other_solution(compile_rules(board.size, rules), clues.digits, pair, budget)
-        if third and (fault := Judge(board.size, rules).fault(third)):
+    def third_solution(puzzle: Board) -> str | None:
+        constraints = compile_rules(board.size, puzzle.rules)
+        third = other_solution(constraints, puzzle.givens, pair, budget)
+        if third and (fault := Judge(board.size, puzzle.rules).fault(third)):
             raise RuntimeError(f"a bug in twinsudoku: the model allows {third}, which {fault}")
         return third
 
@@ -245,13 +131,16 @@ def _counting_faults(board: Board, result: Result, budget: Budget) -> Iterator[s
     for grid in pair:
         if not other_solution(compile_rules(board.size, puzzle.rules), grid, (), budget):
             raise RuntimeError(f"a bug in twinsudoku: the model refuses {grid}")
-    if third := third_solution(clues):
+    if third := third_solution(puzzle):
         yield f"the puzzle has a third solution, {third}"
         return
     yield from rating_faults(puzzle, result, budget)
-    for unit in chain(*design.removable(clues)) if result.minimal else ():
-        fewer = clues.without(unit)
-        if not third_solution(fewer) and surely_stays_fair(design.puzzle(fewer), result, budget):
-            name = unit.line(board.size) if isinstance(unit, Rule) else design.layout.names(unit)
+    everything, fixed = Clues(puzzle.givens, puzzle.rules), set(question.fixed)
+    for clue in chain(*question.removable(everything)) if result.minimal else ():
+        digits, rules = everything.without(clue)
+        fewer = replace(puzzle, givens=digits, rules=rules)
+        may_go = clue not in fixed and not third_solution(fewer)
+        if may_go and surely_stays_fair(fewer, result, budget):
+            name = clue.line(board.size) if isinstance(clue, Rule) else question.layout.names(clue)
             yield f"the puzzle is not minimal: {name[:80]} can go"
             return

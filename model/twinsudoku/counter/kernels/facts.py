@@ -1,6 +1,6 @@
-"""Switches rules on and off, and finds those that a grid obeys.
+"""Facts rules on and off, and finds those that a grid obeys.
 
-Item `solver.switches_at + k` of `solver.tables` says where the steps of fact k are listed: a count,
+Item `solver.facts_at + k` of `solver.tables` says where the steps of fact k are listed: a count,
 and for each step its kind and three items.
 
     domain    position, digits
@@ -85,7 +85,7 @@ def switch(solver: Record) -> None:
     for index in range(4 * solver.fact_vectors):
         left = word(load(solver.facts, index >> 2), index & 3)
         while left:
-            at = solver.tables[solver.switches_at + 64 * index + lowest_bit(left)]
+            at = solver.tables[solver.facts_at + 64 * index + lowest_bit(left)]
             left &= left - 1
             for step in range(solver.tables[at]):
                 _take_step(solver, at + 1 + step * STEP_ITEMS)
@@ -142,7 +142,7 @@ def note_facts(solver: Record, grids: np.ndarray, start: int, stop: int, facts: 
             while left:
                 bit = lowest_bit(left)
                 left &= left - 1
-                at = solver.tables[solver.switches_at + 32 * place + bit]
+                at = solver.tables[solver.facts_at + 32 * place + bit]
                 holds = True
                 for step in range(solver.tables[at]):
                     holds &= _step_holds(solver, at + 1 + step * STEP_ITEMS)

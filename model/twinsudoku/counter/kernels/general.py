@@ -76,7 +76,7 @@ def _place_naked_singles(solver: Record) -> int:
             singles ^= load(solver.single, position)
             value = value_at(solver.planes, 0, position)
             store(places, value, load(places, value) & ~load(solver.peers, position))
-            solver.served[value] |= solver.units_of[position]
+            solver.served[value] |= solver.houses_of[position]
             solver.ticks += 8
 
 
@@ -118,13 +118,13 @@ def _revise_links(solver: Record) -> int:
 
 
 @inline
-def _sparse_units(solver: Record, value: int) -> int:
-    """Return the units with at most one place for the value, testing eight at a time."""
+def _sparse_houses(solver: Record, value: int) -> int:
+    """Return the houses with at most one place for the value, testing eight at a time."""
     sparse = 0
-    for block in range((solver.unit_count + LANES - 1) >> 3):
+    for block in range((solver.house_count + LANES - 1) >> 3):
         once = twice = splat(0)
         for lane in range(solver.lanes):
-            here = load(solver.unit_lanes, block * LANES + lane) & solver.places[value, lane]
+            here = load(solver.house_lanes, block * LANES + lane) & solver.places[value, lane]
             twice |= once & here
             once |= here
         sparse |= zero_lanes(twice | (once & (once - 1))) << (block * LANES)
@@ -136,23 +136,23 @@ def _find_hidden_singles(solver: Record) -> int:
     places = solver.places
     changed = 0
     for value in range(solver.size):
-        changed |= nonzero(load(places, value) ^ load(solver.seen_by_units, value)) << value
-        store(solver.seen_by_units, value, load(places, value))
+        changed |= nonzero(load(places, value) ^ load(solver.seen_by_houses, value)) << value
+        store(solver.seen_by_houses, value, load(places, value))
         store(solver.forced, value, splat(0))
     taken = splat(0)
     while changed:
         value = lowest_bit(changed) & 15
         changed &= changed - 1
-        solver.ticks += 10 + (solver.unit_count * solver.lanes >> 2)
-        units = _sparse_units(solver, value) & ~solver.served[value]
+        solver.ticks += 10 + (solver.house_count * solver.lanes >> 2)
+        houses = _sparse_houses(solver, value) & ~solver.served[value]
         forced = splat(0)
-        while units:
-            unit = lowest_bit(units) & 63
-            units &= units - 1
-            place = load(places, value) & load(solver.units, unit) & ~taken
+        while houses:
+            house = lowest_bit(houses) & 63
+            houses &= houses - 1
+            place = load(places, value) & load(solver.houses, house) & ~taken
             if not nonzero(place):
-                solver.unit_weight[value, unit] += solver.bump
-                store(solver.blamed, 0, load(solver.units, unit))
+                solver.house_weight[value, house] += solver.bump
+                store(solver.blamed, 0, load(solver.houses, house))
                 return FAILED
             forced |= place
         store(solver.forced, value, forced)
@@ -166,17 +166,17 @@ def _find_hidden_singles(solver: Record) -> int:
 
 @inner
 def _lock_candidates(solver: Record) -> int:
-    """Strike a digit from each cell that sees all of its few places in a unit."""
+    """Strike a digit from each cell that sees all of its few places in a house."""
     outcome = STABLE
     for value in range(solver.size):
         places = load(solver.places, value)
         changed = places ^ load(solver.seen_by_locks, value)
         store(solver.seen_by_locks, value, places)
-        units = ~solver.served[value] if nonzero(changed) else 0
+        houses = ~solver.served[value] if nonzero(changed) else 0
         struck = splat(0)
-        while units:
-            cells = load(solver.units, lowest_bit(units) & 63)
-            units &= units - 1
+        while houses:
+            cells = load(solver.houses, lowest_bit(houses) & 63)
+            houses &= houses - 1
             solver.ticks += 5
             left = places & cells
             if nonzero(changed & cells) and size_of(left) <= _MOST_LOCKED_PLACES:
@@ -238,15 +238,15 @@ def _take_up_frame(solver: Record) -> None:
     unseen = splat(-1 if guess == FRESH else 0)
     solver.last_guess = max(guess, 0)
     store(solver.awake, 0, splat(0))
-    no_units = -1 << (solver.unit_count - 1) << 1
+    no_houses = -1 << (solver.house_count - 1) << 1
     for value in range(solver.size):
         places = load(solver.stack, depth * FRAME + value)
         store(solver.places, value, places)
         store(solver.seen_by_links, value, places ^ unseen)
-        store(solver.seen_by_units, value, places ^ unseen)
+        store(solver.seen_by_houses, value, places ^ unseen)
         store(solver.seen_by_locks, value, places ^ unseen)
         store(solver.seen_by_wide, value, places ^ unseen)
-        solver.served[value] = no_units if guess == FRESH else solver.served_stack[depth, value]
+        solver.served[value] = no_houses if guess == FRESH else solver.served_stack[depth, value]
     if guess == FRESH:
         store(solver.places, OPEN, load(solver.cells, 0))
     else:

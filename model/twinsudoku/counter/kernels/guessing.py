@@ -1,11 +1,11 @@
 """Where the general solver branches. A guess is `position * 16 + value`.
 
 While solutions come easily it guesses in the tightest cell. Once they stop, it turns to what has
-lately failed most for its number of options: a cell, or the places of a digit in a unit. That is
+lately failed most for its number of options: a cell, or the places of a digit in a house. That is
 what refutes sparse boards and hard killers.
 """
 
-from twinsudoku.counter.kernels.memory import MAX_SIZE, MAX_UNITS, OPEN, POSITIONS, candidates_at
+from twinsudoku.counter.kernels.memory import MAX_HOUSES, MAX_SIZE, OPEN, POSITIONS, candidates_at
 from twinsudoku.counter.kernels.narrowing import catch_up
 from twinsudoku.jit.decorators import Record, inline, inner
 from twinsudoku.jit.lanes import (
@@ -78,12 +78,12 @@ def weighed_guess(solver: Record) -> int:
                 )
             solver.ticks += 4
     for value in range(solver.size):
-        units = ~solver.served[value]
-        while units:
-            unit = lowest_bit(units) & 63
-            units &= units - 1
-            places = load(solver.places, value) & load(solver.units, unit)
-            weight, options = solver.unit_weight[value, unit], size_of(places)
+        houses = ~solver.served[value]
+        while houses:
+            house = lowest_bit(houses) & 63
+            houses &= houses - 1
+            places = load(solver.places, value) & load(solver.houses, house)
+            weight, options = solver.house_weight[value, house], size_of(places)
             position = first_of(places) & 0xFF
             if options == 2 and fewest > 2:  # it also stands in for its two cells
                 other = first_of(places ^ load(solver.single, position)) & 0xFF
@@ -101,8 +101,8 @@ def forget_failures(solver: Record) -> None:
     solver.bump = 1.0
     for row in range(solver.cell_weight.size >> 3):
         store(solver.cell_weight, row, load(solver.first_weight, row))
-    for row in range(solver.size * MAX_UNITS >> 3):
-        store(solver.unit_weight, row, splat(0))
+    for row in range(solver.size * MAX_HOUSES >> 3):
+        store(solver.house_weight, row, splat(0))
 
 
 @inner
@@ -121,5 +121,5 @@ def blame(solver: Record, cells: Lanes) -> None:
         for position in range(POSITIONS):  # a floor keeps the number of options deciding
             solver.cell_weight[position] = (solver.cell_weight[position] + 1) / _HEAVIEST
         for value in range(solver.size):
-            for unit in range(MAX_UNITS):
-                solver.unit_weight[value, unit] /= _HEAVIEST
+            for house in range(MAX_HOUSES):
+                solver.house_weight[value, house] /= _HEAVIEST

@@ -13,8 +13,8 @@ from twinsudoku.jit.lanes import LANES, Lanes, load, store
 MAX_SIZE = 16
 POSITIONS = MAX_SIZE * MAX_SIZE
 PLANES = 4
-MAX_UNITS = 64
-"""Hidden singles are sought in this many units, which are groups that hold every digit."""
+MAX_HOUSES = 64
+"""Hidden singles are sought in this many houses, which are groups that hold every digit."""
 MAX_DEPTH = POSITIONS + 2
 
 TICKS_PER_UNIT = 10**9
@@ -59,12 +59,12 @@ SOLVER = np.dtype(
         ("allowed", *_sets(MAX_SIZE)),
         ("single", *_sets(POSITIONS)),  # the set of just this position
         ("peers", *_sets(POSITIONS)),
-        ("units", *_sets(MAX_UNITS)),
+        ("houses", *_sets(MAX_HOUSES)),
         (
-            "unit_lanes",
+            "house_lanes",
             np.uint32,
-            (MAX_UNITS // LANES, LANES, LANES),
-        ),  # `units`, transposed
+            (MAX_HOUSES // LANES, LANES, LANES),
+        ),  # `houses`, transposed
         ("band_slot", *_sets(9, BAND_VECTORS)),  # all ones where a band frame keeps this value
         ("watchers", *_sets(POSITIONS)),  # of each position; wide constraint k has bit k % 256
         ("with_sum", *_sets(MAX_SUBSET_SUM + 1, 2)),  # families; see `subsets`
@@ -82,7 +82,7 @@ SOLVER = np.dtype(
         ("stack", *_sets(MAX_DEPTH, FRAME)),
         ("places", *_sets(FRAME)),  # the general solver's current frame
         ("seen_by_links", *_sets(MAX_SIZE)),
-        ("seen_by_units", *_sets(MAX_SIZE)),
+        ("seen_by_houses", *_sets(MAX_SIZE)),
         ("seen_by_locks", *_sets(MAX_SIZE)),
         ("seen_by_wide", *_sets(MAX_SIZE)),
         ("awake", *_sets(1)),  # the wide constraints that have yet to see a change
@@ -90,7 +90,7 @@ SOLVER = np.dtype(
         ("blamed", *_sets(1)),  # the cells of the constraint that last failed
         ("digits", np.uint16, (POSITIONS,)),  # `seen_by_wide`, cell by cell
         ("cell_weight", np.float32, (POSITIONS,)),
-        ("unit_weight", np.float32, (MAX_SIZE, MAX_UNITS)),
+        ("house_weight", np.float32, (MAX_SIZE, MAX_HOUSES)),
         ("prefixes", *_sets(2 * POSITIONS, 2)),
         ("forced", *_sets(MAX_SIZE)),
         ("planes", *_sets(1, PLANES)),
@@ -99,16 +99,16 @@ SOLVER = np.dtype(
         ("link_target", np.uint8, (POSITIONS * POSITIONS,)),
         ("link_start", np.int64, (POSITIONS + 1,)),
         ("first_arc", np.int64, (POSITIONS,)),  # of the links that are switched on, or 0
-        ("units_of", np.int64, (POSITIONS,)),
+        ("houses_of", np.int64, (POSITIONS,)),
         ("position", np.int64, (POSITIONS,)),  # of each cell
         ("served_stack", np.int64, (MAX_DEPTH, MAX_SIZE)),
-        ("served", np.int64, (MAX_SIZE,)),  # for each value, the units that need it no more
+        ("served", np.int64, (MAX_SIZE,)),  # for each value, the houses that need it no more
         ("refuted", np.int64, (MAX_DEPTH,)),  # the guess to strike out when a frame is taken up
         ("open_cell", np.int64, (2 * POSITIONS,)),
         ("open_part", _PART, (POSITIONS,)),
         ("size", np.int64),
         ("lanes", np.int64),  # how many hold cells
-        ("unit_count", np.int64),
+        ("house_count", np.int64),
         ("has_bands", np.int64),
         ("in_bands", np.int64),
         ("pending", np.int64),  # frames on the stack; none once the search is exhausted
@@ -119,7 +119,7 @@ SOLVER = np.dtype(
         ("wide_count", np.int64),
         ("fixed_wide_count", np.int64),
         ("fact_vectors", np.int64),
-        ("switches_at", np.int64),
+        ("facts_at", np.int64),
         ("news", np.int64),
         ("stamp", np.int64),
         ("ticks", np.int64),

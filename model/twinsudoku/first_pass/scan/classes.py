@@ -1,4 +1,4 @@
-"""One grid of each class that a problem's automorphisms divide a listing into."""
+"""One grid of each class that a question's automorphisms divide a listing into."""
 
 from collections.abc import Generator, Iterable
 

@@ -40,7 +40,7 @@ class Listing:
 
     def fill(self, budget: Budget) -> Iterator[None]:
         """List the grids and note their facts, pausing often. It gives up if they are too many."""
-        counter, vectors = self.counter, self.counter.switches.vectors
+        counter, vectors = self.counter, self.counter.facts.vectors
         most = MOST_SOLUTIONS // (1 + vectors)
         grids, listed = grid_buffer(most + 1), 0
         for start in self._starts():

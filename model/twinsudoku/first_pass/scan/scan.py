@@ -14,13 +14,13 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from twinsudoku.base.budget import Budget
-from twinsudoku.core.problem import Problem
+from twinsudoku.core.question import Question
 from twinsudoku.core.standing import Standing
 from twinsudoku.counter import Counter
-from twinsudoku.counter.encoding import new_record
+from twinsudoku.counter.encoding import encoding_for, new_record
 from twinsudoku.counter.kernels.memory import POSITIONS
 from twinsudoku.counter.stream import vectors
-from twinsudoku.first_pass.goal import Pursuit
+from twinsudoku.first_pass.goal import Goal
 from twinsudoku.first_pass.scan.classes import earliest_of_each_class
 from twinsudoku.first_pass.scan.kernels.pages import PAGE, PAGE_GRIDS, ROOM
 from twinsudoku.first_pass.scan.kernels.tiles import TILE, TILE_GRIDS
@@ -75,7 +75,7 @@ class Scan:
         self._standing = standing
         self._lock = threading.Lock()
         self._effort = Budget()
-        self._preparation = self._prepare(standing.problem)
+        self._preparation = self._prepare(standing.question)
         self._tasks: Iterator[Task] = iter(())
         self._next: Task | None = None
         self._done = self._total = 0
@@ -83,15 +83,15 @@ class Scan:
         self.preparing, self._is_listed = True, False
 
     @property
-    def promise(self) -> float:
+    def share(self) -> float:
         if not self.preparing:
-            return self.tasks_promise if self._next else 0
+            return self.tasks_share if self._next else 0
         if self._lock.locked():
             return 0
         return _EAGER if self._effort.spent < _EAGER_WORK or self._is_listed else _PATIENT
 
     @property
-    def tasks_promise(self) -> float:
+    def tasks_share(self) -> float:
         """It grows as the scan goes on: by then the search seldom has more to give."""
         if self._total * TILE_GRIDS >= _PAIRS_WITHIN_REACH:
             return _PATIENT
@@ -116,18 +116,18 @@ class Scan:
         """Note that so many rows times tiles are done, and their best pair offered."""
         with self._lock:
             self._done += done
-            if done and self._standing.on_scan:
-                self._standing.on_scan(self._done / self._total)
+            if done and self._standing.watchers.on_scan:
+                self._standing.watchers.on_scan(self._done / self._total)
             if self._done == self._total:
                 self._standing.tighten(self._standing.differing, "scan")
 
-    def _prepare(self, problem: Problem) -> Generator[None, None, None]:
-        free = free_values(problem, of_seconds_alone=problem.is_ordered)
-        firsts = seconds = Listing(problem.counter(), problem.shared_givens, free)
+    def _prepare(self, question: Question) -> Generator[None, None, None]:
+        free = free_values(question, of_seconds_alone=question.is_ordered)
+        firsts = seconds = Listing(Counter.of(question), question.shared_givens, free)
         yield from seconds.fill(self._effort)
-        if seconds.is_complete and problem.is_ordered:
-            firsts = Listing(problem.counter(), problem.first_givens, free_values(problem))
-            firsts.counter.switch(problem.first_rules)
+        if seconds.is_complete and question.is_ordered:
+            firsts = Listing(Counter.of(question), question.first_givens, free_values(question))
+            firsts.counter.switch(question.first_rules)
             yield from firsts.fill(self._effort)
         if not firsts.is_complete:
             return
@@ -135,13 +135,15 @@ class Scan:
         labels, places = seconds.relabellings(), np.arange(len(firsts.grids))
         grids, facts = firsts.grids, firsts.facts
         if len(places) * len(seconds.grids) * len(labels) >= _PAIRS_WORTH_CLASSES:
-            places = yield from earliest_of_each_class(firsts, automorphisms(problem), self._effort)
+            places = yield from earliest_of_each_class(
+                firsts, automorphisms(question), self._effort
+            )
         if len(places) < len(grids):
             facts = facts.reshape(len(grids), -1, LANES)[places].reshape(-1, LANES)
             grids = grids[places]
-        starts = np.zeros_like(places) if problem.is_ordered else places
+        starts = np.zeros_like(places) if question.is_ordered else places
         pages = _pages(starts, len(seconds.grids), len(labels))
-        self.pairing = Pairing(grids, facts, seconds, labels, pages, _reach(problem))
+        self.pairing = Pairing(grids, facts, seconds, labels, pages, _reach(question))
         self._total, self._tasks = self.pairing.size, self.pairing.tasks()
         self._next = next(self._tasks, None)
         if not self._total:
@@ -151,16 +153,16 @@ class Scan:
 class ScanWorker:
     """One worker's hand in the scan."""
 
-    def __init__(self, scan: Scan, counter: Counter, pursuit: Pursuit) -> None:
-        self._scan, self._counter, self._pursuit = scan, counter, pursuit
+    def __init__(self, scan: Scan, counter: Counter, goal: Goal) -> None:
+        self._scan, self._counter, self._goal = scan, counter, goal
         self._record, self._page, self._tile = map(new_record, (SCAN, PAGE, TILE))
         self._page["room"], self._tile["from_bit"] = ROOM, _FROM_BIT
         self._task: Task | None = None
         """What is left of one. Only this worker's records know how far its first tile has got."""
 
     @property
-    def promise(self) -> float:
-        return self._scan.tasks_promise if self._task else self._scan.promise
+    def share(self) -> float:
+        return self._scan.tasks_share if self._task else self._scan.share
 
     def step(self, budget: Budget) -> None:
         if self._scan.preparing:
@@ -177,7 +179,7 @@ class ScanWorker:
         if record["stop"] != task.rows.stop:
             record["start"], record["stop"] = task.rows.start, task.rows.stop
             record["is_planted"], record["reach"] = False, pairing.reach
-        with self._pursuit.record() as goal, self._counter.charging(budget) as ticks:
+        with self._goal.record() as goal, self._counter.charging(budget) as ticks:
             return scan_tiles(
                 self._counter.solver,
                 goal,
@@ -206,14 +208,14 @@ def _pages(starts: np.ndarray, seconds: int, labellings: int) -> list[Task]:
     ]
 
 
-def _reach(problem: Problem) -> np.ndarray:
+def _reach(question: Question) -> np.ndarray:
     """Return, for each position, the other cells that decide what a refill of its cell does.
 
     Two grids that agree on a set of cells and on all these can be refilled alike there, and lose
     the same clues by it.
     """
-    constraints, encoding = problem.constraints, problem.encoding
-    ties = [orbit for orbit in set(problem.design.orbits) if len(orbit) > 1]
+    constraints, encoding = question.constraints, encoding_for(question.constraints, question.facts)
+    ties = [orbit for orbit in set(question.orbits) if len(orbit) > 1]
     for item in constraints.items:
         match item:
             case Group(cells):  # if it holds every digit, a refill only permutes its part of it
@@ -224,7 +226,7 @@ def _reach(problem: Problem) -> np.ndarray:
                 pass  # both fillings add up alike; the new digit is the same in both grids
             case _:
                 assert_never(item)
-    for fact in problem.switches.constraints.values():
+    for fact in question.facts.constraints.values():
         ties.append(tuple(cell for item in fact.items for cell in cells_of(item)))
     positions, reach = encoding.positions.tolist(), [0] * POSITIONS
     for cells in set(ties):

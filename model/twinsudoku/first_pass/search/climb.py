@@ -8,12 +8,13 @@ import numpy as np
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import filled_cells
-from twinsudoku.core.problem import Problem
-from twinsudoku.core.question import Clues
+from twinsudoku.core.clues import Clues
+from twinsudoku.core.question import Question
+from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import fact_buffer, grid_buffer, record_with_tail
 from twinsudoku.counter.kernels.memory import POSITIONS, TICKS_PER_UNIT
 from twinsudoku.counter.stream import fact_rows
-from twinsudoku.first_pass.goal import Pursuit
+from twinsudoku.first_pass.goal import Goal
 from twinsudoku.first_pass.search.kernels.frontier import (
     CURRENT,
     LONGEST_LISTING,
@@ -53,15 +54,15 @@ class Tactics:
 
 
 class Climb:
-    def __init__(self, problem: Problem, pursuit: Pursuit, rng: random.Random) -> None:
-        self.counter = problem.counter()
-        self._pursuit, self._rng, self._orbits = pursuit, rng, problem.design.orbits
-        self._width = width = 1 + problem.switches.vectors
+    def __init__(self, question: Question, goal: Goal, rng: random.Random) -> None:
+        self.counter = Counter.of(question)
+        self._goal, self._rng, self._orbits = goal, rng, question.orbits
+        self._width = width = 1 + question.facts.vectors
         self._search, weights = record_with_tail(SEARCH, (CURRENT + 1) * width * POSITIONS)
         self._current_weights = weights[CURRENT * width * POSITIONS :]
         self._grids, self._facts = grid_buffer(0), fact_buffer(0, 0)
         self._began = self._listing_ticks = 0
-        self._search["width"], self._givens = width, problem.shared_givens
+        self._search["width"], self._givens = width, question.shared_givens
         self.alive = False
 
     def start(
@@ -82,7 +83,7 @@ class Climb:
         search["grids"][CURRENT] = encoding.pack([grid])[0]
         current = search["clues"][CURRENT * width : (CURRENT + 1) * width]
         current[0] = encoding.cell_set(filled_cells(clues.digits))
-        current[1:] = fact_rows(self.counter.switches.mask(clues.rules))[: width - 1]
+        current[1:] = fact_rows(self.counter.facts.mask(clues.rules))[: width - 1]
         self._current_weights[:] = UNWEIGHED
         search["top"] = search["score"] = SEED_SCORE
         search["step"] = NEW_SEED
@@ -92,7 +93,7 @@ class Climb:
     def advance(self, budget: Budget) -> None:
         left = min(budget.seconds_left, budget.work_left) * TICKS_PER_UNIT
         self._search["listing_ticks"] = int(min(self._listing_ticks, max(left, _LEAST_TICKS)))
-        with self._pursuit.record() as goal, self.counter.charging(budget) as ticks:
+        with self._goal.record() as goal, self.counter.charging(budget) as ticks:
             self.alive = search_on(
                 self.counter.solver, goal, self._search, self._grids, self._facts, ticks
             )

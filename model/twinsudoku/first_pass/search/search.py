@@ -4,13 +4,13 @@ import random
 from dataclasses import replace
 
 from twinsudoku.base.budget import Budget
-from twinsudoku.core.question import Clues
+from twinsudoku.core.clues import Clues
 from twinsudoku.core.standing import Standing
 from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
-from twinsudoku.first_pass.goal import Pursuit
+from twinsudoku.first_pass.goal import Goal
 from twinsudoku.first_pass.search.climb import Climb, Tactics
 from twinsudoku.first_pass.search.starts import Seeder, symmetric_puzzle
-from twinsudoku.first_pass.search.trials import Fixture, League
+from twinsudoku.first_pass.search.trials import Run, Trials
 from twinsudoku.symmetry.mirrors import symmetries
 
 # Pairing each solution with every other is quadratic, which keeps the free listings short.
@@ -24,7 +24,7 @@ _LARGE_SYMMETRIC = replace(_LARGE_FREE, cap=300, moves=40, slack=4)
 # Above 9x9 a listing's cost varies wildly, and it pays to abandon the dear ones early.
 _LISTING_WORK, _LARGE_LISTING_WORK, _MOST_LISTING_WORK = 0.02, 0.0015, 0.5
 
-_PROMISES = 1, 0.25, 0.1
+_SHARES = 1, 0.25, 0.1
 """Of the kind of search that leads, of one that is close behind, and of one further back."""
 _FREE_HEAD_START = 0.03
 """An easy board is settled within this work, before any is spent on listing its symmetries."""
@@ -41,16 +41,16 @@ class Search:
 
     def __init__(self, standing: Standing, grid: str) -> None:
         """`grid` is any solution of the board."""
-        self.problem, self.standing, self.grid = standing.problem, standing, grid
-        self.is_large = self.problem.constraints.size > 9
+        self.question, self.standing, self.grid = standing.question, standing, grid
+        self.is_large = self.question.constraints.size > 9
         self.listing_work = _LARGE_LISTING_WORK if self.is_large else _LISTING_WORK
         self.free_top = self.symmetric_top = 0
         self.free_work = 0.0
-        self.league = League(symmetries(self.problem))
+        self.trials = Trials(symmetries(self.question))
 
     def tactics(self, *, symmetric: bool) -> Tactics:
         small, large = (_SYMMETRIC, _LARGE_SYMMETRIC) if symmetric else (_FREE, _LARGE_FREE)
-        if self.problem.design.has_pattern:
+        if self.question.wishes.pattern:
             small = large = _SHAPED
         ticks = int(self.listing_work * TICKS_PER_UNIT)
         return replace(large if self.is_large else small, listing_ticks=ticks)
@@ -63,16 +63,16 @@ class Search:
 class FreeSearcher:
     """Runs among all twin pairs."""
 
-    def __init__(self, search: Search, pursuit: Pursuit, rng: random.Random) -> None:
+    def __init__(self, search: Search, goal: Goal, rng: random.Random) -> None:
         self._search, self._rng = search, rng
-        self._climb = Climb(search.problem, pursuit, rng)
-        self._seeder = Seeder(search.problem, self._climb.counter, search.grid, rng)
+        self._climb = Climb(search.question, goal, rng)
+        self._seeder = Seeder(search.question, self._climb.counter, search.grid, rng)
         self._patience = 0.05
         self._adopted = 0
 
     @property
-    def promise(self) -> float:
-        return _promise(self._search.symmetric_top - self._search.free_top + 1)
+    def share(self) -> float:
+        return _share(self._search.symmetric_top - self._search.free_top + 1)
 
     def step(self, budget: Budget) -> None:
         climb, search = self._climb, self._search
@@ -84,11 +84,11 @@ class FreeSearcher:
         search.free_work += budget.spent
 
     def _restart(self, budget: Budget) -> None:
-        search, problem = self._search, self._search.problem
+        search, question = self._search, self._search.question
         pair, differing = search.standing.pair, search.standing.differing
         if pair and differing > max(search.free_top, self._adopted):  # another part leads
             self._adopted = differing
-            grid, clues = pair[0], problem.design.common_clues(*pair)
+            grid, clues = pair[0], question.common_clues(*pair)
         else:
             grid, clues = self._seeder.draw(budget)
         if clues is None:
@@ -103,56 +103,56 @@ class FreeSearcher:
 class SymmetricSearcher:
     """Runs among the pairs whose second grid is the image of the first under a symmetry."""
 
-    def __init__(self, search: Search, pursuit: Pursuit, rng: random.Random) -> None:
+    def __init__(self, search: Search, goal: Goal, rng: random.Random) -> None:
         self._search, self._rng = search, rng
-        self._climb = Climb(search.problem, pursuit, rng)
-        self._fixture: Fixture | None = None
+        self._climb = Climb(search.question, goal, rng)
+        self._run: Run | None = None
         self._hurdles = 0
 
     @property
-    def promise(self) -> float:
+    def share(self) -> float:
         search = self._search
-        if search.league.is_empty or search.free_work < _FREE_HEAD_START:
+        if search.trials.is_empty or search.free_work < _FREE_HEAD_START:
             return 0
         lag = search.free_top - search.symmetric_top
-        return _promise(min(lag, 1) if search.league.is_in_first_round else lag)
+        return _share(min(lag, 1) if search.trials.is_in_first_round else lag)
 
     def step(self, budget: Budget) -> None:
-        league = self._search.league
-        if fixture := self._fixture:
-            self._go_on(fixture, budget)
-        elif fixture := league.choose(self._rng):
-            self._start(fixture, budget)
+        trials = self._search.trials
+        if run := self._run:
+            self._go_on(run, budget)
+        elif run := trials.choose(self._rng):
+            self._start(run, budget)
         else:
             budget.spend(_LISTING_A_KIND)
-        if fixture:
-            league.note_work(fixture, budget.spent)
+        if run:
+            trials.note_work(run, budget.spent)
 
-    def _start(self, fixture: Fixture, budget: Budget) -> None:
+    def _start(self, run: Run, budget: Budget) -> None:
         """A start that was hard to find gets more work in each round."""
-        search, symmetry = self._search, fixture.symmetry
+        search, symmetry = self._search, run.symmetry
         least = _LARGE_SEEDING_WORK if search.is_large else _SEEDING_WORK
-        allowance = budget.part(work=least * 4 ** min(fixture.round + (not fixture.is_trial), 2))
-        work, orbits = max(search.listing_work, _LEAST_COUNT_WORK), search.problem.design.orbits
+        allowance = budget.part(work=least * 4 ** min(run.round + (not run.is_trial), 2))
+        work, orbits = max(search.listing_work, _LEAST_COUNT_WORK), search.question.orbits
         counter = self._climb.counter
         if puzzle := symmetric_puzzle(counter, symmetry, orbits, work, self._rng, allowance):
-            self._fixture, self._hurdles = fixture, 0
+            self._run, self._hurdles = run, 0
             self._climb.start(puzzle, Clues(puzzle), search.tactics(symmetric=True), symmetry)
 
-    def _go_on(self, fixture: Fixture, budget: Budget) -> None:
+    def _go_on(self, run: Run, budget: Budget) -> None:
         climb, search = self._climb, self._search
         first = _LARGE_FIRST_HURDLE if search.is_large else _FIRST_HURDLE
         climb.advance(budget)
         search.symmetric_top = max(search.symmetric_top, climb.top)
-        run = climb.work_to_top + climb.work_since_top
+        work = climb.work_to_top + climb.work_since_top
         if not climb.alive or self._has_stalled():
-            self._fixture = None
+            self._run = None
             if climb.top:
-                search.league.note_full_run(fixture.symmetry, climb.top)
-        elif fixture.is_trial and run >= first * 2**self._hurdles:
+                search.trials.note_full_run(run.symmetry, climb.top)
+        elif run.is_trial and work >= first * 2**self._hurdles:
             self._hurdles += 1
-            if not search.league.keeps_pace(fixture.symmetry, self._hurdles, climb.top):
-                self._fixture = None
+            if not search.trials.keeps_pace(run.symmetry, self._hurdles, climb.top):
+                self._run = None
 
     def _has_stalled(self) -> bool:
         # On small boards fresh starts pay better than long runs; large ones rise for a long time.
@@ -160,5 +160,5 @@ class SymmetricSearcher:
         return self._climb.work_since_top > _SYMMETRIC_PATIENCE + earned
 
 
-def _promise(lag: int) -> float:
-    return _PROMISES[min(max(lag, 0), len(_PROMISES) - 1)]
+def _share(lag: int) -> float:
+    return _SHARES[min(max(lag, 0), len(_SHARES) - 1)]

@@ -7,8 +7,8 @@ from contextlib import suppress
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import BLANK, SYMBOLS, filled_cells, with_cell
-from twinsudoku.core.problem import Problem
-from twinsudoku.core.question import Clues, Orbit
+from twinsudoku.core.clues import Clues, Orbit
+from twinsudoku.core.question import Question
 from twinsudoku.counter import Counter
 from twinsudoku.rules.primitives import members
 from twinsudoku.symmetry.mirrors import Symmetry
@@ -30,9 +30,9 @@ class Seeder:
     from grid to nearby grid for as long as the count does not grow by much.
     """
 
-    def __init__(self, problem: Problem, counter: Counter, grid: str, rng: random.Random) -> None:
+    def __init__(self, question: Question, counter: Counter, grid: str, rng: random.Random) -> None:
         """`grid` is any solution of the board."""
-        self._problem, self._counter, self._fallback, self._rng = problem, counter, grid, rng
+        self._question, self._counter, self._fallback, self._rng = question, counter, grid, rng
         self._walk: tuple[str, float] | None = None
         """The grid that a walk has reached, and about how many solutions its clues leave."""
         self._steps = 0
@@ -40,8 +40,8 @@ class Seeder:
     def draw(self, budget: Budget) -> tuple[str, Clues | None]:
         """Do a short piece of work. The clues are `None` if the walk must go on."""
         if self._walk is None:
-            self._counter.switch(self._problem.first_rules)
-            givens = self._problem.first_givens
+            self._counter.switch(self._question.first_rules)
+            givens = self._question.first_givens
             grid = random_grid(self._counter, givens, self._rng, budget) or self._fallback
             self._walk, self._steps = (grid, self._solutions(grid, _MOST_COUNTED, budget)), 0
         else:
@@ -51,21 +51,21 @@ class Seeder:
         if solutions > _FEWEST_SOLUTIONS + self._steps / _STEPS_FOR_EACH_SOLUTION:
             return grid, None
         self._walk = None
-        return grid, self._problem.design.common_clues(grid, grid)
+        return grid, self._question.common_clues(grid, grid)
 
     def _step(self, grid: str, solutions: float, budget: Budget) -> None:
-        problem, rng = self._problem, self._rng
+        question, rng = self._question, self._rng
         self._steps += 1
-        free = [cell for cell, symbol in enumerate(problem.first_givens) if symbol == BLANK]
-        kept = [cell for cell in free if cell in problem.design.required]
+        free = [cell for cell, symbol in enumerate(question.first_givens) if symbol == BLANK]
+        kept = [cell for cell in free if cell in question.required]
         kept = rng.sample(kept or free, len(kept) or len(free) // 2)
         if not kept:
             return
-        digits = list(problem.first_givens)
+        digits = list(question.first_givens)
         for cell in kept[rng.randint(1, 2) :]:
             digits[cell] = grid[cell]
-        symbols = SYMBOLS[1 : problem.constraints.size + 1].replace(grid[kept[0]], "")
-        self._counter.switch(problem.first_rules)
+        symbols = SYMBOLS[1 : question.constraints.size + 1].replace(grid[kept[0]], "")
+        self._counter.switch(question.first_rules)
         for symbol in rng.sample(symbols, len(symbols)):
             digits[kept[0]] = symbol
             with suppress(OutOfTimeError):
@@ -78,7 +78,7 @@ class Seeder:
 
     def _solutions(self, grid: str, most: float, budget: Budget) -> float:
         """Beyond what can be counted, each guess that is still open stands for a doubling."""
-        clues = self._problem.design.common_clues(grid, grid)
+        clues = self._question.common_clues(grid, grid)
         assert clues
         if BLANK not in clues.digits:
             return 1

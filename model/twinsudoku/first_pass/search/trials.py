@@ -23,14 +23,14 @@ _LEADERS = 3
 """So many kinds set the pace. The first so many get their runs before any gets a second."""
 
 
-class Fixture(NamedTuple):
+class Run(NamedTuple):
     symmetry: Symmetry
     is_trial: bool
     round: int
     """How often every kind has had its trial."""
 
 
-class League:
+class Trials:
     """Shared by the workers."""
 
     def __init__(self, kinds: Iterator[Symmetry | None]) -> None:
@@ -49,7 +49,7 @@ class League:
     def is_in_first_round(self) -> bool:
         return self._round == 0
 
-    def choose(self, rng: random.Random) -> Fixture | None:
+    def choose(self, rng: random.Random) -> Run | None:
         """Return `None` after a short piece of work that brought no run."""
 
         def hope(symmetry: Symmetry) -> float:
@@ -60,16 +60,16 @@ class League:
         with self._lock:
             if self._owed_to_trials < 0:
                 favourite = max(self._tops, key=hope, default=self._kinds[0])
-                return Fixture(favourite, False, self._round)
+                return Run(favourite, False, self._round)
             symmetry = self._next_in_turn()
             is_trial = self._round > 0 or len(self._kinds) > 1
-            return Fixture(symmetry, is_trial, self._round) if symmetry else None
+            return Run(symmetry, is_trial, self._round) if symmetry else None
 
-    def note_work(self, fixture: Fixture, work: float) -> None:
+    def note_work(self, run: Run, work: float) -> None:
         share = _LATER_SHARE if self._round else _FIRST_ROUND_SHARE
         with self._lock:
             if self._round or len(self._kinds) > _LEADERS:
-                self._owed_to_trials += work * (share - fixture.is_trial)
+                self._owed_to_trials += work * (share - run.is_trial)
 
     def keeps_pace(self, symmetry: Symmetry, hurdle: int, top: int) -> bool:
         """Say whether a trial is among the leading kinds, as they last stood at this hurdle."""

@@ -6,8 +6,9 @@ from twinsudoku.core.settings import MAX_PUZZLES
 from twinsudoku.counter.kernels.memory import MAX_FACT_VECTORS, POSITIONS
 from twinsudoku.jit.decorators import Record, kernel
 from twinsudoku.jit.lanes import LANES
-from twinsudoku.logic.kernels.deduction import NO_FORK, PERSON, find_fork
+from twinsudoku.logic.kernels.deduction import NO_FORK, find_fork
 from twinsudoku.logic.kernels.likeness import LIKENESS, are_related, fingerprint
+from twinsudoku.logic.kernels.player import PLAYER
 
 UNFAIR, RELATED, TAKEN = 1, 2, 4
 
@@ -33,17 +34,17 @@ REVIEWER = np.dtype(
         ("taken_count", np.int64),
         ("padding", np.int64, (3,)),
         ("likeness", LIKENESS),
-        ("person", PERSON),
+        ("player", PLAYER),
     ]
 )
 
 
 @kernel
 def object_to(reviewer: Record, case: Record) -> int:
-    likeness, solver, found = reviewer.likeness, reviewer.person.solver, 0
+    likeness, solver, found = reviewer.likeness, reviewer.player.solver, 0
     likeness.ticks = solver.ticks = 0
     if case.checks & UNFAIR:
-        case.fork = find_fork(reviewer.person, case)
+        case.fork = find_fork(reviewer.player, case)
         found |= UNFAIR if case.fork == NO_FORK else 0
     if case.checks & RELATED and are_related(likeness, case):
         found |= RELATED

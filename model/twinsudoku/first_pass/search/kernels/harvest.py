@@ -31,7 +31,7 @@ _PENALTY = 3
 """For each cell that breaks a rule between the grids."""
 _RELATED_PENALTY = 2
 _SHORTFALL_PER_CELL = 40
-"""An unfair pair loses a cell, and another for so many candidates that a person cannot strike."""
+"""An unfair pair loses a cell, and another for so many candidates that a player cannot strike."""
 _UNFAIR_LEAD = 2
 """It gains nothing by being further ahead of the best fair pair, so it has to grow fairer."""
 

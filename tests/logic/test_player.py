@@ -1,4 +1,4 @@
-"""The compiled person against the plain one, and that against the rules' own meanings."""
+"""The compiled player against the plain one, and that against the rules' own meanings."""
 
 import random
 from dataclasses import replace
@@ -12,14 +12,14 @@ from strategies import WIDE_LINES, boards, empty_board, examples, random_board, 
 from twinsudoku import Board, Settings, solve
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, SYMBOLS
-from twinsudoku.core.question import Clues, Design, puzzle_rules
-from twinsudoku.counter.switches import Switches
+from twinsudoku.core.clues import Clues
+from twinsudoku.core.question import Question, puzzle_rules
 from twinsudoku.logic import Reviewer
 from twinsudoku.rules import layout_of
 from twinsudoku.rules.compiler import compile_alone
+from twinsudoku.rules.facts import Facts
 from twinsudoku.rules.layout import Filled
 from twinsudoku.rules.primitives import cells_of, members, value_of
-from twinsudoku.verifying.claims import has_sums
 from twinsudoku.verifying.player import Player
 
 LEVELS = "singles", "basic"
@@ -30,18 +30,18 @@ def blanked(rng, grid, kept):
     return "".join(symbol if cell in cells else BLANK for cell, symbol in enumerate(grid))
 
 
-def plain_marks(puzzle, level):
+def plain_marks(puzzle, level, **options):
     anything = (1 << puzzle.size) - 1
     start = [anything if each == BLANK else 1 << value_of(each) for each in puzzle.givens]
-    return Player(puzzle, level, Budget())._deduced(start)
+    return Player(puzzle, level, Budget(), **options)._deduced(start)
 
 
 def compiled_marks(board, grid, clues, level, switched=()):
-    design = Design(board)
-    always = tuple(rule for rule in design.fixed if rule not in switched)
-    reviewer = Reviewer(design, always, Switches.of(design.layout, rules=switched))
+    question = Question(board)
+    always = tuple(rule for rule in question.fixed if rule not in switched)
+    reviewer = Reviewer(question, always, Facts.of(question.layout, rules=switched))
     reviewer.fork((grid, grid), clues, level, Budget())
-    return reviewer._record["person"]["before_fork"][: len(grid)].tolist()
+    return reviewer._record["player"]["before_fork"][: len(grid)].tolist()
 
 
 @pytest.mark.parametrize(
@@ -62,19 +62,17 @@ def test_both_strike_the_same_digits_from_plain_puzzles(size, rules, kept, times
 
 @examples(50)
 @given(boards(most=20))
-def test_under_any_rules_switched_or_not_the_compiled_one_strikes_no_more(board):
+def test_under_any_rules_switched_or_not_both_strike_the_same(board):
     rng, grid = random.Random(board.givens), brute.solutions(board, limit=1)[0]
-    switched = Design(board, Settings(clues="rules")).droppable
+    switched = Question(board, Settings(clues="rules")).droppable
     on = tuple(rule for rule in switched if rng.random() < 0.8)
     rules = [rule for rule in board.rules if rule in on or rule not in switched]
     puzzle = Board(board.size, blanked(rng, grid, board.size), rules)
     for level in LEVELS:
         ours = compiled_marks(board, grid, Clues(puzzle.givens, on), level, switched)
         assert ours == compiled_marks(puzzle, grid, Clues(puzzle.givens), level)
-        plain = plain_marks(puzzle, level)
-        if has_sums(puzzle):
-            ours = [a & b for a, b in zip(ours, plain, strict=True)]
-        assert ours == plain
+        if ours != plain_marks(puzzle, level):
+            assert ours == plain_marks(puzzle, level, tries_fillings=True)
 
 
 def marks_by_definition(puzzle):
@@ -107,16 +105,36 @@ def marks_by_definition(puzzle):
 
 
 @pytest.mark.parametrize("name", ["thermo", "renban", "whisper", "palindrome", *WIDE_LINES])
-def test_no_rule_strikes_a_digit_that_fits_some_filling_of_it(name):
+def test_a_rule_strikes_just_the_digits_that_fit_no_filling_of_it(name):
     rng = random.Random(name)
-    for _ in range(3):
+    for _ in range(6):
         board = random_board(rng, 4, 300, names=[name])
         rules = [rule for rule in board.rules if rule.name == name][:1]
-        grid = next(brute.each_solution(empty_board(4, *rules), None, rng))
-        puzzle = Board(4, blanked(rng, grid, 3), rules)
+        if not (grid := next(brute.each_solution(empty_board(4, *rules), None, rng), None)):
+            continue  # it needed the board's own regions
+        puzzle = Board(4, blanked(rng, grid, rng.randint(0, 3)), rules)
         ours = compiled_marks(puzzle, grid, Clues(puzzle.givens), "singles")
         for digits, allowed in zip(ours, marks_by_definition(puzzle), strict=True):
-            assert {value + 1 for value in members(digits)} >= allowed
+            left = {value + 1 for value in members(digits)}
+            assert left == allowed if name in WIDE_LINES else left >= allowed  # two cells at a time
+
+
+@pytest.mark.parametrize(
+    ("size", "ours", "theirs"),
+    [
+        (4, "rootcage 4 r4c4 r3c3", "cage 4 r4c4 r3c3"),
+        (9, "rootcage 7 r1c1 r1c2", "allow r1c1 r1c2 1-6 6-1 2-5 5-2 3-4 4-3 7-9 9-7"),
+        (9, "arrow r1c1 r1c2 r1c3 r1c4", "only r1c1 6 7 8 9"),
+        (16, "cage 7 r1c1 r1c2 r1c3", "only r1c1 1 2 4"),
+    ],
+)
+def test_cells_that_must_differ_count_under_any_rule(size, ours, theirs):
+    def first_cell(line):
+        board, grid = Board(size, BLANK * size**2, [line]), "1" * size**2
+        cell = board.rules[0].cells[0]
+        return compiled_marks(board, grid, Clues(board.givens), "singles")[cell]
+
+    assert first_cell(ours) == first_cell(theirs)
 
 
 def test_rules_are_not_combined_as_the_counter_does():
@@ -132,8 +150,8 @@ def test_a_fork_is_found_just_if_there_is_one():
     for seed in range(6):
         board = Board(9, blanked(rng, random_grid(rng, 9), 8))
         result = solve(board, Settings(work_limit=0.05, workers=1, seed=seed))
-        design, pair = Design(board), (result.first, result.second)
-        reviewer = Reviewer(design, puzzle_rules(board), Switches())
+        question, pair = Question(board), (result.first, result.second)
+        reviewer = Reviewer(question, puzzle_rules(board), Facts())
         for digits, level in product((result.puzzle, brute.agreement(*pair)), LEVELS):
             fork = reviewer.fork(pair, Clues(digits), level, Budget())
             assert fork == next(Player(Board(9, digits), level, Budget()).forks(range(81)), None)
