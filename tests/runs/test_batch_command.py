@@ -153,6 +153,7 @@ def test_more_jobs_than_cores_get_a_warning(folder, monkeypatch, capsys):
         (["boards", "--jobs", "0"], "jobs must be"),
         (["boards", "--out", "boards/a.txt"], "must be a folder"),
         (["boards", "--picture", "a.gif"], "gif"),
+        (["boards", "--picture", "missing/a.png"], "no folder missing"),
         (["boards", "--cpsat", "no_such_parameter=1"], "no_such_parameter"),
         (["boards", "--alphabet", "AA"], "alphabet"),
         (["boards", "--scheduler", "tpc://127.0.0.1:8786"], "unknown address scheme"),

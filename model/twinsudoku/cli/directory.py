@@ -50,9 +50,12 @@ def workspace_from(
 ) -> AbstractContextManager["Workspace"]:
     from twinsudoku.formats import read_boards
     from twinsudoku.formats.text.cells import expand_alphabet
+    from twinsudoku.present.picture import picture_format
     from twinsudoku.runs.runner import Placement
     from twinsudoku.runs.workspace import open_workspace
 
+    if args.picture:
+        picture_format(Path(args.picture))  # a mistyped name leaves no output folder behind
     if args.alphabet is not None:
         expand_alphabet(args.alphabet)  # a bad one is the command's fault, not each file's
     read = partial(read_boards, notify=give_notice, alphabet=args.alphabet, as_read=args.as_read)

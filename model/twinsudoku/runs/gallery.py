@@ -26,7 +26,6 @@ class Gallery:
         out = workspace.journal.path.parent
         if out in template.parents:
             template.parent.mkdir(parents=True, exist_ok=True)
-        picture_format(template)
         self._labels: dict[str, tuple[str, int]] = {}
         """By a board's name: its label, and how many pictures before its own have that label."""
         used, old = Counter[str](), old_pictures(out)
@@ -47,7 +46,7 @@ class Gallery:
                 shown = hashlib.sha256(ascii((board, result)).encode()).hexdigest()[:16]
                 if not ((entry := self._saver.entry(path)) and entry.note == shown):
                     with self._saver.saving(path, note=shown) as file:
-                        file.write(picture_bytes(board, result, path.suffix[1:].lower()))
+                        file.write(picture_bytes(board, result, picture_format(path)))
                 advance()
         self._notify(f"{counted(count, 'picture')} in {self._template.parent}")
 
