@@ -1,5 +1,7 @@
 import math
 import signal
+import threading
+import time
 from contextlib import suppress
 
 import pytest
@@ -47,9 +49,13 @@ def test_count_prints_what_it_has(run, monkeypatch):
     count_within = tallies.count_within
 
     def terminated(*arguments):
-        signal.raise_signal(signal.SIGTERM)
+        # This runs on a worker thread, where a signal would not wake the main one.
+        while not arguments[-1].stopped:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGTERM)
+            time.sleep(0.01)
         return count_within(*arguments)
 
+    monkeypatch.setattr(interrupts, "_ECHO_SECONDS", math.inf)
     monkeypatch.setattr(tallies, "count_within", terminated)
     ran = run("count", "." * 81, "--limit", 10**12)
     assert ran.status == 143
