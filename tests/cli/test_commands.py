@@ -137,7 +137,7 @@ def test_verify_confirms_what_solve_printed_and_finds_the_false_line(run, write)
     true, false = json.dumps(result), json.dumps(result | {"puzzle": "." * 16, "clues": 0})
     confirmed = run("verify", write(true))
     assert confirmed.status == 0
-    assert "Not checked: that it is optimal" in confirmed.out
+    assert "no better pair exists, proved again" in confirmed.out
     mixed = run("verify", write(true, false, true))
     assert mixed.status == 1
     assert ["FALSE" in line for line in mixed.out.splitlines()] == [False, True, False]

@@ -65,14 +65,14 @@ def handout_for(board: Board, document: object, notify: Notify) -> Handout:
 
 
 def _is_true(handout: Handout, notify: Notify) -> bool:
-    from twinsudoku.verifying.player import Player
+    from twinsudoku.verifying.claims import is_fair_fork
 
     puzzle, fork = handout.puzzle, handout.fork
     grids = _three_solutions(puzzle, notify)
     if len(grids) != 2 or not fork:
         return len(grids) == 2
-    player = Player(replace(puzzle, rules=puzzle_rules(puzzle)), fork.level, Budget())
-    is_fair = fork.cell in player.forks([fork.cell])
+    played = replace(puzzle, rules=puzzle_rules(puzzle))
+    is_fair = is_fair_fork(played, fork.cell, fork.level, Budget())
     return is_fair and fork == fork_at(fork.cell, fork.level, puzzle, grids)
 
 

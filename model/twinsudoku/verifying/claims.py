@@ -6,6 +6,7 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import cell_name, differing_cells
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
+from twinsudoku.core.settings import Level
 from twinsudoku.rules import compile_rules
 from twinsudoku.rules.primitives import Automaton, Sum
 from twinsudoku.verifying.player import Player
@@ -19,9 +20,8 @@ def rating_faults(puzzle: Board, result: Result, budget: Budget) -> Iterator[str
         yield f"the grids are {'not ' * result.related}related, though it says otherwise"
     cells = {cell_name(cell, puzzle.size): cell for cell in differing_cells(*pair)}
     if result.logic:
-        named = [cells[result.fork]] if result.fork in cells else []
-        players = (Player(puzzle, result.logic, budget, tries_fillings=t) for t in (False, True))
-        if not any(list(player.forks(named)) for player in players):
+        fork = cells.get(result.fork or "")
+        if fork is None or not is_fair_fork(puzzle, fork, result.logic, budget):
             yield f"{(result.fork or '')[:80]} is no fair fork at the level {result.logic}"
     for level in () if _saw_less(puzzle, result) else result.rated_levels:
         if level == result.logic:
@@ -29,6 +29,11 @@ def rating_faults(puzzle: Board, result: Result, budget: Budget) -> Iterator[str
         for fork in Player(puzzle, level, budget).forks(cells.values()):
             yield f"it is rated too hard: {cell_name(fork, puzzle.size)} is a fair fork at {level}"
             return
+
+
+def is_fair_fork(puzzle: Board, cell: int, level: Level, budget: Budget) -> bool:
+    players = (Player(puzzle, level, budget, tries_fillings=slow) for slow in (False, True))
+    return any(cell in player.forks([cell]) for player in players)
 
 
 def surely_stays_fair(puzzle: Board, result: Result, budget: Budget) -> bool:
