@@ -8,7 +8,6 @@ from strategies import random_grid
 from twinsudoku import InputError, read_boards
 from twinsudoku.formats import source
 from twinsudoku.formats.text import lists
-from twinsudoku.formats.text.finder import Finder
 
 GRID = random_grid(random.Random(0), 9)
 BOXES = [row // 3 * 3 + column // 3 for row in range(9) for column in range(9)]
@@ -61,14 +60,14 @@ def listed(rng, length):
 def test_an_oddity_anywhere_in_a_list(oddity, monkeypatch):
     rng = random.Random(oddity)
     monkeypatch.setattr(source, "_CHUNK", 500)
-    monkeypatch.setattr(lists, "_WORTH_NUMPY", 1)
+    monkeypatch.setattr(lists, "_MANY", 1)
     texts = []
     for before in range(12, 19):
         after = 0 if oddity == "the rules" else rng.choice([0, 12])
         lines = [*listed(rng, before), *ODDITIES[oddity], *listed(rng, after)]
         texts.append(rng.choice(["\n", "\r\n"]).join(lines) + rng.choice(["", "\n"]))
     fast = list(map(outcome, texts))
-    monkeypatch.setattr(Finder, "_rest_of_list", lambda *_: ())
+    monkeypatch.setattr(lists.Lists, "take", lambda *_: "")
     monkeypatch.setattr(source.Lines, "take_block", lambda *_: "")
     assert fast == list(map(outcome, texts))
 

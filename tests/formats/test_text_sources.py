@@ -13,7 +13,7 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import SYMBOLS
 from twinsudoku.formats import board_text, read_boards
 from twinsudoku.formats.source import Block, Lines
-from twinsudoku.formats.text.literals import take_literal
+from twinsudoku.formats.text.literals import find_literal
 
 BOX_WIDTHS = {4: 2, 6: 3, 9: 3, 16: 4}
 
@@ -179,7 +179,8 @@ def test_a_sheet_with_empty_rows_has_a_limit(monkeypatch):
 
 def test_brackets_that_only_open_are_not_followed_to_the_end_of_the_file():
     blocks = iter([Block("[\n", 1)] * 1000)
-    assert take_literal(1, "[", Lines(blocks)) is None
+    with pytest.raises(InputError, match="nested"):
+        find_literal(1, "[", Lines(blocks))
     assert len(list(blocks)) > 900
 
 
@@ -190,16 +191,16 @@ def test_brackets_that_only_open_are_not_followed_to_the_end_of_the_file():
         (f"# Sudoku-X\n{PUZZLE}", "line 1: this text is not applied"),
         (f"[Killer]\n{PUZZLE}", "line 1: this text is not applied"),
         (f"https://www.sudokuwiki.org/sudokux.aspx?bd={PUZZLE}", "not applied"),
-        (json.dumps({"puzzle": PUZZLE, "antiknight": True}), "not applied"),
+        (json.dumps({"puzzle": PUZZLE, "type": "killer"}), "not applied"),
         (json.dumps({"solution": SOLUTION, "puzzle": PUZZLE}), "may hold a board"),
         (f"{PUZZLE}\n# {OTHER}", "line 2: text that may hold a board"),
         (f"{PUZZLE} {LETTER_MAP}", "line 1: text that may hold a board"),
-        (square(PUZZLE) + square(LETTER_MAP, " "), "line 10: text that may hold a board"),
+        (square(PUZZLE) + square(LETTER_MAP), "line 11: this text is not applied"),
         (f"{PUZZLE},{SOLUTION}", "line 1: a full grid beside"),
-        (f'{{"a": 1}}\n{PUZZLE}', "line 1: this object holds no board"),
+        (f'{{"a": 1}}\n{PUZZLE}', "line 1: the key 'a' is not applied"),
         (
             f"https://puzz.link/p?sudoku/9/9/g1\n{PUZZLE}",
-            "line 1: this link is in the format of puzz",
+            "line 1: this link to puzz.link",
         ),
         (FORMS["labels"](GRID), "line 1: labels"),
         (f":0000:x:{PUZZLE}:311 212::", "not givens"),
@@ -210,7 +211,7 @@ def test_brackets_that_only_open_are_not_followed_to_the_end_of_the_file():
         (opensudoku("{}|-|{}|", np.ravel(GRID), 0), ""),
         (f"https://sudoku.coach/en/play/{PUZZLE}", ""),
         (f"Sum of all fears (1, 2)\n{square(PUZZLE)}", ""),
-        (f"{PUZZLE}\nzzz 1", ""),
+        (f"{PUZZLE}\nzzz 1", "line 2: this text is not applied"),
         (f"{PUZZLE}, [1, 2, 3, 4]", ""),
         (f"# old = {made(4, 1)}\n{PUZZLE}", "line 1: text that may hold a board"),
         (f"Room 101: [hard\n{square(PUZZLE)}", ""),
@@ -239,13 +240,7 @@ def test_the_fast_path_gives_the_same_notices(remark, said):
         ("1,2,3,4\n,,1,\n,1,,\n,,,1\n,,,", "1234..1..1.....1", "read as givens"),
         ("1,2,3,4\n1,,,\n,,1,\n,1,,\n,,,", "1.....1..1......", "labels"),
         ("|1|2|3|4|\n|-|-|-|-|\n||1|||\n|||1||\n||||1|\n|||||", ".1....1....1....", "labels"),
-        (",,,,\n,1,,,\n,,2,,\n,,,3,\n,,,,4", "......1.....2.....3.....4", "part of this 5x5"),
-        (",,,,,,,\n" * 7 + ",1,,,,,,8", "." * 57 + "1.....8", "part of this 8x8"),
-        (
-            "1,,,,,\n2,,,,,\n3,,,,,\n4,,,,,\n5,,,,,\n,,,,,",
-            "1.....2.....3.....4.....5" + "." * 11,
-            "",
-        ),
+        (",,,,,,,\n" * 7 + ",1,,,,,,8", "." * 57 + "1.....8", ""),
         ("1,,,\n2,,,\n3,,,\n4,,,", "1...2...3...4...", ""),
         ("1234" * 4, "1234" * 4, ""),
     ],
@@ -278,14 +273,14 @@ def test_a_marked_candidate_stays(marker):
         (square(PUZZLE) + square(MAP), "line 10: this is a map of regions"),
         (f"{PUZZLE}\n{MAP}", "line 2: this is a map of regions"),
         (f"{PUZZLE};{MAP.replace('0', '9')}", "line 1: this is a map of regions"),
-        (joined([["", "n/a", *[""] * 7], *SHEET[1:]]), "line 1: the field 'n/a'"),
-        (joined([["#N/A", *SHEET[0][1:]], *SHEET[1:]]), "line 1: the field '#N/A'"),
-        (joined([["#DIV/0!", *SHEET[0][1:]], *SHEET[1:]]), "line 1: the field '#DIV/0!'"),
-        (joined([count(GRID, 0), *SHEET[:-1]]), "8 rows .* under its labels"),
-        (joined([["", *row[1:], ""] for row in SHEET]), "which empty column"),
+        (joined([["", "n/a", *[""] * 7], *SHEET[1:]]), "line 1: 'n/a'"),
+        (joined([["#N/A", *SHEET[0][1:]], *SHEET[1:]]), "line 1: '#N/A'"),
+        (joined([["#DIV/0!", *SHEET[0][1:]], *SHEET[1:]]), "line 1: '#DIV/0!'"),
+        (joined([count(GRID, 0), *SHEET[:-1]]), "under these labels lacks a row"),
+        (joined([["", *row[1:], ""] for row in SHEET]), "which empty rows and columns"),
         (square(PUZZLE) + "123456789", "if line 10 holds labels"),
-        *((PUZZLE.replace(".", blank), "neither a digit nor a blank") for blank in "?o#"),
-        ("1 -1 3 4\n3 4 -1 -1\n2 1 4 3\n4 3 2 -1", "r1c2 holds '-1'"),
+        *((PUZZLE.replace(".", blank), "r1c9 holds .* is a blank") for blank in "?o#"),
+        ("1 -1 3 4\n3 4 -1 -1\n2 1 4 3\n4 3 2 -1", "'-1' is neither"),
         (str([GRID[:8], [*GRID, GRID[0]]]), "8 rows of 9"),
         (pprint.pformat([*GRID[:3], GRID[3][1:], *GRID[4:]]), "line 4: a row of 8"),
         (json.dumps([PUZZLE, OTHER[1:]]), "80 cells"),
@@ -295,10 +290,10 @@ def test_a_marked_candidate_stays(marker):
         ('<?xml version="1.0"?>\n<a>\n</b>', "line 3: broken XML"),
         (joined([["9" * 5000, *[""] * 5, "1", "2", "3", "4"]] * 9), "line 1"),
         ("<opensudoku>\ud800", "broken XML"),
-        (opensudoku("{}|0|{}|", np.ravel(GRID)[1:], 0), "line 2: this OpenSudoku game"),
-        ("https://example.org/penpa-edit/#m=solve&p=7VRN", "format of Penpa"),
-        ("sigh.github.io/Interactive-Sudoku-Solver/?q=.~R1C1_5", r"\(ISS\)"),
-        ("https://www.sudokuwiki.org/sudoku.htm?bd=S9B" + "0a01" * 40, "format of SudokuWiki"),
+        (opensudoku("{}|0|{}|", np.ravel(GRID)[1:], 0), "line 2: .* this OpenSudoku game"),
+        ("https://example.org/penpa-edit/#m=solve&p=7VRN", "link to example.org/penpa"),
+        ("sigh.github.io/Interactive-Sudoku-Solver/?q=.~R1C1_5", "Interactive-Sudoku-Solver"),
+        ("https://www.sudokuwiki.org/sudoku.htm?bd=S9B" + "0a01" * 40, "link to www.sudokuwiki"),
     ],
     ids=lambda value: value[:25],
 )

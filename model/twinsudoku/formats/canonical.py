@@ -21,4 +21,4 @@ def parse_board(text: str) -> Board:
         raise InputError(f"the board has {len(givens)} cells, which make no square")
     board = Board(size, givens)
     lines = enumerate(section.split("\n"), grid.count("\n") + 1)
-    return Board(size, board.givens, RuleSection(lines, lambda _: None).for_size(size))
+    return Board(size, board.givens, RuleSection(lines, lambda *_: None).for_size(size))

@@ -4,20 +4,23 @@ import os
 import re
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields, replace
 from functools import cache
 from itertools import chain, islice, repeat
 
-from twinsudoku.base.errors import InputError
+from twinsudoku.base.errors import InputError, located
 from twinsudoku.core.board import Board, BoardRun, Rule
 from twinsudoku.formats.links import is_link
-from twinsudoku.formats.source import Source, from_text, on_line, open_file
-from twinsudoku.formats.text.cells import Entry, Notify, expand_alphabet
-from twinsudoku.formats.text.finder import Finder, Survey
+from twinsudoku.formats.rule_text import find_rules
+from twinsudoku.formats.source import MAX_TITLE_LENGTH, Source, Tell, from_text, on_line, open_file
+from twinsudoku.formats.text.cells import expand_alphabet
 from twinsudoku.formats.text.lists import WIDTH
-from twinsudoku.formats.text.repeats import without_restatements
+from twinsudoku.formats.text.readers import Readers
+from twinsudoku.formats.text.tokens import Entry, Reading
+
+Notify = Callable[[str], None]
 
 _FEW_ENTRIES = 8
 """So many are kept from the checking pass, which spares a short file its second reading."""
@@ -70,25 +73,24 @@ def read_runs(
     symbols = None if alphabet is None else expand_alphabet(alphabet)
     with _open(source) as file, file.blamed():
         tell = _once_each(file, notify or warnings.warn)
-        found = Survey(file, symbols, tell)
-        finder = Finder(file, found, symbols, tell, as_read)
-        shared_rules = cache(found.rules.for_size)
+        section = find_rules(file, tell)
+        readers = Readers(Reading(file, section.start, symbols, as_read, tell))
+        shared_rules = cache(section.for_size)
 
         def rules_of(entry: Entry) -> tuple[Rule, ...]:
             if not entry.board.rules:
                 return shared_rules(entry.board.size)
-            if entry.has_pencil_marks and found.rules_line is None:
+            if entry.has_pencil_marks and section.start is None:
                 return entry.board.rules  # they cannot be malformed, and checking is slow
             with on_line(entry.line):
-                return found.rules.for_size(entry.board.size, entry.board.rules)
+                return section.for_size(entry.board.size, entry.board.rules)
 
-        checked = without_restatements(finder.entries(), tell)
+        checked = readers.entries()
         first = list(islice(checked, _FEW_ENTRIES))
         for entry in chain(first, checked):
             rules_of(entry)
         prefix, place = f"{file.name}:", 1
-        again = without_restatements(finder.entries(), tell)
-        for entry in first if len(first) < _FEW_ENTRIES else again:
+        for entry in first if len(first) < _FEW_ENTRIES else readers.entries():
             board, rules = entry.board, rules_of(entry)
             if entry.preceded_by:
                 places = range(place, place + len(entry.preceded_by) // WIDTH + 1)
@@ -98,7 +100,7 @@ def read_runs(
                 place = places.stop
             else:
                 name = f"{prefix}{place}" if len(first) > 1 else file.name
-                title = board.title if entry.document or len(first) == 1 else ""
+                title = board.title or (entry.heading[:MAX_TITLE_LENGTH] if len(first) == 1 else "")
                 board = replace(board, rules=rules, name=name, title=title)
                 yield BoardRun.of(board, entry.document)
                 place += 1
@@ -144,13 +146,12 @@ def _is_typed_board(text: str) -> bool:
     return bool(_TYPED_BOARD.match(text)) or (cells >= 12 and not has_folder)
 
 
-def _once_each(source: Source, notify: Notify) -> Notify:
+def _once_each(source: Source, notify: Notify) -> Tell:
     told: set[str] = set()
 
-    def tell(notice: str) -> None:
-        kind = notice.partition(": ")[2]  # what follows the line's number
-        if kind not in told:
-            told.add(kind)
-            notify(source.place(notice))
+    def tell(line: int, notice: str) -> None:
+        if notice not in told:
+            told.add(notice)
+            notify(located(notice, line, source.label))
 
     return tell

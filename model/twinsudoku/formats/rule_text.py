@@ -1,47 +1,30 @@
 """The lines of a `[rules]` section."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Iterable
+from itertools import chain
 
 from twinsudoku.base.errors import InputError
-from twinsudoku.base.grid import SIZES
-from twinsudoku.formats.source import on_line
-from twinsudoku.rules import KINDS, Rule, RuleError, compile_rules, layout_of, parse_rule
+from twinsudoku.formats.source import Source, Tell, on_line
+from twinsudoku.rules import Rule, RuleError, compile_rules, layout_of, parse_rule
 from twinsudoku.rules.compiler import doubt_about
-from twinsudoku.rules.contents import Only
-from twinsudoku.rules.syntax import is_cell, words_of
+from twinsudoku.rules.groups import Partition
+from twinsudoku.rules.syntax import words_of
 
 MAX_RULE_WORDS = 100_000
 
-
-def rule_names() -> list[str]:
-    return list(KINDS)
-
-
-def only_rule(cell: int, digits: Iterable[int]) -> Rule:
-    return Only((cell,), tuple(sorted(digits)))
-
-
-def looks_like_rule(line: str) -> bool:
-    """Tell a rule, even a misspelt one that names cells, from a title such as `Thermo by me`."""
-    name, *words = words_of(line) or [""]
-    if name == "regions":  # any words would do as labels, so go by their number
-        return len("".join(words)) in [size * size for size in SIZES]
-    if any(map(is_cell, words)):
-        return name in KINDS or (name.isalpha() and all(map(is_cell, words)))
-    if name not in KINDS or (KINDS[name].names_cells() and not words):
-        return False
-    try:
-        parse_rule([name, *words], SIZES[-1])
-    except InputError:
-        return False
-    return True
+_HEADER = re.compile(r"\[\s*rules\s*\]", re.I)
 
 
 class RuleSection:
     """A file's rules. Its boards may differ in size, and a cell's number depends on that."""
 
-    def __init__(self, lines: Iterable[tuple[int, str]], notify: Callable[[str], None]) -> None:
-        self._notify = notify
+    def __init__(
+        self, lines: Iterable[tuple[int, str]], tell: Tell, start: int | None = None
+    ) -> None:
+        self.start = start
+        """The number of the `[rules]` line, if there is one."""
+        self._tell = tell
         self._lines: list[tuple[int, list[str]]] = []
         total = 0
         for number, line in lines:
@@ -50,25 +33,44 @@ class RuleSection:
                 self._lines.append((number, words))
                 total += len(words)
             if total > MAX_RULE_WORDS:
-                raise InputError(f"line {number}: over the limit of {MAX_RULE_WORDS:,} rule words")
+                raise InputError(f"over the limit of {MAX_RULE_WORDS:,} rule words", number)
 
-    def for_size(self, size: int, beside: tuple[Rule, ...] = ()) -> tuple[Rule, ...]:
+    def for_size(self, size: int, own: tuple[Rule, ...] = ()) -> tuple[Rule, ...]:
         """Return the rules that a board brings itself and then these, checked together."""
         numbered = []
         for number, words in self._lines:
             with on_line(number):
                 numbered.append((parse_rule(words, size), number))
-        rules = (*beside, *(rule for rule, _ in numbered))
-        if not rules:
+        shared = tuple(rule for rule, _ in numbered)
+        if not own and not shared:
             return ()
         try:
+            # A frame may draw the very regions that a rule gives, in other words.
+            said = [_regions(rule, size) for rule in shared if isinstance(rule, Partition)]
+            rules = (*(rule for rule in own if _regions(rule, size) not in said), *shared)
             compile_rules(size, rules)
         except RuleError as error:
-            lines = [f"line {number}: " for rule, number in numbered if rule == error.rule]
-            raise InputError("".join(lines[:1]) + str(error)) from None
+            error.line = next((number for rule, number in numbered if rule == error.rule), None)
+            raise
         layout = layout_of(size, rules)
-        doubts = {rule: doubt_about(rule, layout) for rule in dict(numbered)}
+        doubts = {rule: doubt_about(rule, layout) for rule in set(shared)}
         for rule, number in numbered:
             if doubt := doubts[rule]:
-                self._notify(f"line {number}: {doubt}")
+                self._tell(number, doubt)
         return rules
+
+
+def _regions(rule: Rule, size: int) -> object:
+    return layout_of(size, (rule,)).regions if isinstance(rule, Partition) else None
+
+
+def find_rules(source: Source, tell: Tell) -> RuleSection:
+    """The rules come last in a file, but must be known before its first board is handed on."""
+    lines = source.lines()
+    for number, line in lines:
+        if header := _HEADER.match(line.replace("\ufeff", " ").lstrip(' \t\xa0",;')):
+            first = line.partition(header[0])[2]
+            return RuleSection(chain([(number, first)], lines), tell, number)
+        while lines.take_block(lambda text: "[" not in text or not _HEADER.search(text)):
+            pass
+    return RuleSection((), tell)

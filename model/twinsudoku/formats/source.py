@@ -22,6 +22,9 @@ MAX_JSON_LENGTH = 1 << 20
 MAX_JSON_DEPTH = 32
 MAX_TITLE_LENGTH = 200
 
+Tell = Callable[[int, str], None]
+"""Takes a notice, after the number of the line that it is about."""
+
 _CHUNK = 1 << 16
 _JSON_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.?)*+"?|[\[\]{}]', re.DOTALL)
 
@@ -42,6 +45,8 @@ class Lines:
         self._place = 0
         self.number = 0
         """That of the line that was last taken."""
+        self.depth = 0
+        """The brackets that are open around them, of arrays too long to be parsed whole."""
 
     def __iter__(self) -> Self:
         return self
@@ -81,7 +86,11 @@ class Lines:
 
     def put_back(self, lines: list[str]) -> None:
         """Have these come next, in place of as many of the last lines that were taken."""
-        self._block, self._place = lines + self._block[self._place :], 0
+        if len(lines) <= self._place:
+            self._place -= len(lines)
+            self._block[self._place : self._place + len(lines)] = lines
+        else:
+            self._block, self._place = lines + self._block[self._place :], 0
         self.number -= len(lines)
 
 
@@ -95,17 +104,17 @@ class Source:
     """What messages call it."""
     text: IO[str]
 
-    def lines(self, before: int | None = None) -> "Lines":
+    def lines(self, before: int | None = None) -> Lines:
         """Return all the lines, or those before the line with this number."""
-        return Lines(self._blocks(before or sys.maxsize))
+        return Lines(self.blocks(before))
 
-    def _blocks(self, before: int) -> Iterator[Block]:
-        number, rest = 1, ""
+    def blocks(self, before: int | None = None) -> Iterator[Block]:
+        number, rest, before = 1, "", before or sys.maxsize
         self.text.seek(0)
         while number < before and (chunk := self.text.read(_CHUNK)):
             text = rest + chunk
             if len(text) > MAX_LINE_LENGTH and "\n" not in text[: MAX_LINE_LENGTH + 1]:
-                raise InputError(f"line {number}: over the limit of {MAX_LINE_LENGTH:,} characters")
+                raise InputError(f"over the limit of {MAX_LINE_LENGTH:,} characters", number)
             if "\0" in chunk:
                 raise InputError("it holds NUL bytes, so it is not text in UTF-8 or UTF-16")
             if lines := min(chunk.count("\n"), before - number):
@@ -118,16 +127,21 @@ class Source:
         if rest and number < before:
             yield Block(rest + "\n", 1)
 
-    def place(self, message: str) -> str:
-        """Put this source in front of a message, which may start with its line."""
-        return f"{self.label}{',' if message.startswith('line ') else ':'} {message}"
+    @contextmanager
+    def looking_ahead(self) -> Iterator[None]:
+        """Allow another reading in the middle of one."""
+        place = self.text.tell()
+        yield
+        self.text.seek(place)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
+        """Name this source in any error that does not name its own."""
         try:
             yield
         except InputError as error:
-            raise InputError(self.place(str(error))) from None
+            error.source = error.source or self.label
+            raise
 
 
 @contextmanager
@@ -136,9 +150,8 @@ def on_line(number: int) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if str(error).startswith("line "):
-            raise
-        raise InputError(f"line {number}: {error}") from None
+        error.line = error.line or number
+        raise
 
 
 def from_text(text: str, name: str) -> Source:
@@ -163,11 +176,13 @@ def open_file(path: str | os.PathLike[str]) -> Iterator[Source]:
                 raise InputError(f"over the limit of {MAX_FILE_BYTES >> 30} GiB; split it")
             start = data.read(4)
         except OSError as error:
-            raise InputError(f"{label}: {error.strerror or error}") from None
+            raise InputError(error.strerror or str(error), source=label) from None
         except ValueError as error:
-            raise InputError(f"{label}: {error}") from None
+            raise InputError(str(error), source=label) from None
         if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
-            raise InputError(f"{label}: a workbook or an archive, not text; save it as CSV or text")
+            raise InputError(
+                "a workbook or an archive, not text; save it as CSV or text", source=label
+            )
         # Cells and rules are ASCII, so bytes of another code page can only spoil a title.
         text = io.TextIOWrapper(data, encoding=_encoding(start), errors="replace")
         yield Source(name, label, stack.enter_context(text))
@@ -176,24 +191,23 @@ def open_file(path: str | os.PathLike[str]) -> Iterator[Source]:
 def load_json(text: str, first_line: int = 1) -> object:
     if len(text) > MAX_JSON_LENGTH:
         raise InputError(f"the JSON is over the limit of {MAX_JSON_LENGTH:,} characters")
-    _check_depth(text)
+    depth = 0
+    for token in _JSON_STRING_OR_BRACKET.findall(text):
+        check_depth(depth := depth + (token in "[{") - (token in "]}"))
     try:
         return json.loads(text, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
-        line = f"line {first_line + error.lineno - 1}, " if "\n" in text.strip() else ""
-        raise InputError(f"broken JSON at {line}column {error.colno}: {error.msg}") from None
+        line = first_line + error.lineno - 1 if "\n" in text.strip() else None
+        raise InputError(f"broken JSON at column {error.colno}: {error.msg}", line) from None
     except InputError:
         raise
     except ValueError:
         raise InputError("the JSON holds a number with too many digits") from None
 
 
-def _check_depth(json_text: str) -> None:
-    depth = 0
-    for token in _JSON_STRING_OR_BRACKET.findall(json_text):
-        depth += (token in "[{") - (token in "]}")
-        if depth > MAX_JSON_DEPTH:
-            raise InputError(f"the JSON is nested beyond the limit of {MAX_JSON_DEPTH} levels")
+def check_depth(depth: int) -> None:
+    if depth > MAX_JSON_DEPTH:
+        raise InputError(f"this is nested beyond the limit of {MAX_JSON_DEPTH} levels")
 
 
 def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -19,25 +19,26 @@ def read_panels(lines: Iterable[tuple[int, str]]) -> tuple[Panel, Panel]:
     number, line, _ = next(filled, (0, "", ""))
     if not line:
         raise InputError("the input is empty; it must begin with ROWS COLS")
-    height, width = _shape(line, f"line {number}")
+    height, width = _shape(line, number)
     rows: list[str] = []
     for number, _, lamps in filled:
-        where = f"line {number}"
         if len(rows) == 2 * height:
-            raise InputError(f"{where}: too many rows; both {height}x{width} matrices are full")
+            raise InputError(f"too many rows; both {height}x{width} matrices are full", number)
         if stray := _NO_LAMP.search(lamps):
-            raise InputError(f"{where}: cell {stray.end()} holds {stray[0]!r}; a lamp is 0 or 1")
+            raise InputError(f"cell {stray.end()} holds {stray[0]!r}; a lamp is 0 or 1", number)
         if len(lamps) != width:
             amount = "few" if len(lamps) < width else "many"
             raise InputError(
-                f"{where}: too {amount} cells; {_row_name(len(rows), height)} "
-                f"needs {width} and has {len(lamps)}"
+                f"too {amount} cells; {_row_name(len(rows), height)} "
+                f"needs {width} and has {len(lamps)}",
+                number,
             )
         rows.append(lamps)
     if len(rows) < 2 * height:
         raise InputError(
-            f"line {number}: too few rows; the input ends before "
-            f"{_row_name(len(rows), height)}, and each matrix is {height}x{width}"
+            f"too few rows; the input ends before "
+            f"{_row_name(len(rows), height)}, and each matrix is {height}x{width}",
+            number,
         )
     return Panel.of(rows[:height]), Panel.of(rows[height:])
 
@@ -49,13 +50,13 @@ def _filled_lines(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str, 
             yield number, line, lamps
 
 
-def _shape(line: str, where: str) -> tuple[int, int]:
+def _shape(line: str, number: int) -> tuple[int, int]:
     found = _SHAPE.fullmatch(line)
     if not found:
-        raise InputError(f"{where}: expected two whole numbers, ROWS COLS, not {brief(line)}")
+        raise InputError(f"expected two whole numbers, ROWS COLS, not {brief(line)}", number)
     height, width = int(found[1]), int(found[2])
     if not height or not width:
-        raise InputError(f"{where}: a panel needs at least one row and one column")
+        raise InputError("a panel needs at least one row and one column", number)
     return height, width
 
 

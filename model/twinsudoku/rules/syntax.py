@@ -3,17 +3,20 @@
 import math
 import re
 from collections.abc import Callable, Iterable
-from itertools import chain
+from itertools import chain, pairwise, product
 from typing import Annotated, Any, Literal, NamedTuple
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import cell_name
+from twinsudoku.rules.layout import Place
 
 DIVIDER = "="
 """Stands between two lists of cells."""
 NUMBER = "[0-9]{1,4}"
 
 _CELL = re.compile(f"r({NUMBER})c({NUMBER})")
+_JOINT = r" ?(?:[-\u2010-\u2015]|\.\.) ?"
+_RANGE = re.compile(rf"\b{_CELL.pattern}(?::{_CELL.pattern}|(?:{_JOINT}{_CELL.pattern})+)\b")
 _WORD = re.compile(r'[^\s,;"]+')  # a spreadsheet adds the delimiters and the quotes
 
 
@@ -93,10 +96,6 @@ def words_of(line: str) -> list[str]:
     return _WORD.findall(line.partition("#")[0].lower())
 
 
-def is_cell(word: str) -> bool:
-    return _CELL.fullmatch(word) is not None
-
-
 def parse_place(word: str) -> tuple[int, int] | None:
     """Return the row and column, from 0, of a word such as `r1c2`; `None` for any other word."""
     match = _CELL.fullmatch(word.lower())
@@ -110,6 +109,47 @@ def parse_cell(word: str, size: int) -> int | None:
     if not all(0 <= each < size for each in place):
         raise InputError(f"{word} is outside the {size}x{size} board")
     return place[0] * size + place[1]
+
+
+def ranges_spelt_out(text: str, size: int, is_line: bool) -> str:
+    """Replace each range, such as `r1c1-r1c3`, by its cells.
+
+    `r1c1-r1c3-r3c3` turns a corner, and `r1c1:r2c3` is a rectangle.
+    """
+
+    def spelt(found: re.Match[str]) -> str:
+        names = [cell[0] for cell in _CELL.finditer(found[0])]
+        if text.endswith(f"{names[0]} ", 0, found.start()):
+            raise InputError(f"{names[0]} is named twice; write a corner as in r1c1-r1c3-r3c3")
+        places = [divmod(parse_cell(name, size) or 0, size) for name in names]
+        legs = [_leg(a, b, is_line or len(names) > 2, ":" in found[0]) for a, b in pairwise(places)]
+        cells = chain(legs[0][:1], *(leg[1:] for leg in legs))
+        return " ".join(f"r{row + 1}c{column + 1}" for row, column in cells)
+
+    return _RANGE.sub(spelt, text)
+
+
+def _leg(start: Place, end: Place, is_line: bool, is_rectangle: bool) -> list[Place]:
+    """Return the places from one corner to another, in that direction."""
+    rows, columns = (
+        range(a, b + 1) if a <= b else range(a, b - 1, -1) for a, b in zip(start, end, strict=True)
+    )
+    first, last = (f"r{row + 1}c{column + 1}" for row, column in (start, end))
+    if len(rows) > 1 and len(columns) > 1:
+        is_diagonal = len(rows) == len(columns) and not is_rectangle
+        if is_diagonal and is_line:
+            return list(zip(rows, columns, strict=True))
+        if is_line:
+            raise InputError(
+                f"a line from {first} to {last} could take several paths; "
+                "name its corners, as in r1c1-r1c3-r3c3"
+            )
+        if is_diagonal:
+            raise InputError(
+                f"{first}-{last} could be a diagonal or a square; "
+                f"list the diagonal's cells, or write {first}:{last} for the square"
+            )
+    return list(product(rows, columns))
 
 
 def check_cells(name: str, slot: CellSlot, cells: tuple[int, ...], size: int) -> None:

@@ -1,1 +1,5 @@
-"""The plain-text reader. `finder` turns any form into rows, and `grids` makes boards of them."""
+"""The text reader, which accounts for every line of its input.
+
+`readers` turns lines into `tokens`. `grids` makes boards of the rows among them, `prose` judges
+whatever else is there, and `repeats` leaves out printed solutions.
+"""

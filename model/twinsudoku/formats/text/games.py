@@ -15,6 +15,8 @@ _OPENSUDOKU = re.compile(r"version: ?\d+\s+([\d|,-]+)\s*")
 
 
 def line_without_play(line: str) -> str:
+    if line.lstrip().startswith("pzprv3"):  # nothing marks where its givens end
+        raise InputError("a pzpr file also holds a player's grid; copy out the rows of the givens")
     line = _SIMPLE_SUDOKU_MOVE.sub("", line)
     if "u" in line and _SDX_ROW.fullmatch(line):
         return re.sub(r"u\d+", BLANK, line)

@@ -4,18 +4,19 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain
+from typing import Any, NamedTuple
 from xml.parsers import expat
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.formats.source import (
-    MAX_JSON_DEPTH,
     MAX_JSON_LENGTH,
     Lines,
+    check_depth,
     load_json,
     without_repeats,
 )
+from twinsudoku.formats.text.prose import names_a_variant
 
 XML_START = re.compile(r"\s*<(\?xml|opensudoku)")
 
@@ -27,37 +28,37 @@ _ITEM = re.compile(r"('[^']*'|[\w.]+|\])(\s+(?=[\w.\['-]))?")
 _NAMES = {"true": True, "false": False, "null": None}
 
 
-@dataclass(slots=True)
-class Literal:
+class Literal(NamedTuple):
     value: object
     lines: list[str]
     """Its text."""
     before: str
     after: str
 
-    def give_back(self, following: Lines) -> None:
-        following.put_back([*self.lines[:-1], self.lines[-1] + self.after][1:])
 
-
-def take_literal(number: int, line: str, following: Lines) -> Literal | None:
-    """Parse the value in brackets that starts on this line. If there is none, take nothing."""
+def find_literal(number: int, line: str, following: Lines) -> Literal | None:
+    """Parse the value in brackets that starts on this line, without taking the lines after it."""
+    if following.depth and not line.strip("], \t"):
+        following.depth = max(0, following.depth - line.count("]"))
     start = _START.search(line)
     if not start or _BOARD.search(before := line[: start.start(1)]):
         return None
     if before.lstrip(" \t\"'").startswith(("#", "//")):
         return None
     taken, after = _until_closed(line[len(before) :], following)
+    following.put_back([*taken[:-1], taken[-1] + after][1:])
     text = "\n".join(taken)
+    is_long = len(text) > MAX_JSON_LENGTH
     try:
         return Literal(load_json(text, number), taken, before, after)
     except InputError:
-        if len(text) <= MAX_JSON_LENGTH and (value := _load_program(text)) is not None:
+        if not is_long and (value := _load_program(text)) is not None:
             return Literal(value, taken, before, after)
-        if _OBJECT.match(text) and not before.strip():
-            raise  # read line by line, an object would lose its rules
-    Literal([], taken, before, after).give_back(following)
+        if (_OBJECT.match(text) and not before.strip()) or (is_long and text[0] == "{"):
+            raise  # read line by line, an object would lose its keys
     # A long list is streamed: with its bracket gone, its items are taken one by one.
-    return Literal([], [], before, line[len(before) + 1 :]) if len(text) > MAX_JSON_LENGTH else None
+    following.depth += is_long
+    return Literal([], [""], before, line[len(before) + 1 :]) if is_long else None
 
 
 def _until_closed(first: str, following: Lines) -> tuple[list[str], str]:
@@ -67,17 +68,18 @@ def _until_closed(first: str, following: Lines) -> tuple[list[str], str]:
     for line in chain([first], (line for _, line in following)):
         for token in _STRING_OR_BRACKET.finditer(line):
             depth += bool(token[1]) - bool(token[2])
+            check_depth(following.depth + depth)
             if not depth:
                 return [*taken, line[: token.end()]], line[token.end() :]
         taken.append(line)
-        length += len(line) + 1
-        if length > MAX_JSON_LENGTH + 1 or depth > MAX_JSON_DEPTH:
+        if (length := length + len(line) + 1) > MAX_JSON_LENGTH + 1:
             break
     return taken, ""
 
 
 def _load_program(text: str) -> object:
     """Respell the arrays of NumPy, MATLAB and MiniZinc as Python, and parse that."""
+    text = re.sub(r"(?m)(?<=[\s,])//[^\"']*?$", "", text)
     if "," not in text:
         text = _ITEM.sub(lambda item: item[1] + "," * bool(item[2]), text)
     if text.startswith("[") and re.search("[|;]", text) and not re.search("['\"]", text):
@@ -110,21 +112,25 @@ def _value(node: ast.expr | None) -> object:
     raise ValueError("no literal")
 
 
-def xml_values(number: int, line: str, following: Lines) -> Iterator[tuple[int, dict[str, str]]]:
+def xml_values(number: int, line: str, following: Lines) -> Iterator[tuple[int, dict[str, Any]]]:
     """Yield each element's attributes and its text by name, with the line that has them."""
-    found: list[dict[str, str]] = []
+    found: list[dict[str, Any]] = []
     texts: list[str] = []  # of the elements that are open
 
     def start(_: str, attributes: dict[str, str]) -> None:
         found.append(attributes)
         texts.append("")
+        check_depth(len(texts))
 
     def add(text: str) -> None:
         texts[-1] = (texts[-1] + text).lstrip()
 
+    def end(tag: str) -> None:
+        found.append({tag: texts.pop().rstrip() or names_a_variant(tag)})  # as in <antiknight/>
+
     parser = expat.ParserCreate("utf-8")  # whatever it declares, the text is decoded already
     parser.StartElementHandler, parser.CharacterDataHandler = start, add
-    parser.EndElementHandler = lambda tag: found.append({tag: texts.pop().rstrip()})
+    parser.EndElementHandler = end
     try:
         for at, text in chain([(number, line.lstrip())], following):
             parser.Parse(text.encode(errors="replace") + b"\n")
@@ -135,4 +141,4 @@ def xml_values(number: int, line: str, following: Lines) -> Iterator[tuple[int, 
         parser.Parse(b"", True)
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
-        raise InputError(f"line {number + error.lineno - 1}: broken XML: {cause}") from None
+        raise InputError(f"broken XML: {cause}", number + error.lineno - 1) from None

@@ -1,168 +1,137 @@
 """Finds the grids in rows of one width, among labels and empty rows and columns."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import SIZES
-from twinsudoku.formats.text.cells import FIRST_SIZE_WITH_LETTERS
-from twinsudoku.formats.text.tokens import Row, are_labels
-
-_COMMON_SIZES = (4, 6, 9, 16)
-_LABELS = "labels that number the rows or the columns were left out"
+from twinsudoku.formats.text.cells import BLANKS, WIDE, are_labels
+from twinsudoku.formats.text.tokens import Row
+from twinsudoku.rules.layout import default_box_height
 
 
-def grid_rows(rows: list[Row]) -> tuple[list[Row], str]:
-    """Return the rows of whole grids, and a notice if more than that was there."""
-    width = len(rows[0].cells)
-    if body := _beside_labels(rows):
-        return body, _LABELS
-    kept, notice = _without_margins(rows)
-    if body := _under_headers(rows):
-        header = next(filter(_is_header, rows))
-        pairs = (zip(header.cells, row.cells, strict=False) for row in body[:width])
-        clash = any(a == b for each in pairs for a, b in each)
-        may_be_givens = header.cells[0] == "1" and not clash and not header.is_underlined
-        if not (may_be_givens and _are_whole(kept, len(body[0].cells))):
-            return body, _LABELS if any(header.cells) else ""
+class Part(NamedTuple):
+    """The rows and columns of a sheet that make whole grids."""
+
+    rows: Sequence[Row]
+    columns: Sequence[int]
+    notice: str = ""
+
+    def cells(self) -> list[str]:
+        return [row.cells[column] for row in self.rows for column in self.columns]
+
+
+def grids_in(rows: list[Row]) -> Part:
+    """Return the one way to read these rows. If there are several, or none, say so."""
+    width, first = len(rows[0].cells), rows[0].cells
+    used = [at for at in range(width) if any(row.cells[at] for row in rows)] or [0, width - 1]
+    parts = _likeliest(list(_without_margins(rows, used)), width)
+    if labelled := _without_labels(rows, used):
+        clash = any(row.cells[c] == first[c] for row in labelled.rows for c in labelled.columns)
+        if not parts or first[0] != "1" or clash or rows[0].ruler:
+            return labelled
         notice = "a row that counts up was read as givens; if it holds labels, delete it"
-    if not kept or not _are_whole(kept, len(kept[0].cells)):
-        raise InputError(_unfinished(rows))
-    is_from_zero = are_labels(kept[0].cells) and kept[0].cells[0] == "0"
-    if is_from_zero and width < FIRST_SIZE_WITH_LETTERS and not all(all(r.cells) for r in kept):
-        raise InputError(f"{_unfinished(rows[1:])}, under its labels")  # since 0 is not the blank
-    return kept, notice
-
-
-def _are_whole(rows: list[Row], size: int) -> bool:
-    return size in SIZES and len(rows) > 0 and len(rows) % size == 0
-
-
-def _cut(rows: Sequence[Row], start: int, size: int) -> list[Row]:
-    """Return these columns of the rows, or nothing if that would lose a cell on their right."""
-    if any(any(row.cells[start + size :]) for row in rows):
-        return []
-    return [Row(row.line, row.cells[start : start + size]) for row in rows]
-
-
-def _used_columns(rows: Sequence[Row]) -> list[int]:
-    return [at for at in range(len(rows[0].cells)) if any(row.cells[at] for row in rows)]
-
-
-def _beside_labels(rows: list[Row]) -> list[Row]:
-    """Read grids whose rows are labelled, and perhaps their columns."""
-    width, written = len(rows[0].cells), [row for row in rows if any(row.cells)]
-    if not written:
-        return []
-    left = _used_columns(written)[0]
-    across = [cell for cell in written[0].cells[left + 1 :] if cell]
-    is_plain = len(rows) % width == 0 and width - 1 not in _COMMON_SIZES[2:]
-    for headers, size in ((1, len(across) * are_labels(across)), (0, width - left - 1)):
-        if size in SIZES and len(written) % (size + headers) == 0 and (headers or not is_plain):
-            body = [row for at, row in enumerate(written) if at % (size + headers) >= headers]
-            down = [row.cells[left] for row in body]
-            repeats = down == down[:size] * (len(body) // size)
-            if repeats and are_labels(down[:size]) and (body := _cut(body, left + 1, size)):
-                return body
-    return []
-
-
-def _is_header(row: Row) -> bool:
-    """A Markdown table must have a header, so an empty one is common."""
-    written = [cell for cell in row.cells if cell]
-    is_wide = len(written) == len(row.cells) or len(row.cells) not in _COMMON_SIZES
-    return is_wide and are_labels(written) if written else row.is_underlined
-
-
-def _under_headers(rows: list[Row]) -> list[Row]:
-    """Read grids that each have a header."""
-    body: list[Row] = []
-    at = 0
-    while at < len(rows):
-        header, at = rows[at], at + 1
-        if _is_header(header):
-            columns = _used_columns([header]) or list(range(len(header.cells)))
-            grid, size = rows[at : at + len(columns)], len(columns)
-            if len(grid) < size or any(any(row.cells[: columns[0]]) for row in grid):
-                return []
-            if not (grid := _cut(grid, columns[0], size)) or len((body or grid)[0].cells) != size:
-                return []
-            body, at = body + grid, at + size
-        elif any(header.cells):
-            return []
-    return body if body and len(body[0].cells) in SIZES else []
-
-
-def _without_margins(rows: list[Row]) -> tuple[list[Row], str]:
-    """Drop the empty rows and columns that a spreadsheet has around or between its grids."""
-    width = len(rows[0].cells)
-    kept, notice = _without_spacers(rows, width), ""
-    ends = (row for at, row in enumerate(rows) if at % width in (0, width - 1))
-    if len(rows) > width and not all(any(row.cells) for row in ends):
-        notice = "empty rows between grids were read as rows of blanks"
-    if width not in _COMMON_SIZES and (used := _used_columns(rows)):
-        size = max((size for size in _COMMON_SIZES if size < width), default=width)
-        starts = [at for at in range(width - size + 1) if at <= used[0] <= used[-1] < at + size]
-        numbers = (float(cell) for row in rows for cell in row.cells if cell.isdecimal())
-        if starts and max(numbers, default=0) <= size:
-            narrow = _without_spacers(rows, size)
-            # A 9x9 that starts in a sheet's second row and column has the shape of a 10x10.
-            is_odd = width in (10, 11, 17) or len(narrow) == len(rows) != len(kept)
-            fits_better = is_odd or not _are_whole(kept, width)
-            if fits_better and len(starts) == 1 and _are_whole(narrow, size):
-                kept = _cut(narrow, starts[0], size)
-        if starts or (used[0] and not any(rows[0].cells)):
-            notice = f"the empty columns at the edge were read as part of this {width}x{width} grid"
-    if kept and (len(kept), size := len(kept[0].cells)) != (len(rows), width):
-        notice = f"the empty rows or columns that do not fit a {size}x{size} grid were left out"
-    return kept, notice
-
-
-def _without_spacers(rows: list[Row], size: int) -> list[Row]:
-    """Return the rows of whole grids if there is one evident way to choose them.
-
-    If there is none, the rows that are returned make no whole number of grids, or there are none.
-    """
-    written = [at for at, row in enumerate(rows) if any(row.cells)]
-    if len(rows) <= size or len(written) in (0, len(rows)):
-        return rows
-    last = len(rows) - 1
-    latest = _latest_cover(written, size, len(rows))
-    mirrored = _latest_cover([last - at for at in reversed(written)], size, len(rows))
-    spacers = range(size, len(rows), size + 1)
-    is_spaced = len(rows) > 2 * size and (len(rows) - len(spacers)) % size == 0
-    if latest == [last - at for at in reversed(mirrored)] and latest[0] >= 0:
-        return [rows[at] for at in latest]
-    if len(latest) == size:
-        return []
-    if is_spaced and set(spacers).isdisjoint(written):
-        return [row for at, row in enumerate(rows) if at not in spacers]
-    return [rows[at] for at in written] if len(written) == size else rows
-
-
-def _latest_cover(written: list[int], size: int, count: int) -> list[int]:
-    """Return the rows of the fewest grids that hold the written ones, each as low as it can be."""
-    starts: list[int] = []
-    for at in written:
-        if not starts or at >= starts[-1] + size:
-            starts.append(at)
-    starts = [min(start, count - size * (len(starts) - at)) for at, start in enumerate(starts)]
-    return list(chain.from_iterable(range(start, start + size) for start in starts))
-
-
-def _unfinished(rows: list[Row]) -> str:
-    width, where = len(rows[0].cells), f"line {rows[0].line}"
+        parts = [part._replace(notice=notice) for part in parts]
+    if len(parts) > 1:
+        sizes = " or ".join(f"{n}x{n}" for n in sorted({len(part.columns) for part in parts}))
+        cause = f"it is unclear which empty rows and columns belong to the {sizes} grid"
+        raise InputError(f"{cause}; write each of its blanks as 0", rows[0].line)
+    has_empty_fields = not all(all(row.cells) for row in rows)
+    if parts and first[0] == "0" and width < WIDE and are_labels(first) and has_empty_fields:
+        raise InputError("the grid under these labels lacks a row", rows[0].line)  # 0 is no blank
+    if parts:
+        return parts[0]
+    hint = "; it is unclear which empty rows and columns belong to it" * has_empty_fields
+    if labels := [row.line for row in rows if len(rows) > width and are_labels(row.cells)]:
+        hint = f"; if line {labels[0]} holds labels, delete it"
+    rows = rows[-(len(rows) % width) :] if width in SIZES else rows
+    need = f" and needs {width} rows" if width in SIZES else ", but sizes run from 4 to 16"
     shape = f"{len(rows)} row{'s' * (len(rows) > 1)} of {width} cells"
-    if len(rows) > width and not all(any(row.cells) for row in rows):
-        return f"{where}: {shape}, and it is unclear which of the empty rows belong to a grid"
-    if len(_used_columns(rows)) < width and len(rows) in SIZES and len(rows) < width:
-        return f"{where}: {shape}; a row is missing, or it is unclear which empty column to drop"
-    if width not in SIZES:
-        return f"{where}: {shape}; sizes run from {SIZES[0]} to {SIZES[-1]}"
-    hint = ""
-    if len(rows) > width:
-        if labels := [row.line for row in rows if are_labels(row.cells)]:
-            hint = f"; if line {labels[0]} holds labels, delete it"
-        rows = rows[len(rows) - len(rows) % width :]
-        return _unfinished(rows) + hint
-    return f"{where}: the grid that starts here has {shape} and needs {width} rows"
+    raise InputError(f"the grid that starts here has {shape}{need}{hint}", rows[0].line)
+
+
+def _without_labels(rows: list[Row], used: list[int]) -> Part | None:
+    """Read grids that each have labels above them, beside them, or both."""
+    width = len(rows[0].cells)
+    # A Markdown table must have a header, so an empty one is common.
+    is_bare = bool(rows[0].ruler) and not any(rows[0].cells)
+    may_be_plain = len(rows) % width == 0 and width - 1 not in (9, 16)
+    for above, beside in ((1, 1), (1, 0)) if may_be_plain else ((1, 1), (0, 1), (1, 0)):
+        columns = range(used[0] + beside, used[-1] + 1 if above else width)
+        columns = range(width) if is_bare and not beside else columns
+        body: list[Row] = []
+        at = 0
+        while at < len(rows) and len(columns) in SIZES:
+            header, grid = rows[at], rows[at + above : at + above + len(columns)]
+            if not any(header.cells) and not header.ruler:
+                at += 1
+                continue
+            is_headed = are_labels([header.cells[c] for c in columns]) or not any(header.cells)
+            is_sided = are_labels([row.cells[used[0]] for row in grid])
+            if len(grid) < len(columns) or (above and not is_headed) or (beside and not is_sided):
+                break
+            body, at = body + grid, at + above + len(grid)
+        if body and at == len(rows):
+            notice = "labels that number the rows or the columns were left out"
+            return Part(body, columns, notice * (beside or not is_bare))
+    return None
+
+
+def _without_margins(rows: list[Row], used: list[int]) -> Iterator[Part]:
+    """Yield the ways to leave out empty rows and columns so that whole grids remain."""
+    width, count = len(rows[0].cells), len(rows)
+    written = [at for at, row in enumerate(rows) if any(row.cells)] or [0, count - 1]
+    for size in SIZES:
+        lefts = range(max(0, used[-1] + 1 - size), min(used[0], width - size) + 1)
+        ways: list[Sequence[int]] = [range(left, left + size) for left in lefts]
+        box = size // default_box_height(size)
+        if box < size and used == [used[0] + at + at // box for at in range(size)]:
+            ways = [used]  # an empty column stands between its boxes
+        covers = _covers(written, size, count) if ways else []
+        if not covers and len(written) == size and (size == width or used in ways):
+            covers = [written]
+        for cover, columns in product(covers, ways):
+            notice = f"the empty rows or columns that do not fit a {size}x{size} grid were left out"
+            if (len(cover), size) == (count, width):
+                has_doubt = count > max(size, len(written))
+                notice = "empty rows between grids were read as rows of blanks" * has_doubt
+            yield Part([rows[at] for at in cover], columns, notice)
+
+
+def _covers(written: list[int], size: int, count: int) -> list[list[int]]:
+    """Return the ways to lay evenly spaced grids over the written rows. One that fits all wins."""
+    covers = []
+    starts = range(max(0, written[0] + 1 - size), written[0] + 1)
+    for start, step in product(starts, (size + 1, size, size + 2)):
+        tops = range(start, written[-1] + 1, step)
+        cover = [at for top in tops for at in range(top, top + size)]
+        if cover[-1] < count and set(written) <= set(cover) and cover not in covers:
+            covers.append(cover)
+    covers = [cover for cover in covers if len(cover) == min(map(len, covers))]
+    return [cover for cover in covers if (cover[0], cover[-1]) == (0, count - 1)][:1] or covers
+
+
+def _likeliest(parts: list[Part], width: int) -> list[Part]:
+    """Drop the sizes that the digits rule out."""
+    if len(parts) < 2 and all(len(part.columns) == width for part in parts):
+        return parts
+    givens = [cell for cell in parts[0].cells() if cell not in BLANKS + "0"]
+    top = max([len(set(givens)), *(int(cell[:3]) for cell in givens if cell.isdecimal())])
+    parts = [part for part in parts if len(part.columns) >= min(top, width)]
+    if written_out := [part for part in parts if all(part.cells())]:
+        return written_out
+    sizes = {len(part.columns) for part in parts}
+    if width in sizes:  # a given or two fit any size, and cast no doubt on a sheet that is whole
+        sizes = {width, *(size for size in sizes if size <= 2 * len(givens))}
+    fitting = sizes & {len(part.columns) for part in parts if _fits_large_boxes(part)}
+    sizes = fitting if len(fitting) == 1 else sizes
+    return [part for part in parts if len(part.columns) in sizes]
+
+
+def _fits_large_boxes(part: Part) -> bool:
+    """Givens that are read at the wrong size seldom do, while they often fit small boxes."""
+    height = default_box_height(size := len(part.columns))
+    givens = [(at, cell) for at, cell in enumerate(part.cells()) if cell not in BLANKS + "0"]
+    boxed = {(at // size // height, at % size * height // size, cell) for at, cell in givens}
+    return size >= 9 and height > 1 and len(boxed) == len(givens)

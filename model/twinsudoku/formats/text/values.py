@@ -1,91 +1,104 @@
-"""Finds the rows and the boards in a value that a parser has returned."""
+"""Finds the boards in a value that a parser has returned, and accounts for the rest of it."""
 
+import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import BLANK, SIZES
-from twinsudoku.formats.source import on_line
-from twinsudoku.formats.text.cells import SHORTEST_BOARD, Entry
+from twinsudoku.base.json_values import brief
+from twinsudoku.formats.text.cells import SHORTEST_BOARD, as_cell, line_board
 from twinsudoku.formats.text.games import PLAYER_NOTICE, opensudoku_game
-from twinsudoku.formats.text.prose import Prose
-from twinsudoku.formats.text.tokens import Row, Text, Token, as_cell, row_of
+from twinsudoku.formats.text.grids import with_grids
+from twinsudoku.formats.text.prose import NOT_APPLIED, check_label, names_a_variant
+from twinsudoku.formats.text.tokens import Entry, Reading, Row, Text, Token
+from twinsudoku.rules import KINDS
 
 _NO_PUZZLE = re.compile(
-    r"(?i:solution|(?<!un)solved|answer|(\b|_|uu)id$|^(hash|seed|index|columns)$|^(date|time|crea))"
-    r"|[a-z]I[dD]$"
+    r"solution|(?<!un)solved|answer|(\b|uu)id$|^(hash|seed|index|columns|tags)$|^(date|time|crea)"
 )
-"""Keys whose values can have the look of a board."""
+"""Labels whose values can have the look of a board."""
+_LABEL = re.compile(
+    r"name|title|author|source|url|descr|comment|difficulty|level|rating|^size$|^clues$|version"
+    r"|^state$|played|^last"
+)
+_NUMBERS = re.compile(r"(?=\[|.*\d[\s,;|]+\d)[\d\W]+")
 
 
 class Values:
-    def __init__(
-        self, prose: Prose, read_line: Callable[[int, str], list[Token]], as_read: bool
-    ) -> None:
-        self._as_read = as_read
-        self._prose = prose
-        self._read_line = read_line
-
-    def tokens(self, number: int, value: object) -> list[Token]:
-        with on_line(number):
-            return list(self._within(number, value))
+    def __init__(self, reading: Reading, read_line: Callable[[int, str], list[Token]]) -> None:
+        self._reading, self._read_line = reading, read_line
 
     def document(self, number: int, value: object) -> Entry:
         from twinsudoku.formats.documents import board_from_document  # slow to load
 
-        board = board_from_document(
-            value, lambda text: self._prose.tell(number, text), self._as_read
-        )
+        _, _, _, as_read, tell = self._reading
+        board = board_from_document(value, lambda notice: tell(number, notice), as_read)
         return Entry(number, board, document=value)
 
-    def _within(self, number: int, value: object) -> Iterator[Token]:
-        from twinsudoku.formats.documents import is_document
+    def tokens(self, number: int, value: object, lines: Sequence[int] = ()) -> Iterator[Token]:
+        """`lines` are those that the value is written on, which may be one for each row."""
+        from twinsudoku.formats.documents import has_no_puzzle, is_document
 
         match value:
-            case _ if is_empty_result(value):
-                self._prose.tell(number, "a result that has no puzzle was left out")
+            case _ if is_document(value) and has_no_puzzle(value):
+                self._reading.tell(number, "a result that has no puzzle was left out")
             case _ if is_document(value):
                 yield self.document(number, value)
             case dict():
-                yield from self._members(number, value)
+                for key, member in value.items():
+                    yield from self._member(number, key, member) if member else ()
             case list() if cells := _cells(value):
-                yield row_of(number, cells)
+                is_row = len(cells) <= SIZES[-1] + 1
+                yield Row(number, [cells]) if is_row else line_board(self._reading, number, cells)
+            case list() if value and all(isinstance(item, int | float) for item in value):
+                yield Text(number, json.dumps(value))
             case list():
                 if ... in value and any(isinstance(item, list) for item in value):
                     raise InputError("this array was printed with ... in place of some boards")
-                found = [token for item in value for token in self._within(number, item) if token]
-                yield from found
-                if sum(isinstance(token, Row) for token in found) > 1:
-                    yield Text(number)  # so that a short grid cannot borrow from a long one
+                places = lines if len(lines) == len(value) else [number] * len(value)
+                found = [t for at in zip(places, value, strict=True) for t in self.tokens(*at) if t]
+                # Rows make boards within their own list: a short grid cannot borrow from the next.
+                has_rows = sum(isinstance(token, Row) for token in found) > 1
+                yield from with_grids(self._reading, found) if has_rows else found
             case str() if game := opensudoku_game(value):
                 givens, is_played = game
                 if is_played:
-                    self._prose.tell(number, PLAYER_NOTICE)
-                yield row_of(number, givens)
-            case str():
-                for line in value.splitlines():
+                    self._reading.tell(number, PLAYER_NOTICE)
+                yield line_board(self._reading, number, givens)
+            case str() | int() if isinstance(value, str) or len(str(value)) >= SHORTEST_BOARD:
+                for line in str(value).splitlines():
                     yield from self._read_line(number, line)
-            case int() if len(str(value)) >= SHORTEST_BOARD:
-                yield row_of(number, str(value))
 
-    def _members(self, number: int, members: dict[str, object]) -> Iterator[Token]:
-        """Take only whole boards: other keys hold numbers and words that would pass for rows."""
-        for key, value in members.items():
-            cells = _cells(value) or str(value)
-            if not value:
-                continue
-            self._prose.remark(number, key)
-            if len(cells) < SHORTEST_BOARD or _NO_PUZZLE.search(key):
-                self._prose.remark(number, "".join(cells))
-            else:
-                yield from self._within(number, value)
-                yield Text(number)
+    def _member(self, number: int, key: str, value: object) -> Iterator[Entry]:
+        """A key holds boards, or labels them. Any other is named: in an error, if it has data."""
+        text, is_nested = "".join(_cells(value) or str(value)), isinstance(value, list | dict)
+        if not isinstance(value, str) or re.search(r"\d", value):
+            refuse_rule_key(number, key, is_nested)
+        check_label(self._reading, number, key)
+        is_label = _NO_PUZZLE.search(_words(key))
+        try:
+            if (is_nested or len(text) >= SHORTEST_BOARD) and not is_label:
+                found = list(with_grids(self._reading, self.tokens(number, value)))
+                yield from (token for token in found if isinstance(token, Entry))
+                text = " ".join(token.text for token in found if isinstance(token, Text))
+            check_label(self._reading, number, text)
+            if text and not is_label and not _LABEL.search(_words(key)):
+                if _NUMBERS.fullmatch(text):
+                    raise InputError(f"{brief(text)} is no board; rules go under a [rules] line")
+                self._reading.tell(number, f"the key {brief(key)} {NOT_APPLIED}")
+        except InputError as error:
+            raise InputError(f"under the key {brief(key)}: {error.cause}", number) from None
 
 
-def is_empty_result(value: object) -> bool:
-    from twinsudoku.formats.documents import has_no_puzzle, is_document
+def refuse_rule_key(number: int, key: str, is_nested: bool) -> None:
+    names = {word.removesuffix("s") for word in _words(key).split() if len(word) > 2}
+    if names_a_variant(_words(key)) or (is_nested and names & {*KINDS, "dot"}):
+        raise InputError(f"the key {brief(key)} {NOT_APPLIED}", number)
 
-    return is_document(value) and has_no_puzzle(value)
+
+def _words(key: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", key).lower().strip()
 
 
 def _cells(value: object) -> list[str] | None:
