@@ -58,9 +58,9 @@ def are_labels(cells: Sequence[str]) -> bool:
 def line_board(reading: Reading, line: int, cells: Sequence[str]) -> Entry:
     """Read a board from one line: a symbol or two for each cell, or for each candidate."""
     if isinstance(cells, str):
-        if candidates := _candidate_string(line, cells):
-            return _pencilled(reading, line, candidates, SYMBOLS)
-        if SQUARES.get(len(cells) // 2, 0) >= WIDE and len(cells) % 2 == 0:
+        if lists := _candidate_string(line, cells):
+            reading, cells = reading._replace(alphabet=DIGITS[: SQUARES[len(lists)]]), lists
+        elif SQUARES.get(len(cells) // 2, 0) >= WIDE and len(cells) % 2 == 0:
             cells = _in_twos(cells)
     if len(cells) not in SQUARES:
         near = min(SIZES, key=lambda size: abs(size * size - len(cells)))
@@ -84,16 +84,24 @@ def board_of(reading: Reading, lines: Sequence[int], cells: Sequence[str]) -> En
     shown = SYMBOLS if DIGITS.startswith(alphabet) else BLANK + alphabet
     if len(written) == len(read) and all(read) and meaning.keys() >= set(written):
         return Entry(line, Board(size, written.translate(str.maketrans(meaning)), alphabet=shown))
+    givens, rules = "", []
     for cell, each in enumerate(read):
         if each not in meaning and (are_numbers or not set(each) <= set(alphabet)):
-            digits = f"1 to {size}" if are_numbers else alphabet
+            known = f"1 to {size}" if are_numbers else alphabet
             raise InputError(
                 f"{cell_name(cell, size)} holds {brief(cells[cell])}, "
-                f"but the digits of this {size}x{size} board are {digits}, and . is a blank",
+                f"but the digits of this {size}x{size} board are {known}, and . is a blank",
                 lines[cell // size],
             )
-    lists = [alphabet if meaning.get(each) == BLANK else each for each in read]
-    return _pencilled(reading, line, [{alphabet.index(s) + 1 for s in li} for li in lists], shown)
+        digits = sorted({alphabet.find(symbol) + 1 for symbol in each})
+        givens += meaning[each[0]] if len(digits) == 1 else BLANK
+        if not digits:  # `only` needs a digit, so two rules say that none is left
+            rules += [Only((cell,), (digit,)) for digit in (1, 2)]
+        elif 1 < len(digits) < size:
+            rules.append(Only((cell,), tuple(digits)))
+    notice = "a single digit was read as a given and a longer list as an only rule"
+    reading.tell(line, f"in pencil marks, {notice}")
+    return Entry(line, Board(size, givens, tuple(rules), alphabet=shown), has_pencil_marks=True)
 
 
 def _inferred_alphabet(reading: Reading, line: int, size: int, written: str) -> str:
@@ -116,7 +124,7 @@ def _inferred_alphabet(reading: Reading, line: int, size: int, written: str) -> 
     return chosen
 
 
-def _candidate_string(line: int, text: str) -> list[set[int]] | None:
+def _candidate_string(line: int, text: str) -> list[str] | None:
     """Read n slots for each cell, if the text has that length and that pattern."""
     size = next((n for n in SIZES if len(text) in (n**3, 2 * n**3 * (n >= WIDE))), None)
     if size is None:
@@ -132,23 +140,8 @@ def _candidate_string(line: int, text: str) -> list[set[int]] | None:
         cell, slot = divmod(misplaced[0], size)
         cause = f"{cell_name(cell, size)} has {brief(slots[misplaced[0]])} in the place of"
         raise InputError(f"in this candidate string, {cause} {slot + 1}", line)
-    candidates: list[set[int]] = [set() for _ in range(size * size)]
-    for place in filled:
-        candidates[place // size].add(place % size + 1)
-    return candidates
-
-
-def _pencilled(reading: Reading, line: int, candidates: list[set[int]], alphabet: str) -> Entry:
-    notice = "a single digit was read as a given and a longer list as an only rule"
-    reading.tell(line, f"in pencil marks, {notice}")
-    size, rules = SQUARES[len(candidates)], []
-    for cell, digits in enumerate(candidates):
-        if not digits:  # `only` needs a digit, so two rules say that none is left
-            rules += [Only((cell,), (digit,)) for digit in (1, 2)]
-        elif 1 < len(digits) < size:
-            rules.append(Only((cell,), tuple(sorted(digits))))
-    givens = "".join(SYMBOLS[min(each)] if len(each) == 1 else BLANK for each in candidates)
-    return Entry(line, Board(size, givens, tuple(rules), alphabet=alphabet), has_pencil_marks=True)
+    cells = (slots[at : at + size] for at in range(0, size**3, size))
+    return ["".join(slot for slot in cell if slot in DIGITS) for cell in cells]
 
 
 def refuse_region_map(line: int, cells: Sequence[str]) -> None:

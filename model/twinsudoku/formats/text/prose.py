@@ -60,7 +60,7 @@ def titled(reading: Reading, tokens: Iterable[Entry | Text | Credit]) -> Iterato
     if not has_boards and title:
         cause = f"{brief(title.text)} is no board, and none follows"
         if site := site_of(title.text):
-            cause = f"this link to {site} cannot be read; use an f-puzzles link, or type the board"
+            cause = f"this link to {site} cannot be read offline; use an f-puzzles link instead"
         raise InputError(title.fault or cause, title.line)
     if not has_boards:
         cause = "no board comes before [rules]; rules come last"

@@ -17,6 +17,8 @@ from twinsudoku.formats.text.tokens import Entry, Reading, Row, Ruler, Text, Tok
 
 _WIDEST_ROW = 24
 """Labels and margins make a row wider than its grid. With one cell more it would be a 5x5."""
+_LONGEST_ROW = 8192
+"""In characters. Only a line of whole boards or candidate strings is ever longer."""
 _RULER = re.compile(r"[-=+|!*_~.:' \t]+|[-=+|!.,:;'`/\\ ]*(?:---|===)[-=+|!.,:;'`/\\ ]*")
 _LABEL = re.compile(r"[A-Z]|R(OW)? ?\d+")
 _SPACES_AS_BLANKS = re.compile(r"(?=.*[1-9] +[1-9])[1-9 ]{81}")
@@ -34,6 +36,8 @@ class Cutter:
 
     def row(self, number: int, line: str) -> list[Token]:
         """Read a line that holds nothing but cells and what sets them apart."""
+        if len(line) > _LONGEST_ROW:
+            return []
         fields = _sheet_fields(line)
         cells = list(map(symbols.as_cell, fields))
         written = [field for field, cell in zip(fields, cells, strict=True) if cell]
@@ -88,8 +92,10 @@ class Cutter:
         return (width in SIZES or width in SQUARES) and self._has_rows_with(blank, width)
 
     def _look_for_rows(self, blank: str, width: int) -> bool:
-        cell, gap = rf"(?:\d\d?|[A-P{blank}])", r"[ \t|!,;]"
-        row = rf"(?im)^(?=.*[{blank}])(?=.*\w(?<!_)){gap}*+(?:{cell}{gap}*+){{{width}}}(?!{cell})"
+        cell = f"[0-9{self._alphabet or LETTERS * (width >= WIDE)}{blank}]"
+        cuts = (rf"(?:{each}[ \t|!,;]*+){{{width}}}" for each in (cell, f"{cell}{{1,2}}+"))
+        start = rf"(?im)^(?!{DATE.pattern})(?=.*[{blank}])(?=.*[^\W_])[ \t|!]*+"
+        row = f"{start}(?:{'|'.join(cuts)})(?!{cell})"
         is_empty = True  # a file of nothing but dashes is an empty board
         with self._reading.source.looking_ahead():
             for text, _ in self._reading.source.blocks(self._reading.rules_line):
@@ -123,7 +129,10 @@ class Cutter:
     def text(self, number: int, line: str) -> Text:
         """Say what keeps a line from being a row, if it is much like one."""
         text, groups = line.strip(' \t,;"'), line.replace("|", " ").split()
-        for cells in (_sheet_fields(line), groups if len(groups) > 3 else "".join(groups)):
+        for cells in (
+            _sheet_fields(line[:_LONGEST_ROW]),
+            groups if len(groups) > 3 else "".join(groups),
+        ):
             width = min(len(cells), 9 if isinstance(cells, str) else SIZES[-1])
             strays = {c for c in cells[:99] if not self._are_cells([symbols.as_cell(c)] * width)}
             if width >= SIZES[0] and len(strays) == 1:
@@ -164,7 +173,7 @@ def _cuts(line: str) -> Iterator[Sequence[str]]:
 
 def _sheet_fields(line: str) -> list[str]:
     delimiters = [each for each in ";,\t" if each in line and not (each == "\t" and "|" in line)]
-    if (not delimiters and '"' not in line) or len(line) > csv.field_size_limit():
+    if not delimiters and '"' not in line:
         return [line]
     delimiter = max(delimiters, key=line.count, default=",")
     fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
