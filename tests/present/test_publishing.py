@@ -221,6 +221,10 @@ def test_nothing_is_published_of_a_false_result(run, write, tmp_path, true, edit
     assert false._repr_svg_() is None
 
 
+def test_a_picture_gives_the_proof_as_the_searchs_word(true):
+    assert re.search("The search reported: .*proved best", words(lay_out(Solved.checked(true))))
+
+
 def test_an_edited_result_is_still_counted(run, saved, true):
     assert run("count", saved(replace(true, puzzle="." * 16, fork="here"))).out == "288\n"
 

@@ -7,26 +7,9 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import BLANK, SIZES, SYMBOLS, cell_name
 from twinsudoku.base.json_values import as_list, as_number, as_objects, brief
 from twinsudoku.core.board import Board
+from twinsudoku.formats import leftovers, pad
 from twinsudoku.formats.handout import Handout, every_handout
-from twinsudoku.formats.leftovers import (
-    ENTRIES,
-    FOG,
-    MARKS,
-    Reading,
-    entries,
-    has_loose_entries,
-    heading,
-    says_more,
-)
-from twinsudoku.formats.pad import (
-    FORK,
-    TIE,
-    depicted,
-    drawings,
-    key_to_letters,
-    rules_in_words,
-    typed,
-)
+from twinsudoku.formats.leftovers import Reading, heading
 from twinsudoku.rules import KINDS, Rule, layout_of
 from twinsudoku.rules.across import Letters
 from twinsudoku.rules.fpuzzles import Document, Export, Import
@@ -82,9 +65,9 @@ def handout_in(document: Document, board: Board) -> Handout | None:
     """Return the handout that we would write with this document's prose, if there is one."""
     document = _with_metadata(document)
     if prose := document["ruleset"]:
-        rules = rules_in_words(depicted(board))
-        told = _sentences([prose]) - _sentences([*rules, key_to_letters(board.size), _PLAIN])
-        starred = Import(document, [], board.size, lambda _: None).tagged_cells(FORK)
+        rules = pad.rules_in_words(pad.depicted(board))
+        told = _sentences([prose]) - _sentences([*rules, pad.key_to_letters(board.size), _PLAIN])
+        starred = Import(document, [], board.size, lambda _: None).tagged_cells(pad.FORK)
         for handout in every_handout(board, starred):
             if told == _sentences(handout.instructions()):
                 return handout
@@ -106,7 +89,7 @@ def _with_metadata(document: Document) -> Document:
     # Some player sees each of these texts.
     texts = [document.get("ruleset"), *(value for key, value in pairs if key == "rules")]
     lines = (line for text in texts for line in (text if isinstance(text, list) else [text]))
-    found["ruleset"] = "\n".join(dict.fromkeys(map(str, filter(says_more, lines))))
+    found["ruleset"] = "\n".join(dict.fromkeys(map(str, filter(leftovers.says_more, lines))))
     return document | found
 
 
@@ -124,7 +107,7 @@ def _solution(stored: object, cells: list[Document]) -> list[object]:
         return [*(text.split(",") if "," in text else text)]
     if rows := as_list(stored, "solution"):
         return [value for row in rows for value in (row if isinstance(row, list) else [row])]
-    return entries(cells)
+    return leftovers.entries(cells)
 
 
 def _grid(document: Document) -> tuple[list[Document], int]:
@@ -170,16 +153,16 @@ def _given(cell: int, fields: Document, size: int) -> str:
 
 
 def _left_out(document: Document, cells: list[Document], board: Board) -> Iterator[str]:
-    if has_loose_entries(cells):
-        yield ENTRIES
+    if leftovers.has_loose_entries(cells):
+        yield leftovers.ENTRIES
     for cell in cells:
         given = cell.get("givenPencilMarks")
-        shown = (given, [*map(typed, as_list(given, "givenPencilMarks"))])
+        shown = (given, [*map(pad.typed, as_list(given, "givenPencilMarks"))])
         if any(cell.get(key) and cell[key] not in shown for key in _MARKS):
-            yield MARKS
+            yield leftovers.MARKS
     labels = [cage.get("value") for cage in as_objects(document.get("cage"), "cage")]
     if any(map(document.get, _FOG)) or any(label in _LAMPS for label in labels):
-        yield FOG
+        yield leftovers.FOG
     if {"disjoint", "regions"} <= {rule.name for rule in board.rules}:
         yield "disjointgroups was applied to the jigsaw regions, not to the usual boxes"
 
@@ -196,7 +179,7 @@ def _has_stray_drawing(document: Document, layout: Layout) -> bool:
     ours = {
         (_family(drawing), name)
         for rule in layout.rules_of(Rule)
-        for _, drawing in drawings(rule.look(layout), out)
+        for _, drawing in pad.drawings(rule.look(layout), out)
         for name in _names(drawing)
     }
     ours |= {("", name) for _, name in ours}
@@ -205,7 +188,7 @@ def _has_stray_drawing(document: Document, layout: Layout) -> bool:
         if not isinstance(drawing, dict) or not {"fromConstraint", *_OLD_TAGS} & drawing.keys():
             return False
         family = _family(drawing)
-        return family in (Letters.tag, FORK, TIE) or all(
+        return family in (Letters.tag, pad.FORK, pad.TIE) or all(
             (family, name) in ours for name in _names(drawing)
         )
 

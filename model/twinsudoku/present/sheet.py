@@ -29,8 +29,8 @@ def lay_out(solved: Solved, *, puzzle_only: bool = False) -> Sheet:
         grids = {GRID_NAMES[0] if result.puzzle else "Board": diagram.unsolved()}
         grids |= diagram.solutions(result.first, result.second)
         # Nothing here has tested a saved result's proof, so the picture says whose word it is.
-        reported = ["The search reported:", *findings(board, result)]
-        lines = [*diagram.instructions(), *map(KeyLine, reported)]
+        reported = " ".join(["The search reported:", *findings(board, result)])
+        lines = [*diagram.instructions(), KeyLine(reported)]
         lines += [SHADING] * (len(grids) > 1) + [*diagram.rules()]
         layout = layout_of(board.size, board.rules)
         lines += (KeyLine(rule.sentence(layout, None)) for rule in layout.rules_of(PairRule))
