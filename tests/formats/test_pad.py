@@ -15,6 +15,7 @@ from twinsudoku.formats.links import link_json
 from twinsudoku.formats.results import result_to_dict
 
 FIRST, SECOND = "1234341223414123", "2134342113424213"
+LEVELS = ("singles", "basic")
 PLAIN = Result(
     name="board.txt",
     board="." * 16,
@@ -31,7 +32,7 @@ PLAIN = Result(
     title="Owls",
     author="A. Setter",
 )
-FAIR = replace(PLAIN, fork="r1c2", logic="singles", related=True)
+FAIR = replace(PLAIN, fork="r1c2", logic="singles", related=True, rated_levels=LEVELS)
 CODED = replace(FAIR, board=f"{'.' * 16}\n[rules]\ncode r1c2 r1c1 21 12")
 
 
@@ -67,7 +68,7 @@ def test_a_fork_in_a_code_keeps_its_digits_to_itself():
 
 
 def test_only_a_rated_result_warns_of_guessing():
-    hard = Handout.of(Board(4, PLAIN.board), replace(PLAIN, related=False))
+    hard = Handout.of(Board(4, PLAIN.board), replace(PLAIN, related=False, rated_levels=LEVELS))
     assert "trial and error" in fpuzzles_json(hard)
     assert opened(PLAIN)["ruleset"].endswith("exactly two solutions. Find both.")
 
@@ -145,6 +146,14 @@ def test_a_region_in_pieces_is_named_and_read_back():
     board, notices = Board(4, "." * 16, ["regions abab cdcd baba dcdc"]), []
     assert "r1c1 r1c3 r3c2 r3c4;" in opened(board)["ruleset"]
     assert (list(read_boards(link(board), notify=notices.append)), notices) == ([board], [])
+
+
+def test_the_grid_form_is_read_back_whole(run, write):
+    text = run("convert", write(json.dumps(result_to_dict(CODED))), "--to", "grid").out
+    (board,) = read_boards(text)
+    assert board == Board(4, CODED.puzzle, ["letters r1c2 r1c1"])
+    assert (board.title, board.author) == ("Owls", "after A. Setter")
+    assert json.loads(link_json(link(board, author="B")))["author"] == "B, after A. Setter"
 
 
 def test_a_form_without_a_heading_refuses_one(run):

@@ -47,7 +47,7 @@ class Handout:
         puzzle, fork = players_puzzle(board, result), None
         if result.logic and (cell := parse_cell(result.fork or "", board.size)) is not None:
             fork = fork_at(cell, result.logic, puzzle, (result.first or "", result.second or ""))
-        return cls(puzzle, True, fork, needs_guessing=not fork and result.related is not None)
+        return cls(puzzle, True, fork, needs_guessing=not fork and "basic" in result.rated_levels)
 
     @property
     def lettered(self) -> tuple[int, ...]:
