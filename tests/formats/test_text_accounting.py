@@ -114,6 +114,18 @@ def test_margins_spacers_and_a_missing_ruler_leave_one_reading(lines):
     assert read(*lines)[0] == [Board(9, LINE)]
 
 
+def test_grids_in_a_sheet_may_be_unevenly_spaced():
+    lines = [*sheet(FOUR, bottom=1), *sheet(FOUR, bottom=3), *sheet(FOUR)]
+    assert read(*lines)[0] == [Board(4, "".join(FOUR))] * 3
+
+
+@pytest.mark.parametrize(
+    "line", ["<table>", r"\begin{sudoku}", "grid =", "a,b,c,d", "https://a.org"]
+)
+def test_markup_is_no_title(line):
+    assert [board.title for board in read(line, GRID)[0]] == [""]
+
+
 def test_a_whole_sheet_with_two_givens_is_no_smaller_board():
     rows = ["." * 9] * 4 + ["..1......", "......2.."] + ["." * 9] * 3
     assert read(*sheet(rows))[0] == [Board(9, "".join(rows))]
@@ -123,6 +135,7 @@ def test_a_whole_sheet_with_two_givens_is_no_smaller_board():
     ("lines", "message"),
     [
         (drawn(NINE, "%s%s%s%s|%s%s%s%s%s"), "line 1: the walls around r1c1 hold 36 cells"),
+        (drawn(["." * 12] * 12, "%s" * 12, {1: "-" * 20}), "hold 24 cells"),
         (drawn(SIX, "%s" * 6, {2: ""}), "the empty lines may draw boxes of 3x2"),
         ([*TALL["only bars"], "[rules]", "boxes none"], "line 8: an earlier boxes rule"),
         (sheet(FOUR, top=1, left=1), "4x4 or 5x5"),

@@ -30,6 +30,8 @@ _LIKE_A_BOARD = re.compile(r"(?:[0-9.*_][ ,;|\"'\[\]]{0,8}){16}|[A-Za-z0-9.]{36}
 _CELL = re.compile(r"(?<![a-z\d])(r\d+ ?c\d|row \d+\W+col(umn)? \d|[a-p]\d\W+[a-p]\d\b)", re.I)
 _HEADER = re.compile(r"(?:[\s\",;|]*+[^\W\d][^,;|\t]*+){4,}[\s\",;|]*|\w++([,;\t]\w*+)+(?<!\d)")
 """The names of a table's columns."""
+_NO_TITLE = re.compile(rf"{_HEADER.pattern}|[<\[{{\\%;].*|.*(=|://).*")
+"""Those, markup, code and addresses."""
 
 
 def titled(reading: Reading, tokens: Iterable[Entry | Text | Credit]) -> Iterator[Entry]:
@@ -47,11 +49,7 @@ def titled(reading: Reading, tokens: Iterable[Entry | Text | Credit]) -> Iterato
         else:
             if title and has_boards and not token.is_drawn and NUMBER.fullmatch(title.text):
                 raise _unread(title)  # in a list, it is more likely what is left of a board
-            if (
-                title
-                and token.is_drawn
-                and not (_HEADER.fullmatch(title.text) or site_of(title.text))
-            ):
+            if title and token.is_drawn and not _NO_TITLE.fullmatch(title.text):
                 token.heading = title.text
             if credits:
                 token.board = replace(token.board, **credits)  # type: ignore[arg-type]

@@ -100,8 +100,13 @@ def _without_margins(rows: list[Row], used: list[int]) -> Iterator[Part]:
 
 
 def _covers(written: list[int], size: int, count: int) -> list[list[int]]:
-    """Return the ways to lay evenly spaced grids over the written rows. One that fits all wins."""
-    covers = []
+    """Return the ways to lay the fewest grids over the written rows."""
+    cover: list[int] = []
+    for at in written:
+        cover += range(at, at + size) if not cover or at > cover[-1] else ()
+    if set(cover[size - 1 :: size]) <= set(written):  # each grid's first and last row are written
+        return [cover]
+    covers = []  # otherwise the grids must be evenly spaced, and at best fill the sheet
     starts = range(max(0, written[0] + 1 - size), written[0] + 1)
     for start, step in product(starts, (size + 1, size, size + 2)):
         tops = range(start, written[-1] + 1, step)

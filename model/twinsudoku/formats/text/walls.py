@@ -51,12 +51,16 @@ def _places(row: Row) -> list[int]:
 
 def drawn_rules(walls: set[Edge], size: int) -> tuple[Rule, ...]:
     """Return the rule that lays a board out as these walls do; none for the usual boxes."""
-    for height in (default_box_height(size), *(h for h in range(2, size) if not size % h)):
+    edges, usual = set(Layout(size).edges()), default_box_height(size)
+    upright = {(a, b) for a, b in edges if b == a + 1}
+    for height in (usual, *(h for h in range(2, size) if not size % h)):
         numbers = box_numbers(size, height)
-        if all(numbers[a] != numbers[b] for a, b in walls):
+        full = {(a, b) for a, b in edges if numbers[a] != numbers[b]}
+        # The usual boxes may lack any wall. Others need all, in one direction at least.
+        if walls <= full if height == usual else walls in (full, full & upright, full - upright):
             return tuple(partition(size, [*numbers]))
     numbers = list(range(size * size))
-    for a, b in set(Layout(size).edges()) - walls:
+    for a, b in edges - walls:
         numbers = [numbers[a] if number == numbers[b] else number for number in numbers]
     for cell, number in enumerate(numbers):
         if (count := numbers.count(number)) != size:
