@@ -57,7 +57,7 @@ class Lists:
                 return self._check(first, lines[: len(puzzles) // 2])
             self._reading.tell(first + before.count(b"\n"), SOLUTION_NOTICE)
         words = b" ".join(set(text.translate(None, b"0123456789.").split(b"\n"))).decode()
-        has_words = names_a_variant(words) or re.search(r"(?i)\br ?c\b", words)  # a cell's name
+        has_words = names_a_variant(words) or re.search(r"rc\b", words.lower())  # as in r1c1
         for number, puzzle in enumerate(puzzles, first):
             refuse_region_map(number, puzzle)
             if has_words:

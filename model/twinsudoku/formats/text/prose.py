@@ -28,6 +28,7 @@ _VARIANTS = (
 _ADDRESS = re.compile(r"\w://([^\s/]+/?[\w-]{0,30})|([\w.-]+\.[a-z]{2,6}/[\w-]{0,30})\S*[?#]\S")
 _LIKE_A_BOARD = re.compile(r"(?:[0-9.*_][ ,;|\"'\[\]]{0,8}){16}|[A-Za-z0-9.]{36}")
 _CELL = re.compile(r"(?<![a-z\d])(r\d+ ?c\d|row \d+\W+col(umn)? \d|[a-p]\d\W+[a-p]\d\b)", re.I)
+_AS_SPACES = str.maketrans("-_/", "   ")
 _HEADER = re.compile(r"(?:[\s\",;|]*+[^\W\d][^,;|\t]*+){4,}[\s\",;|]*|\w++([,;\t]\w*+)+(?<!\d)")
 """The names of a table's columns."""
 _NO_TITLE = re.compile(rf"{_HEADER.pattern}|[<\[{{\\%;].*|.*(=|://).*")
@@ -127,7 +128,7 @@ def refuse_rule(number: int, line: str) -> None:
 
 
 def names_a_variant(text: str) -> bool:
-    return any(map(re.sub("[-_/]", " ", text.lower()).__contains__, _VARIANTS.split(",")))
+    return any(map(text.lower().translate(_AS_SPACES).__contains__, _VARIANTS.split(",")))
 
 
 def site_of(text: str) -> str | None:

@@ -7,7 +7,7 @@ from itertools import chain, starmap
 
 from twinsudoku.core.board import Board
 from twinsudoku.formats.links import is_link, link_json
-from twinsudoku.formats.source import Lines, load_json, on_line
+from twinsudoku.formats.source import MAX_TITLE_LENGTH, Lines, load_json, on_line
 from twinsudoku.formats.text import games, prose
 from twinsudoku.formats.text.grids import with_grids
 from twinsudoku.formats.text.lists import WIDTH, Lists
@@ -68,8 +68,9 @@ class Readers:
                 yield from next(found for found in attempts if found is not None)
 
     def _credit(self, number: int, line: str, lines: Lines) -> Found:
-        credit = _CREDIT.fullmatch(line.lstrip("\ufeff")) if len(line) < 2000 else None
-        return [Credit(credit[2].lower(), credit[3].strip())] if credit else None
+        if not (credit := _CREDIT.fullmatch(line.lstrip("\ufeff")[:2000])):
+            return None
+        return [Credit(credit[2].lower(), credit[3].strip()[:MAX_TITLE_LENGTH])]
 
     def _section(self, number: int, line: str, lines: Lines) -> Found:
         """SadMan's `[Puzzle]`, and the sections after it that hold a player's work."""
