@@ -132,7 +132,7 @@ class Definition:
                 assert solutions_of(digits, set(lines) - {line}) != both
 
 
-def random_task(seed, *, marks=True):
+def random_task(seed):
     """Return a board and settings that can be met together."""
     rng = random.Random(seed)
     while True:
@@ -145,7 +145,7 @@ def random_task(seed, *, marks=True):
             cells = rng.sample(range(16), 2)
             codes = ("".join(each[cell] for cell in cells) for each in (grid, other))
             rules.append(f"code {NAMES(cells)} {' '.join(codes)}")
-        kinds = ["digits", "digits", "rules", *(MARKS if marks else ())]
+        kinds = ["digits", "digits", "rules", *MARKS]
         symmetry = rng.choice([None, *IMAGES])
         shape = {4 * r + c for cell in rng.sample(range(16), 3) for r, c in [divmod(cell, 4)]}
         shape |= {4 * r + c for cell in shape for r, c in IMAGES[symmetry](*divmod(cell, 4))}

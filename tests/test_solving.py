@@ -21,7 +21,7 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import InputError, OutOfTimeError
 from twinsudoku.base.grid import BLANK
 from twinsudoku.core.clues import Clues
-from twinsudoku.cpsat.grid import other_solution
+from twinsudoku.cpsat.one_grid import other_solution
 from twinsudoku.formats import parse_board
 from twinsudoku.rules.compiler import compile_layout
 from twinsudoku.second_pass import recount, thinning

@@ -4,17 +4,19 @@ import secrets
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, cast
 
 from twinsudoku.base.arguments import check_type
 from twinsudoku.base.budget import Budget, first_pass_share
 from twinsudoku.base.errors import InputError
+from twinsudoku.base.files import NumberedFiles, Saver
 from twinsudoku.base.grid import differing_cells, filled_cells
 from twinsudoku.core.board import Board
-from twinsudoku.core.question import Pair, Question
+from twinsudoku.core.question import Extension, Pair, Question
 from twinsudoku.core.result import LOGIC_EDITION, Progress, Result, Status, stored_wishes
 from twinsudoku.core.settings import MAX_PUZZLES, Effort, Settings, available_cores
-from twinsudoku.core.standing import Standing, Watchers
+from twinsudoku.core.standing import NOBODY, Standing, Watchers
 from twinsudoku.cpsat.solver import check_parameters
 from twinsudoku.first_pass.finding import find_twin_pair
 from twinsudoku.first_pass.warmup import compile_on_two_cores, load_kernels
@@ -54,17 +56,21 @@ def solve(
     on_progress: Callable[[Progress], None] | None = None,
     stop: threading.Event | None = None,
     start: Pair | None = None,
+    extend: Extension | None = None,
 ) -> Result:
     """Find the most distant twin pair of a board, and thin it to a minimal puzzle.
 
     `on_progress` is called from worker threads whenever the best pair or the bound improves.
     Setting `stop` ends the run early, with the best so far. `start` is a pair to improve on; one
-    that is no twin pair of this board is passed over.
+    that is no twin pair of this board is passed over. `extend` is called with the CP-SAT model and
+    its variables, and may add constraints on the pair.
     """
     check_type("settings", settings, Settings | None)
     if settings and settings.puzzles > 1:
         raise InputError(f"solve gives one puzzle; for {settings.puzzles}, call solve_many")
-    return next(solve_many(board, settings, on_progress=on_progress, stop=stop, start=start))
+    return next(
+        solve_many(board, settings, on_progress=on_progress, stop=stop, start=start, extend=extend)
+    )
 
 
 def solve_many(
@@ -76,6 +82,7 @@ def solve_many(
     start: Pair | None = None,
     others: Iterable[Result] = (),
     on_scan: Callable[[float], None] | None = None,
+    extend: Extension | None = None,
 ) -> Iterator[Result]:
     """Yield `settings.puzzles` results as `solve` would, each with the whole limit.
 
@@ -84,28 +91,47 @@ def solve_many(
     or `stop` is set. Only the first result can be without a pair. `on_scan` is called from
     worker threads with the share of an exhaustive scan that is done, from 0 to 1.
     """
-    watchers = Watchers(on_progress, on_scan)
-    _check_arguments(board, settings, watchers, stop, start)
+    _check_arguments(
+        board, settings, stop, start, on_progress=on_progress, on_scan=on_scan, extend=extend
+    )
     settings = settings or Settings()
-    seed = secrets.randbelow(_SEEDS) if settings.seed is None else settings.seed
-    settings = replace(settings, seed=seed, workers=settings.workers or available_cores())
-    Question(board, settings)  # wishes that cannot be met are refused at once
+    check_parameters(settings.cpsat)
+    question = Question(board, settings, pairs_of(others, board, settings), extend)
+    results = answers(question, settings, stop, start, Watchers(on_progress, on_scan))
+    if not settings.export_model:
+        return results
+    files = NumberedFiles(Path(settings.export_model), settings.puzzles, Saver()).checked()
+
+    def with_models_saved() -> Iterator[Result]:
+        for place, result in enumerate(results, 1):
+            files.save(place, result.model or b"")
+            yield result
+
+    return with_models_saved()
+
+
+def answers(
+    question: Question,
+    settings: Settings,
+    stop: threading.Event | None = None,
+    start: Pair | None = None,
+    watchers: Watchers = NOBODY,
+) -> Iterator[Result]:
+    """As `solve_many`, but it saves no file."""
     prepare(settings)
-
-    def results(taken: tuple[Pair, ...]) -> Iterator[Result]:
-        earlier = None
-        for _ in range(settings.puzzles):
-            budget = Budget(settings.seconds, settings.work_limit, stop)
-            # Each further puzzle gets a search of its own, which would otherwise retrace the first.
-            effort = replace(settings, seed=seed + _SEEDS * len(taken))
-            result = _answer(Question(board, settings, taken), effort, budget, start, watchers)
-            if earlier is None or result.puzzle:
-                yield (earlier := _with_bound_of(earlier or result, replace(result, seed=seed)))
-            if not (result.first and result.second) or (stop and stop.is_set()):
-                return
-            taken += ((result.first, result.second),)
-
-    return results(_pairs_of(others, board, settings))
+    seed = secrets.randbelow(_SEEDS) if settings.seed is None else settings.seed
+    workers, taken, earlier = settings.workers or available_cores(), question.taken, None
+    for _ in range(settings.puzzles):
+        budget = Budget(settings.seconds, settings.work_limit, stop)
+        # Each further puzzle gets a search of its own, which would otherwise retrace the first.
+        effort = replace(settings, seed=seed + _SEEDS * len(taken), workers=workers)
+        asked = Question(question.board, question.wishes, taken, question.extend)
+        result = _answer(asked, effort, budget, start, watchers)
+        if earlier is None or result.puzzle:
+            yield (earlier := _with_bound_of(earlier or result, replace(result, seed=seed)))
+        if not (result.first and result.second) or (stop and stop.is_set()):
+            return
+        taken += ((result.first, result.second),)
 
 
 def prepare(effort: Effort, notify: Notify | None = None) -> None:
@@ -136,6 +162,8 @@ def _result(
         seconds=round(budget.elapsed, 4),
         work=round(budget.spent, 4),
         seed=effort.seed,
+        extended=bool(question.extend),
+        model=standing.model,
         logic_edition=LOGIC_EDITION,
         trace=tuple(step for step in standing.trace if thinned or not step.differing),
     )
@@ -162,7 +190,7 @@ def _with_bound_of(earlier: Result, result: Result) -> Result:
     return replace(result, status=status, bound=earlier.bound, bound_source=earlier.bound_source)
 
 
-def _pairs_of(others: Iterable[Result], board: Board, settings: Settings) -> tuple[Pair, ...]:
+def pairs_of(others: Iterable[Result], board: Board, settings: Settings) -> tuple[Pair, ...]:
     check_type("others", others, Iterable)
     pairs, latin = [], Board(board.size, board.givens, cast(Any, ["boxes none"]))
     judge = Judge(latin.size, latin.rules)
@@ -178,11 +206,11 @@ def _pairs_of(others: Iterable[Result], board: Board, settings: Settings) -> tup
 
 
 def _check_arguments(
-    board: object, settings: object, watchers: Watchers, stop: object, start: object
+    board: object, settings: object, stop: object, start: object, **functions: object
 ) -> None:
     check_type("board", board, Board)
     check_type("settings", settings, Settings | None)
-    for name, function in watchers._asdict().items():
+    for name, function in functions.items():
         if not (function is None or callable(function)):
             raise InputError(f"{name} must be a function")
     if not (stop is None or hasattr(stop, "is_set")):

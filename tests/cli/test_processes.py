@@ -13,7 +13,7 @@ import brute
 from strategies import constraints_of, empty_board
 from twinsudoku import Board
 from twinsudoku.base.budget import Budget
-from twinsudoku.cpsat.grid import other_solution
+from twinsudoku.cpsat.one_grid import other_solution
 
 CLASSIC = constraints_of(empty_board(9))
 OPEN = "12" + "." * 14

@@ -46,7 +46,7 @@ def test_all_parts_together_prove_the_optimum(seed):
 
 @pytest.mark.parametrize("seed", range(2, 14))
 def test_the_model_alone_proves_the_optimum(seed):
-    board, settings = random_task(seed, marks=False)
+    board, settings = random_task(seed)
     is_small = "rules" not in settings.clues or filled_cells(board.givens)[2:]
     mode = settings.givens if is_small else "both"
     assert_is_the_optimum(board, replace(settings, method="cpsat", givens=mode))
@@ -111,7 +111,6 @@ def test_a_rule_whose_loss_would_forbid_something_stays(lines, dispensable):
         (["code r1c2 r1c3 12 3"], {}, "code 3 has a length of 1, but the rule names 2 cells"),
         (["code r1c2 5 1"], {}, "5, no digit of size 4"),
         ([], {"clues": "dots"}, "must be one of digits, kropki"),
-        ([], {"clues": "kropki", "method": "cpsat"}, "cannot place kropki marks"),
         ([], {"pattern": "0" * 16}, "write each empty cell as a dot"),
     ],
 )

@@ -23,7 +23,7 @@ from twinsudoku.core.board import Board
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import digits_of
 from twinsudoku.counter.kernels.counting import UNFINISHED
-from twinsudoku.cpsat.grid import other_solution
+from twinsudoku.cpsat.one_grid import other_solution
 
 CLASSIC = constraints_of(empty_board(9))
 

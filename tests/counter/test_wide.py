@@ -13,7 +13,7 @@ from twinsudoku.base.grid import BLANK, SYMBOLS
 from twinsudoku.counter import Counter, planning
 from twinsudoku.counter.encoding import encoding_for
 from twinsudoku.counter.implied import implied_sums
-from twinsudoku.cpsat.grid import other_solution
+from twinsudoku.cpsat.one_grid import other_solution
 from twinsudoku.rules.layout import Layout
 from twinsudoku.rules.primitives import Group, Sum
 

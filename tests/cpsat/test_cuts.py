@@ -9,6 +9,8 @@ import pytest
 from hypothesis import given
 
 import brute
+from cpsat.models import all_pairs, allows, built
+from definition import GRIDS, Definition, random_task
 from strategies import (
     WIDE_LINES,
     constraints_of,
@@ -24,8 +26,9 @@ from strategies import (
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import SYMBOLS
 from twinsudoku.core.board import Board
-from twinsudoku.cpsat.cuts import Cut, CutFinder
-from twinsudoku.cpsat.model import PairModel
+from twinsudoku.core.question import Question
+from twinsudoku.counter import Counter as SolutionCounter
+from twinsudoku.cpsat.refills import Refill, RefillFinder
 from twinsudoku.rules.primitives import Constraints, Domain, Link
 from twinsudoku.symmetry.automorphisms import automorphisms
 
@@ -50,7 +53,7 @@ def violates(cut, pair):
 def examine(board, grids, seed, pairs):
     """Return some random pairs of the grids, each with its cuts and the twins met on the way."""
     rng = random.Random(seed)
-    finder = CutFinder(constraints_of(board), rng)
+    finder = RefillFinder(constraints_of(board), rng)
     drawn = [tuple(rng.sample(grids, 2)) for _ in range(pairs if len(grids) > 1 else 0)]
     return [(pair, *finder.examine(pair, brute.agreement(*pair), Budget())) for pair in drawn]
 
@@ -154,12 +157,10 @@ def test_cuts_under_each_rule_over_many_cells(name):
 
 
 def pairs_of_the_model(question, cuts):
-    model = PairModel(question)
+    model = built(question)
     for cut in cuts:
-        model.add_cut(cut, Budget())
-    model._model.clear_objective()
-    found = model.solve(0, len(question.givens), Budget(), {"enumerate_all_solutions": True})
-    return set(found.pairs)
+        model.add_refill(cut, Budget())
+    return all_pairs(model)
 
 
 def assert_clauses_match_cuts(question, seed):
@@ -188,7 +189,7 @@ def test_the_clause_of_a_cut_with_blockers(seed):
     rng, question = random.Random(seed), question_of(Board(4, "12" + "." * 14))
     grids = brute.second_grids(question.board, question.mode)
     placed = [(cell, int(symbol)) for cell, symbol in enumerate(rng.choice(grids))]
-    cut = Cut((placed[rng.randrange(8, 16)],), tuple(placed[4:6]), may_stand_alone=False)
+    cut = Refill((placed[rng.randrange(8, 16)],), tuple(placed[4:6]), may_stand_alone=False)
     expected = {pair for pair in permutations(grids, 2) if not violates(cut, pair)}
     assert any(violates(replace(cut, blockers=()), pair) for pair in expected)
     assert pairs_of_the_model(question, [cut]) == expected
@@ -208,10 +209,25 @@ def test_a_cut_with_two_refills_needs_the_blockers_of_both(digits):
     fillings = product(("123", "231", "312"), "1234")
     grids = [f"{turn}111111{other}111111" for turn, other in fillings if turn[0] != other]
     ours, theirs = (next(g for g in grids if g[0] + g[9] == d + "4") for d in digits)
-    cuts, twins = CutFinder(loose, random.Random(0)).examine(
+    cuts, twins = RefillFinder(loose, random.Random(0)).examine(
         (ours, theirs), brute.agreement(ours, theirs), Budget()
     )
     assert not twins
     assert [cut.may_stand_alone for cut in cuts] == [False, False]
     for cut in cuts:
         assert_refills_exist(grids, cut)
+
+
+@pytest.mark.parametrize("seed", range(300, 312))
+def test_a_cut_for_every_third_grid_leaves_just_the_twins(seed):
+    board, settings = random_task(seed)
+    question, definition = Question(board, settings), Definition(board, settings, settings.givens)
+    counter, model = SolutionCounter.of(question), built(question)
+    grids = counter.solutions("." * 16, 999, Budget())
+    for grid, broken in zip(grids, counter.broken_facts(grids), strict=True):
+        model.add_third(grid, broken, range(16), Budget())
+    pairs = [pair for pair in permutations(grids, 2) if question.admits(*pair)]
+    pairs = random.Random(seed).sample(pairs, min(len(pairs), 400))
+    twins = [pair for pair in pairs if definition.are_twins(*map(GRIDS.index, pair))]
+    assert all(allows(model, pair) for pair in twins[:6])
+    assert not any(allows(model, pair) for pair in [p for p in pairs if p not in twins][:6])

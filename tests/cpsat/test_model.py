@@ -1,18 +1,60 @@
 import random
 import threading
+from collections import Counter
 from itertools import permutations, product
 
 import pytest
 from hypothesis import given
+from ortools.sat.python import cp_model
 
 import brute
 from brute import image
-from strategies import empty_board, examples, question_of, questions
-from twinsudoku import Board
+from cpsat.models import allows, built
+from strategies import DATA, empty_board, examples, question_of, questions
+from twinsudoku import Board, Settings, read_boards, solve
 from twinsudoku.base.budget import Budget
-from twinsudoku.cpsat.model import PairModel
-from twinsudoku.cpsat.solver import run
+from twinsudoku.cpsat.building import solve_round
+from twinsudoku.cpsat.ordering import put_before, put_before_image
 from twinsudoku.symmetry.automorphisms import automorphisms
+
+KINDS = ("all_diff", "table", "linear", "automaton")
+
+
+def solved(question, distances, budget=None):
+    return solve_round(built(question).pair, distances, budget or Budget(), {}, random.Random(0))
+
+
+@pytest.mark.parametrize("flags", [{"workers": 1}, {"workers": 4}, {"target": 4}])
+def test_every_default_solve_runs_the_model_as_specified(flags, monkeypatch):
+    models, solve_model = [], cp_model.CpSolver.solve
+
+    def spy(solver, model, *rest):
+        models.append(model.clone().proto)
+        return solve_model(solver, model, *rest)
+
+    monkeypatch.setattr(cp_model.CpSolver, "solve", spy)
+    rules = ["white r1c1 r2c2", "cage 5 r3c3 r4c4", "sandwich 0 row 1", "across r2c1 forbid 1-2"]
+    solve(Board(4, "." * 16, rules), Settings(seed=1, **flags))
+    proto = models[0]
+    kinds = Counter(k for each in proto.constraints for k in KINDS if getattr(each, f"has_{k}")())
+    assert (kinds["all_diff"], kinds["table"], kinds["automaton"]) == (2 * 12, 2 + 1, 2)
+    names = [each.name for each in proto.variables]
+    assert {"first_r1c1", "second_r4c4", "differs_r2c3"} <= set(names)
+    assert [names[each] for each in proto.objective.vars] == ["distance"]
+    assert list(proto.variables[names.index("first_r1c1")].domain) == [1, 4]
+
+
+@pytest.mark.parametrize("name", ["empty_9x9", "killer", "part_filled"])
+def test_the_model_has_a_turn_on_a_9x9_that_is_settled_at_once(name, monkeypatch):
+    sizes, solve_model = [], cp_model.CpSolver.solve
+
+    def spy(solver, model, *rest):
+        sizes.append(sum(each.has_all_diff() for each in model.proto.constraints))
+        return solve_model(solver, model, *rest)
+
+    monkeypatch.setattr(cp_model.CpSolver, "solve", spy)
+    solve(next(read_boards(DATA / f"{name}.txt")), Settings(target=4, workers=2, seed=1))
+    assert sizes[0] >= 2 * 27
 
 
 @examples(15)
@@ -25,28 +67,17 @@ def test_without_cuts_the_model_finds_the_most_distant_two_grids(question):
         for second in grids
         if brute.fits(first, question.givens) and brute.meets_across(question.board, first, second)
     }
-    greatest, cells = max(distances.values(), default=0), len(question.givens)
-    model = PairModel(question)
-    found = model.solve(0, cells, Budget(), {})
+    greatest, beyond = max(distances.values(), default=0), len(question.givens) + 1
+    found = solved(question, range(1, beyond))
     assert found.bound == greatest == max((distances[pair] for pair in found.pairs), default=0)
-    beyond = model.solve(greatest, cells, Budget(), {})
-    assert (beyond.pairs, beyond.bound) == ([], greatest)
+    assert solved(question, range(greatest + 1, beyond)) == ([], greatest)
 
 
 def test_a_round_without_an_answer_proves_nothing():
     stop = threading.Event()
     stop.set()
-    model = PairModel(question_of(empty_board(9)))
     for budget in (Budget(work=1e-6), Budget(work=1e-6, stop=stop)):
-        assert model.solve(10, 60, budget, {}).bound == 60
-
-
-def allows(model, pair):
-    fixed = model._model.clone()
-    for grid, symbols in zip((model._first, model._second), pair, strict=True):
-        for literals, symbol in zip(grid.literals, symbols, strict=True):
-            fixed.add_bool_or([fixed.get_bool_var_from_proto_index(literals[int(symbol)].index)])
-    return bool(run(fixed, Budget(), {"cp_model_presolve": False}).solutions)
+        assert solved(question_of(empty_board(9)), range(11, 61), budget).bound == 60
 
 
 @pytest.mark.parametrize(
@@ -61,12 +92,11 @@ def allows(model, pair):
 )
 def test_one_pair_of_each_class_stays(givens, rules, mode):
     question = question_of(Board(4, givens.ljust(16, "."), rules), mode)
-    model, found = PairModel(question), list(automorphisms(question))
+    model, found = built(question), list(automorphisms(question))
     for each in found:
-        model.put_before_image(each, Budget())
+        put_before_image(model, each, Budget())
     if not question.is_ordered:
-        model.put_before_second(Budget())
-    model.load(Budget())
+        put_before(model, model.second, Budget())
     grids, rng = brute.second_grids(question.board, mode), random.Random(0)
     pairs = [pair for pair in permutations(grids, 2) if question.admits(*pair)]
     dropped = 0

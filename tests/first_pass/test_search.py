@@ -9,7 +9,7 @@ from twinsudoku import Board, Settings, solving
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK
 from twinsudoku.core.standing import Standing
-from twinsudoku.cpsat.grid import other_solution
+from twinsudoku.cpsat.one_grid import other_solution
 from twinsudoku.first_pass import finding as first_pass
 from twinsudoku.first_pass.search import search
 

@@ -128,7 +128,7 @@ def test_an_exception_in_the_solver_becomes_an_error_row(monkeypatch):
     def exhausted(*_, **__):
         raise MemoryError("no room")
 
-    monkeypatch.setattr("twinsudoku.solving.solve_many", exhausted)
+    monkeypatch.setattr("twinsudoku.solving.answers", exhausted)
     result = execute(job(EASY[0]), threading.Event()).result
     assert (result.status, result.reason) == ("error", "MemoryError: no room")
 

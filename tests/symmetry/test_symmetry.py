@@ -9,10 +9,10 @@ from twinsudoku import Board
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, SYMBOLS, filled_cells
 from twinsudoku.counter import Counter
-from twinsudoku.first_pass.search.starts import symmetric_puzzle
 from twinsudoku.first_pass.search.trials import Trials
 from twinsudoku.symmetry.involutions import cell_involutions, line_involutions
 from twinsudoku.symmetry.mirrors import Symmetry, symmetries
+from twinsudoku.symmetry.puzzles import symmetric_puzzle
 
 LATIN = make_rule("boxes", words=("none",))
 

@@ -22,7 +22,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, Self
 
 from twinsudoku.base.errors import InputError, writing_to
 
@@ -111,6 +111,30 @@ class Saver:
 
     def _ledger(self, path: Path) -> "_Ledger":
         return self._ledgers.setdefault(path.parent, _Ledger(path.parent / LEDGER))
+
+
+class NumberedFiles:
+    """The user typed `a.png`. A lone file gets that name, and a list `a-1.png` and so on."""
+
+    def __init__(self, typed: Path, count: int, saver: Saver) -> None:
+        self._typed, self._count, self._is_list, self._saver = typed, count, count > 1, saver
+
+    def checked(self) -> Self:
+        """Check every name now, before the work."""
+        for place in range(1, self._count + 1):
+            self.check(place)
+        return self
+
+    def path(self, place: int) -> Path:
+        typed = self._typed
+        return typed.with_stem(f"{typed.stem}-{place}") if self._is_list else typed
+
+    def check(self, place: int, *, no_puzzle: bool = False) -> None:
+        self._saver.check(self.path(place), typed=not self._is_list, no_puzzle=no_puzzle)
+
+    def save(self, place: int, content: bytes, *, no_puzzle: bool = False) -> Path:
+        self._saver.save(self.path(place), content, typed=not self._is_list, no_puzzle=no_puzzle)
+        return self.path(place)
 
 
 class _Ledger:

@@ -55,7 +55,8 @@ def on_threads(work: Callable[[int, Budget], None], workers: int, budget: Budget
 
     def begin(worker: int) -> None:
         if not (worker and budget.exhausted):
-            work(worker, budget.part(stop=abandoned))
+            with suppress(OutOfTimeError):
+                work(worker, budget.part(stop=abandoned))
 
     with ThreadPoolExecutor(workers) as threads:
         try:

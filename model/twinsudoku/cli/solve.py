@@ -9,7 +9,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from twinsudoku.base.errors import InputError
-from twinsudoku.base.files import Saver
+from twinsudoku.base.files import NumberedFiles, Saver
 from twinsudoku.base.interrupts import deferring_interrupt
 from twinsudoku.cli.console import (
     Exit,
@@ -24,8 +24,9 @@ from twinsudoku.core.board import Board
 from twinsudoku.core.question import Question, puzzle_rules
 from twinsudoku.core.result import Progress, Result
 from twinsudoku.core.settings import Settings
+from twinsudoku.core.standing import Watchers
 from twinsudoku.formats.handout import Handout
-from twinsudoku.present.picture import PictureFiles
+from twinsudoku.present.picture import picture_format, save_picture
 from twinsudoku.present.solved import Solved, blaming
 from twinsudoku.present.wording import notices
 
@@ -41,14 +42,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = read_settings(args)
-    boards, pictures = boards_from(args), None
-    if args.picture:
+    boards, most = boards_from(args), settings.puzzles
+    if args.picture or settings.export_model:
         listed = list(boards)  # so that every file's name is known before the work
         boards, most = iter(listed), len(listed) * settings.puzzles
-        saver = Saver([args.file, args.config, args.pattern])
-        pictures = PictureFiles(Path(args.picture), most > 1, saver)
-        for place in range(1, most + 1):
-            pictures.check(place)
+    if args.picture:
+        picture_format(Path(args.picture))
+    saver = Saver([args.file, args.config, args.pattern])
+    pictures, models = (
+        NumberedFiles(Path(path), most, saver).checked() if path else None
+        for path in (args.picture, settings.export_model)
+    )
     with blaming((first := next(boards)).name):
         Question(first, settings)  # flags that cannot be met are refused before the slow start
     with starting_up():
@@ -67,8 +71,10 @@ def run(args: argparse.Namespace) -> int:
                 if result.puzzle is None:
                     status = max(status, Exit.UNANSWERED)
                 try:
+                    if models:
+                        models.save(place, result.model or b"")
                     if pictures:
-                        pictures.save(place, Solved.fresh(board, result))
+                        save_picture(pictures, place, Solved.fresh(board, result))
                 except InputError as error:  # the other boards are still worth solving
                     notify(f"error: {error}")
                     status = Exit.BAD_INPUT
@@ -78,13 +84,13 @@ def run(args: argparse.Namespace) -> int:
 def _results(board: Board, settings: Settings, stop: threading.Event) -> Iterator[Result]:
     """Yield each one with the progress line cleared, and say so if they are too few."""
     from twinsudoku.present.terminal import progress_line
-    from twinsudoku.solving import solve_many
+    from twinsudoku.solving import answers
 
     def report(progress: Progress | float) -> None:
         show(progress)
 
     with blaming(board.name):
-        results = solve_many(board, settings, on_progress=report, on_scan=report, stop=stop)
+        results = answers(Question(board, settings), settings, stop, None, Watchers(report, report))
     for done in range(settings.puzzles):
         which = f", puzzle {done + 1} of {settings.puzzles}" if settings.puzzles > 1 else ""
         with progress_line(board.name + which) as show, blaming(board.name):

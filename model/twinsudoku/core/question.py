@@ -1,8 +1,9 @@
 """The question that the two passes answer: a board, and the wishes for its puzzle."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, filled_cells, holds
@@ -17,6 +18,8 @@ from twinsudoku.rules.primitives import Constraints, Group
 
 Pair = tuple[str, str]
 """The first grid and the second."""
+Extension = Callable[[Any], object]
+"""A user's function that adds to the CP-SAT model; see `cpsat.extension`."""
 
 _FEWEST_CLUES_OF_A_CLASSIC_PUZZLE = 17
 """McGuire, Tugemann and Civario, "There is no 16-clue Sudoku" (2012)."""
@@ -26,10 +29,15 @@ class Question:
     """Says which pairs are wanted, and what their clues are. It refuses impossible wishes."""
 
     def __init__(
-        self, board: Board, wishes: Wishes | None = None, taken: tuple[Pair, ...] = ()
+        self,
+        board: Board,
+        wishes: Wishes | None = None,
+        taken: tuple[Pair, ...] = (),
+        extend: Extension | None = None,
     ) -> None:
         """A pair that is like one in `taken` is not wanted."""
         self.board, self.wishes, self.taken = board, wishes or Wishes(), taken
+        self.extend = extend
         self.size, self.givens = board.size, board.givens
         self.layout = layout_of(board.size, board.rules)
         self.clue_kinds = self.wishes.clues.split(",")
@@ -44,7 +52,7 @@ class Question:
         self._refuse_marks_under_negative_rules()
 
     def with_mode(self, mode: Literal["both", "first"]) -> "Question":
-        return Question(self.board, replace(self.wishes, givens=mode), self.taken)
+        return Question(self.board, replace(self.wishes, givens=mode), self.taken, self.extend)
 
     # What binds each grid.
 
@@ -129,6 +137,10 @@ class Question:
         taken = {frozenset(rule.cells) for rule in puzzle_rules(self.board)}
         edges = [edge for edge in self.layout.edges() if frozenset(edge) not in taken]
         return [[make(edge) for make in makers] for edge in edges if makers]
+
+    def preferred_marks(self, rule: Rule) -> list[Rule]:
+        """Return the marks that an edge gets rather than this one."""
+        return next((each[: each.index(rule)] for each in self.marks if rule in each), [])
 
     @cached_property
     def facts(self) -> Facts:

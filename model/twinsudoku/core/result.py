@@ -61,10 +61,14 @@ class Result(Shaping):
     """The levels that the rating knew. It says nothing of any other."""
     logic_edition: int = 1
     """Of the levels' steps, by which the rating, `minimal` and the bound were judged."""
+    extended: bool = False
+    """Whether `extend` chose among the pairs. The status and the bound are then about those."""
     title: str = ""
     author: str = ""
     trace: tuple[Progress, ...] = field(default=(), repr=False, compare=False)
     """Every improvement, in order. It is no part of the JSON form."""
+    model: bytes | None = field(default=None, repr=False, compare=False)
+    """What `export_model` saves. It is no part of the JSON form either."""
 
     @property
     def wishes(self) -> Wishes:

@@ -77,6 +77,13 @@ def _pattern(name: str, value: object) -> str:
     return pattern
 
 
+def _path(name: str, value: Any) -> str:
+    check_type(name, value, str | os.PathLike)
+    if not (path := os.fsdecode(value)):
+        raise InputError(f"{name} needs a file's name")
+    return path
+
+
 def _parameters(name: str, value: object) -> dict[str, Any]:
     if not isinstance(value, Mapping):
         raise InputError(f"{name} must be a table of parameters, not {reprlib.repr(value)}")
@@ -142,6 +149,12 @@ class Effort:
         None, _whole(1, MAX_WORKERS), "threads a board (default: the cores; 1 in batch, tune)", "N"
     )
     method: Method = flag("auto", _one_of(Method), "cpsat: the model and its cuts alone")
+    export_model: str | None = flag(
+        None,
+        Kind(_path),
+        "save the CP-SAT model with its cuts; as text if PATH ends in .txt",
+        "PATH",
+    )
     cpsat: Mapping[str, bool | int | float | str] = field(
         default_factory=dict,
         hash=False,
@@ -163,12 +176,6 @@ class Settings(Wishes, Effort):
     """The flags of `twinsudoku solve`, under the same names."""
 
     puzzles: int = flag(1, _whole(1, MAX_PUZZLES), "N different puzzles, each with the limit", "N")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        marks = [kind for kind in self.clues.split(",") if kind not in ("digits", "rules")]
-        if marks and self.method == "cpsat":
-            raise InputError(f"the method cpsat cannot place {marks[0]} marks; use auto")
 
 
 def flags_of(kind: type[Shaping | Effort], source: object) -> dict[str, Any]:

@@ -35,14 +35,20 @@ class Standing:
         self._clock, self._target, self._review = clock, target, review
         self._lock = threading.Lock()
         self.pair: Pair | None = None
-        self.differing = 0
+        self.differing, self._work_at_gain = 0, 0.0
         self.bound = question.bound_by_theorem
         self.bound_source: BoundSource = "theorem"
         self.reason: str | None = None
         """Why there is no pair."""
+        self.model: bytes | None = None
+        """The CP-SAT model as the run left it, if that was asked for."""
         self.trace: list[Progress] = []
         self.settled = threading.Event()
         """Set once there is no reason to look further."""
+
+    @property
+    def work_since_gain(self) -> float:
+        return self._clock.spent - self._work_at_gain
 
     def offer(self, first: str, second: str) -> None:
         """Take two grids that are known to be twins, if they are wanted in some order."""
@@ -52,6 +58,7 @@ class Standing:
                 is_better = differing > self.differing
                 if is_better and self.question.admits(*pair) and self._review(pair):
                     self.pair, self.differing = pair, differing
+                    self._work_at_gain = self._clock.spent
                     self._record()
 
     def tighten(self, bound: int, source: BoundSource) -> None:

@@ -8,9 +8,9 @@ import numpy as np
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, with_cell
 from twinsudoku.core.question import Pair, Question
-from twinsudoku.counter.encoding import digits_of, encoding_for, grid_buffer
+from twinsudoku.counter.encoding import digits_of, encoding_for, fact_buffer, grid_buffer
 from twinsudoku.counter.kernels.counting import begin_with_digits, count_each, explore
-from twinsudoku.counter.kernels.facts import switch
+from twinsudoku.counter.kernels.facts import note_facts, switch
 from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.counter.stream import fact_rows
 from twinsudoku.rules import Rule
@@ -57,6 +57,16 @@ class Counter:
         if self.facts.bits:
             self.solver["facts"] = fact_rows(self.facts.mask(rules))
             switch(self.solver)
+
+    def broken_facts(self, grids: list[str]) -> list[list[Rule]]:
+        """Return, for each grid, the facts that do not hold in it."""
+        if not (self.facts.bits and grids):
+            return [[] for _ in grids]
+        packed, held = grid_buffer(len(grids)), fact_buffer(len(grids), self.facts.vectors)
+        packed[:] = self.encoding.pack(grids)
+        note_facts(self.solver, packed, 0, len(grids), held)
+        masks = (int.from_bytes(row.tobytes(), "little") for row in held.reshape(len(grids), -1))
+        return [[r for r, bit in self.facts.bits.items() if not mask >> bit & 1] for mask in masks]
 
     def count(self, puzzle: str, limit: int, budget: Budget) -> int:
         return sum(map(len, self.blocks(puzzle, limit, budget)))

@@ -26,7 +26,7 @@ def first_solutions(counter: Counter, puzzle: str, wanted: int, budget: Budget) 
 
 
 def _by_model(counter: Counter, puzzle: str, wanted: int, budget: Budget) -> list[str]:
-    from twinsudoku.cpsat.grid import other_solution
+    from twinsudoku.cpsat.one_grid import other_solution
 
     found: list[str] = []
     while len(found) < wanted and (

@@ -1,181 +1,158 @@
 """Cuts: the clauses that turn "two grids" into "exactly two solutions".
 
-Suppose that a grid holds certain digits on a set of cells, and that those cells can be refilled
-another way. If the puzzle has no clue in the set, the refilled grid is a solution. It must then be
-the other grid, which differs in just those cells. This holds while digits are the only clues.
+They speak of literals that stand beside the model's integers: whether a grid has a digit in a cell,
+and whether a cell or a fact is a clue.
 """
 
-import random
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import assert_never
+from collections.abc import Iterable
 
-import numpy as np
+from ortools.sat.python import cp_model
 
 from twinsudoku.base.budget import Budget
-from twinsudoku.base.grid import BLANK, differing_cells
+from twinsudoku.base.grid import SYMBOLS
 from twinsudoku.core.question import Pair
-from twinsudoku.counter import Counter
-from twinsudoku.counter.encoding import digits_of
-from twinsudoku.rules.primitives import (
-    Automaton,
-    Constraints,
-    Domain,
-    Group,
-    Link,
-    Sum,
-    Table,
-    members,
-    reversed_table,
-    value_of,
-)
-from twinsudoku.symmetry.automorphisms import Automorphism
+from twinsudoku.cpsat.model import Grid, PairModel, add_constraint, pairs_of
+from twinsudoku.cpsat.refills import CellDigit, Refill
+from twinsudoku.rules import Rule
+from twinsudoku.rules.primitives import Link, members
 
-_MOST_SOLUTIONS = 300
-_WORK_PER_CELL = 2e-6
+Literal = cp_model.LiteralT
+Literals = list[dict[int, cp_model.IntVar]]
+"""For each cell and each digit that it may hold, whether it does."""
 
-CellDigit = tuple[int, int]
-"""A cell and a digit."""
+WORK_PER_CLAUSE, WORK_PER_LITERAL = 6e-6, 3e-7
 
 
-@dataclass(frozen=True, slots=True)
-class Cut:
-    """If a grid has all of `digits` and none of `blockers`, then one of those cells is a clue
-    or, where `may_stand_alone`, the other grid differs in just those.
-    """
+class Cuts:
+    """Adds to one model. Threads must take turns with it."""
 
-    digits: tuple[CellDigit, ...]
-    blockers: tuple[CellDigit, ...]
-    """What would stop the refill from outside the set, by a link, a short group or an automaton."""
-    may_stand_alone: bool
-    """False if there are two refills, which make a third solution in any case."""
+    def __init__(self, pair: PairModel, budget: Budget) -> None:
+        self.pair, self._question = pair, pair.question
+        self.first = _literals_of(pair.model, pair.first, pair.digits[0])
+        self.second = _literals_of(pair.model, pair.second, pair.digits[1])
+        self.is_clue = self._clue_literals()
+        """For each cell that can hold a clue."""
+        self._made: dict[object, Literal] = {}
+        """The other literals, which are made when a cut first needs them, and the cuts so far."""
+        budget.spend(3 * sum(map(len, self.first + self.second)) * WORK_PER_CLAUSE)
 
-    def image(self, by: Automorphism) -> "Cut":
-        digits, blockers = (
-            tuple(sorted((by.cells[cell], by.values[digit - 1] + 1) for cell, digit in each))
-            for each in (self.digits, self.blockers)
-        )
-        return Cut(digits, blockers, self.may_stand_alone)
+    def _clue_literals(self) -> dict[int, Literal]:
+        pair, model, question = self.pair, self.pair.model, self._question
+        literals: dict[int, Literal] = {}
+        for orbit in sorted({question.orbits[cell] for cell in question.eligible}):
+            agree = [~pair.differs[cell] for cell in orbit]
+            is_clue = agree[0] if len(orbit) == 1 else self._implying(agree)
+            if len(orbit) > 1:
+                model.add_bool_or([is_clue, *(pair.differs[cell] for cell in orbit)])
+            literals |= dict.fromkeys(orbit, is_clue)
+        model.add_bool_and([literals[cell] for cell in sorted(question.required)])
+        return literals
 
+    def add_third(
+        self, grid: str, broken: Iterable[Rule], cells: Iterable[int], budget: Budget
+    ) -> None:
+        """Some clue is false in this grid, or it is one of the two. That holds for any clues.
 
-class CutFinder:
-    def __init__(self, constraints: Constraints, rng: random.Random) -> None:
-        self._counter = Counter(constraints)
-        self._rng = rng
-        self._neighbours, self._companions = _surroundings(constraints)
-        self._any_digit = (1 << constraints.size) - 1
-
-    def examine(self, pair: Pair, puzzle: str, budget: Budget) -> tuple[list[Cut], list[Pair]]:
-        """Return cuts that exclude two grids unless they are the only solutions of their clues.
-
-        Also return the pairs met on the way whose common cells have only them as solutions.
+        `broken` has the facts that it lacks. Outside `cells` both grids must be known to match it.
         """
-        cuts, twins = [], []
-        for grid, other in (pair, pair[::-1]):
-            solutions, complete = self._rivals(grid, other, puzzle, budget)
-            groups = list(_minimal_refills(grid, {*solutions, other} - {grid}))
-            if groups == [[other]]:  # a third may still differ in cells that agree but are no clues
-                groups += _minimal_refills(grid, set(solutions) - set(pair))
-                complete &= len(groups) == 1
-            for refills in groups:
-                cuts.append(self._cut(grid, refills))
-                if len(refills) == 1:  # the way back is a refill too
-                    cuts.append(self._cut(refills[0], [grid]))
-                if complete and len(refills) == 1 and refills[0] in solutions:
-                    twins.append((grid, refills[0]))
-            budget.spend(len(solutions) * len(grid) * _WORK_PER_CELL / 10)
-        budget.spend(len(cuts) * len(pair[0]) * _WORK_PER_CELL)
-        return cuts, twins
+        digits = [(cell, SYMBOLS.index(grid[cell])) for cell in cells]
+        escapes = [self._other_clue(cell, digit) for cell, digit in digits if cell in self.is_clue]
+        escapes += [self.fact_is_clue(rule) for rule in broken]
+        for literals in (self.first, self.second):
+            if (same := _holding(literals, digits)) is not None:
+                escapes.append(self._implying(same))
+        self.pair.model.add_bool_or(escapes)
+        budget.spend(5 * WORK_PER_CLAUSE + 4 * len(escapes) * WORK_PER_LITERAL)
 
-    def _rivals(self, grid: str, other: str, puzzle: str, budget: Budget) -> tuple[list[str], bool]:
-        """List solutions of the puzzle that are near the grid, adding its digits as clues if
-        there are too many. Also say whether they are all that those clues allow.
-        """
-        blanks = [cell for cell, symbol in enumerate(puzzle) if symbol == BLANK]
-        self._rng.shuffle(blanks)
+    def add_refill(self, cut: Refill, budget: Budget) -> bool:
+        """Return whether it is new, and can apply to either grid."""
+        if cut in self._made:
+            return False
+        self._made[cut] = True
+        cells, applies = [cell for cell, _ in cut.digits], False
+        escapes = [self.is_clue[cell] for cell in cells if cell in self.is_clue]
+        if cut.may_stand_alone:
+            escapes.append(self._differs_just_in(cells))
+        for literals in (self.first, self.second):
+            if (same := _holding(literals, cut.digits)) is not None:
+                blocked = [literals[c][d] for c, d in cut.blockers if d in literals[c]]
+                self.pair.model.add_bool_or([*escapes, *(~each for each in same), *blocked])
+                applies = True
+        budget.spend(2 * (WORK_PER_CLAUSE + 4 * len(cells) * WORK_PER_LITERAL))
+        return applies
 
-        def with_clues(added: int) -> str:
-            kept_blank = set(blanks[added:])
-            return "".join(BLANK if c in kept_blank else symbol for c, symbol in enumerate(grid))
-
-        def fits(added: int) -> bool:
-            return self._counter.count(with_clues(added), _MOST_SOLUTIONS, budget) < _MOST_SOLUTIONS
-
-        added = 0 if fits(0) else bisect_left(range(len(blanks)), True, key=fits)
-        solutions = self._counter.solutions(with_clues(added), _MOST_SOLUTIONS, budget)
-        if added and {grid, other}.issuperset(solutions):  # the last clue was one too many
-            return self._counter.solutions(with_clues(added - 1), _MOST_SOLUTIONS, budget), False
-        return solutions, True
-
-    def _cut(self, grid: str, refills: list[str]) -> Cut:
-        cells = differing_cells(grid, refills[0])
-        inside = set(cells)
-        blocking: defaultdict[int, int] = defaultdict(int)
-        for cell in cells:
-            for other, table in self._neighbours[cell]:
-                if other not in inside:
-                    for refill in refills[:2]:
-                        # A digit that does not go with the grid's own cannot be there anyway.
-                        blocking[other] |= (
-                            table[value_of(grid[cell])] & ~table[value_of(refill[cell])]
-                        )
-        for other in set().union(*(self._companions[cell] for cell in cells)) - inside:
-            blocking[other] = self._any_digit ^ 1 << value_of(grid[other])
-        return Cut(
-            digits=tuple((cell, value_of(grid[cell]) + 1) for cell in cells),
-            blockers=tuple(
-                (cell, digit)
-                for cell, mask in sorted(blocking.items())
-                for digit in members(mask << 1)
-            ),
-            may_stand_alone=len(refills) == 1,
+    def exclude(self, pair: Pair) -> None:
+        ours, theirs = (
+            _holding(literals, enumerate(map(SYMBOLS.index, grid)))
+            for literals, grid in zip((self.first, self.second), pair, strict=True)
         )
+        if ours is not None and theirs is not None:
+            self.pair.model.add_bool_or([~each for each in ours + theirs])
+
+    def fact_is_clue(self, rule: Rule) -> Literal:
+        """Both grids obey it, and they do not both obey a mark that its edge prefers."""
+        if rule not in self._made:
+            pair, facts = self.pair, self._question.facts
+            is_clue = self._made[rule] = pair.model.new_bool_var("")
+            for constraint in facts.constraints[facts.bits[rule]].items:
+                for grid in (pair.first, pair.second):
+                    add_constraint(pair.model, grid, constraint).only_enforce_if(is_clue)
+            for preferred in self._question.preferred_marks(rule):
+                breaks = [self._breaks(grid, preferred) for grid in (pair.first, pair.second)]
+                pair.model.add_bool_or([~is_clue, *breaks])
+        return self._made[rule]
+
+    def _breaks(self, grid: Grid, mark: Rule) -> Literal:
+        if (key := (id(grid), mark)) not in self._made:
+            facts, model = self._question.facts, self.pair.model
+            self._made[key] = literal = model.new_bool_var("")
+            for link in facts.constraints[facts.bits[mark]].items:
+                if isinstance(link, Link):  # otherwise no grid of this size obeys it
+                    digits = [grid[link.a], grid[link.b]]
+                    model.add_forbidden_assignments(digits, pairs_of(link.table)).only_enforce_if(
+                        literal
+                    )
+        return self._made[key]
+
+    def _other_clue(self, cell: int, digit: int) -> Literal:
+        """The cell is a clue, and holds another digit."""
+        if digit not in self.first[cell] or digit not in self.second[cell]:
+            return self.is_clue[cell]
+        if (key := (cell, digit)) not in self._made:
+            others = [~literals[cell][digit] for literals in (self.first, self.second)]
+            self._made[key] = self._implying([self.is_clue[cell], *others])
+        return self._made[key]
+
+    def _differs_just_in(self, cells: list[int]) -> Literal:
+        """It is asked only where none of the cells is a clue, which may mean that all differ."""
+        if (most := len(cells)) not in self._made:
+            self._made[most] = literal = self.pair.model.new_bool_var("")
+            self.pair.model.add(self.pair.distance <= most).only_enforce_if(literal)
+        if self._question.takes_every_common_digit:
+            return self._made[most]
+        return self._implying([self._made[most], *(self.pair.differs[cell] for cell in cells)])
+
+    def _implying(self, literals: Iterable[Literal]) -> cp_model.IntVar:
+        literal = self.pair.model.new_bool_var("")
+        self.pair.model.add_bool_and(literals).only_enforce_if(literal)
+        return literal
 
 
-def _minimal_refills(grid: str, others: set[str]) -> Iterator[list[str]]:
-    """Group the others by where they differ from the grid, and yield the minimal groups."""
-    if not (ordered := sorted(others)):
-        return
-    rows = np.packbits(digits_of(ordered) != digits_of([grid]), axis=1)
-    by_cells: defaultdict[int, list[str]] = defaultdict(list)
-    for other, row in zip(ordered, rows, strict=True):
-        by_cells[int.from_bytes(row.tobytes())].append(other)
-    minimal: list[int] = []
-    for cells in sorted(by_cells, key=int.bit_count):
-        if all(smaller & ~cells for smaller in minimal):
-            minimal.append(cells)
-            yield by_cells[cells]
+def _literals_of(model: cp_model.CpModel, grid: Grid, digits: list[int]) -> Literals:
+    literals = [{digit: model.new_bool_var("") for digit in members(each << 1)} for each in digits]
+    for number, own in zip(grid, literals, strict=True):
+        for digit, literal in own.items():
+            model.add(number == digit).only_enforce_if(literal)
+            model.add(number != digit).only_enforce_if(~literal)
+    return literals
 
 
-def _surroundings(
-    constraints: Constraints,
-) -> tuple[list[list[tuple[int, Table]]], list[set[int]]]:
-    """Return what the refill of each cell depends on.
-
-    That is the cells that a table ties to it, and those that must keep their very digits.
-    """
-    size = constraints.size
-    unequal = tuple(((1 << size) - 1) ^ (1 << value) for value in range(size))
-    neighbours: list[list[tuple[int, Table]]] = [[] for _ in range(size**2)]
-    companions: list[set[int]] = [set() for _ in range(size**2)]
-    for item in constraints.items:
-        match item:
-            case Group(cells):
-                # If the group holds every digit, a refill only permutes its part of it.
-                for cell in cells if len(cells) < size else ():
-                    neighbours[cell] += [(other, unequal) for other in cells if other != cell]
-            case Link(a, b, table):
-                neighbours[a].append((b, table))
-                neighbours[b].append((a, reversed_table(table)))
-            case Automaton(cells):
-                for cell in cells:
-                    companions[cell].update(cells)
-            case Sum():
-                pass  # both fillings meet it with the same cells outside, so they add up alike
-            case Domain():
-                pass
-            case _:
-                assert_never(item)
-    return neighbours, companions
+def _holding(literals: Literals, digits: Iterable[CellDigit]) -> list[cp_model.IntVar] | None:
+    """Return the literals that all hold if a grid has these digits, or `None` if it cannot."""
+    found = []
+    for cell, digit in digits:
+        if digit not in (own := literals[cell]):
+            return None
+        if len(own) > 1:
+            found.append(own[digit])
+    return found

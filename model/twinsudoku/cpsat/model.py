@@ -1,202 +1,161 @@
-"""The CP-SAT model of both grids.
+"""The CP-SAT model of two grids that differ in as many cells as possible.
 
-Alone it is a relaxation: it knows nothing of "exactly two solutions". The cuts add that.
+It knows nothing of "exactly two solutions". The clauses of `cuts` add that.
 """
 
-import threading
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import copy
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import isqrt
+from operator import and_
+from typing import Self, assert_never
 
 from ortools.sat.python import cp_model
 
-from twinsudoku.base.budget import Budget
-from twinsudoku.base.grid import SYMBOLS
+from twinsudoku.base.grid import SYMBOLS, cell_name, filled_cells
 from twinsudoku.core.question import Pair, Question
-from twinsudoku.cpsat.cuts import CellDigit, Cut
-from twinsudoku.cpsat.grid import GridVariables, Literals, add_table
-from twinsudoku.cpsat.solver import Parameters, run
-from twinsudoku.symmetry.automorphisms import Automorphism
+from twinsudoku.rules.primitives import (
+    Automaton,
+    Constraint,
+    Constraints,
+    Domain,
+    Group,
+    Link,
+    Sum,
+    Table,
+    members,
+    value_of,
+)
 
-_PARAMETERS: Parameters = {
-    # The model is solved again and again, so what is spent on simplifying it is soon lost.
-    "cp_model_presolve": False,
-    "use_sat_inprocessing": False,
-    # Most rounds end in a refutation, for which it pays to try digits rather than to keep a grid.
-    "initial_polarity": "POLARITY_TRUE",
-    "use_phase_saving": False,
-    "use_optimization_hints": False,
-    "restart_period": 200,
-}
-_WORK_PER_CLAUSE, _WORK_PER_LITERAL = 6e-6, 6e-7
-
-Choice = tuple[CellDigit, bool]
-"""Whether the second grid holds this digit."""
-
-
-@dataclass(frozen=True)
-class Round:
-    pairs: list[Pair]
-    """The pairs that the solver passed through, the most distant last. They need not be twins."""
-    bound: int
-    """No admissible twin pair of the model is more distant than this, proved."""
+Grid = list[cp_model.IntVar]
+"""The digit of each cell, row by row."""
 
 
 class PairModel:
-    """Threads may share it, once it is loaded."""
+    def __init__(self, question: Question) -> None:
+        self.question, self.model = question, cp_model.CpModel()
+        self.digits = [
+            open_digits(question.first_constraints, question.givens),
+            open_digits(question.constraints, question.shared_givens),
+        ]
+        self.first = new_grid(self.model, "first", self.digits[0])
+        self.second = new_grid(self.model, "second", self.digits[1])
+        self.differs = [
+            self.model.new_bool_var(f"differs_{cell_name(cell, question.size)}")
+            for cell in range(question.size**2)
+        ]
+        self.distance = self.model.new_int_var(1, question.bound_by_theorem, "distance")
 
-    def __init__(self, question: Question, candidates: Sequence[int] | None = None) -> None:
-        """`candidates` has, for each cell, all the digits that either grid can hold there."""
-        self._model = model = cp_model.CpModel()
-        self._lock = threading.Lock()
-        self._first = GridVariables(model, question.first_constraints, question.givens, candidates)
-        self._second = GridVariables(
-            model, question.constraints, question.shared_givens, candidates
-        )
-        self._differs = [model.new_bool_var("") for _ in question.givens]
-        self._distance = model.new_int_var(1, len(question.givens), "")
-        self._at_most: dict[int, cp_model.IntVar] = {}
-        self._cuts: set[Cut] = set()
-        self._is_clue = self._clue_literals(question)
-        self._hides_agreement = not question.takes_every_common_digit
-        self._unloaded, self.is_loaded = self._relate_grids(question), False
-        model.add(self._distance == cp_model.LinearExpr.sum(self._differs))
-        model.maximize(self._distance)
+    def add_constraints(self) -> Iterator[Constraint]:
+        """Yield each rule's constraint once it is added, since a large board takes long."""
+        model, first, second, question = self.model, self.first, self.second, self.question
 
-    def load(self, budget: Budget) -> None:
-        """Add the rules. If the budget runs out, another call goes on from there."""
-        self._first.load(budget)
-        self._second.load(budget)
-        for work in self._unloaded:
-            budget.spend(work)
-            budget.check()
-        self.is_loaded = True
+        for grid, rules in ((first, question.first_constraints), (second, question.constraints)):
+            for constraint in rules.items:
+                add_constraint(model, grid, constraint)
+                yield constraint
 
-    def solve(
-        self,
-        known: int,
-        bound: int,
-        budget: Budget,
-        parameters: Parameters,
-        choices: Sequence[Choice] = (),
-    ) -> Round:
-        """Look for pairs that are more distant than a known one, up to a bound already proved."""
-        with self._lock:
-            self.load(Budget())
-            self._distance.domain = cp_model.Domain(known + 1, max(bound, known + 1))
-            model = self._model.clone()
-        for (cell, digit), holds in choices:
-            literal = model.get_bool_var_from_proto_index(self._second.literals[cell][digit].index)
-            model.add_bool_or([literal if holds else ~literal])
-        report = run(model, budget, {**_PARAMETERS, **parameters})
-        pairs = [(self._first.read(each), self._second.read(each)) for each in report.solutions]
-        if report.infeasible:
-            return Round(pairs, known)
-        return Round(pairs, bound if report.bound is None else report.bound)
+        for across in question.constraints.crossings:
+            cell = across.cell
+            model.add_allowed_assignments([first[cell], second[cell]], pairs_of(across.table))
 
-    def open_digits(self) -> list[CellDigit]:
-        """Return those that the second grid may or may not hold."""
-        cells = enumerate(self._second.literals)
-        return [(cell, digit) for cell, digits in cells if len(digits) > 1 for digit in digits]
+        for ours, theirs, differs in zip(first, second, self.differs, strict=True):
+            model.add(ours != theirs).only_enforce_if(differs)
+            model.add(ours == theirs).only_enforce_if(~differs)
 
-    def add_cut(self, cut: Cut, budget: Budget) -> bool:
-        """Return whether it is new, and can apply to either grid."""
-        with self._lock:
-            if cut in self._cuts:
-                return False
-            self._cuts.add(cut)
-            cells, applies = [cell for cell, _ in cut.digits], False
-            escapes = [self._is_clue[cell] for cell in cells if cell in self._is_clue]
-            if cut.may_stand_alone:
-                escapes.append(self._differs_just_in(cells))
-            for grid in (self._first, self._second):
-                if (unlike := grid.unlike(cut.digits)) is not None:
-                    literals, applies = grid.literals, True
-                    blocked = [literals[c][d] for c, d in cut.blockers if d in literals[c]]
-                    self._model.add_bool_or(escapes + unlike + blocked)
-        budget.spend(2 * (_WORK_PER_CLAUSE + 2 * len(cells) * _WORK_PER_LITERAL))
-        return applies
+        model.add(self.distance == sum(self.differs))
+        model.maximize(self.distance)
 
-    def exclude(self, pair: Pair) -> None:
-        ours, theirs = (
-            grid.unlike(enumerate(map(SYMBOLS.index, symbols)))
-            for grid, symbols in zip((self._first, self._second), pair, strict=True)
-        )
-        if ours is not None and theirs is not None:
-            with self._lock:
-                self._model.add_bool_or(ours + theirs)
+    def copy(self) -> Self:
+        """Return one with the same variables, to which more can be added."""
+        other = copy.copy(self)
+        other.model = self.model.clone()
+        return other
 
-    def put_before_image(self, by: Automorphism, budget: Budget) -> None:
-        """Drop the pairs whose first grid reads higher than its image.
+    def limit(self, variable: cp_model.IntVar, values: Sequence[int]) -> None:
+        own = self.model.get_int_var_from_proto_index(variable.index)
+        left = own.domain.intersection_with(cp_model.Domain.from_values(values))
+        if left.is_empty():  # which no variable may be
+            self.model.add_bool_or([])
+        else:
+            own.domain = left
 
-        Of pairs that automorphisms turn into each other, one with the lowest first grid stays.
-        """
-        image = dict(zip(by.cells, self._first.literals, strict=True))
-        relabelled = (
-            {by.values[digit - 1] + 1: literal for digit, literal in image[cell].items()}
-            for cell in range(len(image))
-        )
-        self._put_before(relabelled, budget)
+    def narrow(self, candidates: Sequence[int]) -> None:
+        """Leave both grids just these digits in each cell."""
+        self.digits = [list(map(and_, own, candidates)) for own in self.digits]
+        for grid, digits in zip((self.first, self.second), self.digits, strict=True):
+            for variable, allowed in zip(grid, digits, strict=True):
+                self.limit(variable, members(allowed << 1))
 
-    def put_before_second(self, budget: Budget) -> None:
-        """The same for swapping the two grids, where their order does not matter."""
-        self._put_before(self._second.literals, budget)
+    def read(self, solution: Sequence[int]) -> Pair:
+        return read_grid(self.first, solution), read_grid(self.second, solution)
 
-    def _put_before(self, other: Iterable[Literals], budget: Budget) -> None:
-        """The first grid reads no higher than another, as far as a row's worth of cells tells."""
-        model, compared = self._model, 0
-        past: list[cp_model.LiteralT] = []  # holds if they have differed already
-        for ours, theirs in zip(self._first.literals, other, strict=True):
-            indexes = [{digit: each.index for digit, each in c.items()} for c in (ours, theirs)]
-            if indexes[0] == indexes[1] or (len(ours) == 1 and ours.keys() == theirs.keys()):
-                continue
-            is_tied = model.new_bool_var("")
-            for digit, literal in ours.items():
-                not_lower = [each for their, each in theirs.items() if their >= digit]
-                model.add_bool_or([*past, ~literal, *not_lower])
-                if digit in theirs:
-                    model.add_bool_or([*past, ~literal, ~theirs[digit], is_tied])
-            past, compared = [~is_tied], compared + 1
-            budget.spend(2 * len(ours) * (_WORK_PER_CLAUSE + len(theirs) * _WORK_PER_LITERAL))
-            if compared**2 == len(self._differs):
-                return
 
-    def _relate_grids(self, question: Question) -> Iterator[float]:
-        """Yield the work of each step."""
-        model, first, second = self._model, self._first.literals, self._second.literals
-        for differs, ours, theirs in zip(self._differs, first, second, strict=True):
-            for near, far in ((ours, theirs), (theirs, ours)):
-                for digit, literal in near.items():
-                    model.add_bool_or([differs, ~literal, *([far[digit]] if digit in far else [])])
-            for digit in ours.keys() & theirs.keys():
-                model.add_bool_or([~differs, ~ours[digit], ~theirs[digit]])
-            yield 3 * len(theirs) * _WORK_PER_CLAUSE
-        for each in question.constraints.crossings:
-            yield add_table(model, first[each.cell], second[each.cell], each.table)
+def add_constraint(
+    model: cp_model.CpModel, grid: Grid, constraint: Constraint
+) -> cp_model.Constraint:
+    """Every rule compiles to these five."""
+    match constraint:
+        case Group(cells):
+            return model.add_all_different(grid[cell] for cell in cells)
+        case Link(a, b, table):
+            return model.add_allowed_assignments([grid[a], grid[b]], pairs_of(table))
+        case Sum(cells, weights, total):
+            digits = [grid[cell] for cell in cells]
+            return model.add(cp_model.LinearExpr.weighted_sum(digits, weights) == total)
+        case Domain(cell, allowed):
+            return model.add_linear_expression_in_domain(grid[cell], domain_of(allowed))
+        case Automaton(cells):
+            moves, last = _moves_of(constraint)
+            return model.add_automaton([grid[cell] for cell in cells], 0, [last], moves)
+        case _:
+            assert_never(constraint)
 
-    def _clue_literals(self, question: Question) -> dict[int, cp_model.LiteralT]:
-        """Return, for each cell that can hold a clue, a literal that says whether it does."""
-        literals: dict[int, cp_model.LiteralT] = {}
-        for orbit in sorted({question.orbits[cell] for cell in question.eligible}):
-            agree = [~self._differs[cell] for cell in orbit]
-            literal = agree[0] if len(orbit) == 1 else self._model.new_bool_var("")
-            if len(orbit) > 1:
-                self._model.add_bool_and(agree).only_enforce_if(literal)
-                self._model.add_bool_or([literal, *(self._differs[cell] for cell in orbit)])
-            literals |= dict.fromkeys(orbit, literal)
-        self._model.add_bool_and([literals[cell] for cell in sorted(question.required)])
-        return literals
 
-    def _differs_just_in(self, cells: list[int]) -> cp_model.IntVar:
-        """It is asked only where none of the cells is a clue, which may mean that all differ."""
-        few = self._differs_in_at_most(len(cells))
-        if not self._hides_agreement:
-            return few
-        literal = self._model.new_bool_var("")
-        self._model.add_bool_and([few, *(self._differs[c] for c in cells)]).only_enforce_if(literal)
-        return literal
+def new_grid(model: cp_model.CpModel, name: str, digits: Sequence[int]) -> Grid:
+    size = isqrt(len(digits))
+    return [
+        model.new_int_var_from_domain(domain_of(allowed), f"{name}_{cell_name(cell, size)}")
+        for cell, allowed in enumerate(digits)
+    ]
 
-    def _differs_in_at_most(self, cells: int) -> cp_model.IntVar:
-        if cells not in self._at_most:
-            literal = self._at_most[cells] = self._model.new_bool_var("")
-            self._model.add(self._distance <= cells).only_enforce_if(literal)
-        return self._at_most[cells]
+
+def read_grid(grid: Grid, solution: Sequence[int]) -> str:
+    return "".join(SYMBOLS[solution[digit.index]] for digit in grid)
+
+
+def open_digits(rules: Constraints, givens: str) -> list[int]:
+    """Return each cell's digits, less those that a given among its peers has taken.
+
+    A cell that this would leave empty keeps a digit, which the constraints then refute.
+    """
+    digits = list(rules.candidates)
+    for cell in filled_cells(givens):
+        for peer in members(rules.peers[cell]):
+            digits[peer] &= ~(1 << value_of(givens[cell]))
+    for cell in filled_cells(givens):
+        digits[cell] = 1 << value_of(givens[cell])
+    return [each or 1 for each in digits]
+
+
+def domain_of(digits: int) -> cp_model.Domain:
+    return cp_model.Domain.from_values(members(digits << 1))
+
+
+@lru_cache(maxsize=1024)
+def pairs_of(table: Table) -> list[tuple[int, int]]:
+    return [(a, b) for a, partners in enumerate(table, 1) for b in members(partners << 1)]
+
+
+def _moves_of(automaton: Automaton) -> tuple[list[tuple[int, int, int]], int]:
+    """CP-SAT has one numbering for the states of all layers. Also return the last state."""
+    moves, first = [], 0
+    for arcs in automaton.layers:
+        following = first + arcs[-1].source + 1
+        moves += [
+            (first + source, digit, following + target)
+            for source, target, digits in arcs
+            for digit in members(digits << 1)
+        ]
+        first = following
+    return moves, first

@@ -8,10 +8,12 @@ import numpy as np
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.core.standing import Standing
-from twinsudoku.cpsat.cuts import CellDigit
-from twinsudoku.cpsat.model import Choice
+from twinsudoku.cpsat.refills import CellDigit
 
 _POLL_SECONDS = 0.005
+
+Choice = tuple[CellDigit, bool]
+"""Whether the second grid holds this digit."""
 
 
 @dataclass(frozen=True, eq=False)

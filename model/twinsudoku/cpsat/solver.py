@@ -9,13 +9,15 @@ from ortools.sat.python import cp_model
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import InputError, OutOfTimeError
 from twinsudoku.cpsat.parameters import Parameters, solver_with
+from twinsudoku.rules.primitives import Automaton, Constraint
 
-__all__ = ["Parameters", "SolverReport", "check_parameters", "run"]
+__all__ = ["Parameters", "SolverReport", "check_parameters", "run", "work_of"]
 
 _POLL_SECONDS = 0.005
 _WORK_PER_DETERMINISTIC_SECOND = 1.5
 _WORK_PER_VARIABLE, _WORK_PER_CONSTRAINT = 1e-5, 3e-6
 """Loading a model takes time that the solver's own count leaves out."""
+_WORK_PER_CALL, _WORK_PER_ARC = 2e-5, 5e-6
 _SECOND_OPINION_WORK = 1.0
 
 
@@ -52,6 +54,12 @@ def run(model: cp_model.CpModel, budget: Budget, parameters: Parameters) -> Solv
     plain = solver_with({"cp_model_presolve": False})
     second = _solve(plain, model, budget.part(work=_SECOND_OPINION_WORK))
     return second if second.solutions or second.infeasible or budget.exhausted else report
+
+
+def work_of(constraint: Constraint) -> float:
+    """Return roughly the work of handing it to a model."""
+    arcs = sum(map(len, constraint.layers)) if isinstance(constraint, Automaton) else 0
+    return _WORK_PER_CALL + arcs * _WORK_PER_ARC
 
 
 def check_parameters(parameters: Parameters) -> None:

@@ -7,20 +7,19 @@ from typing import Literal
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.core.question import Pair, Question
-from twinsudoku.core.settings import Effort, Method, Wishes
+from twinsudoku.core.settings import Effort, Wishes
 from twinsudoku.core.standing import NOBODY, Standing, Watchers
 from twinsudoku.counter import Counter
 from twinsudoku.counter.clash import explain_clash
 from twinsudoku.counter.triage import first_solutions
+from twinsudoku.cpsat.building import Blueprint
+from twinsudoku.cpsat.extension import Extended
+from twinsudoku.cpsat.proof import Proof
 from twinsudoku.first_pass.reasons import clash_of_codes, why_no_pair
 from twinsudoku.first_pass.workers import PartName, run_parts
 from twinsudoku.logic import Reviewer
 from twinsudoku.rules import Judge
 
-_PARTS: dict[Method, tuple[PartName, ...]] = {
-    "auto": ("model", "scan", "search"),
-    "cpsat": ("model",),
-}
 _WORK_FOR_A_START = 1.0
 
 
@@ -42,21 +41,33 @@ def find_twin_pair(
     except OutOfTimeError:
         grids = None
     question = question.with_mode(_mode(question.wishes, grids))
-    standing = Standing(question, budget, effort.target, watchers, _review(question))
+    blueprint = Blueprint(question)
+    review = _review(question, blueprint.extended, budget)
+    standing = Standing(question, budget, effort.target, watchers, review)
+    parts = parts or _parts_for(question, effort)
+    proof = Proof(standing, blueprint, 1 if "scan" in parts else effort.workers or 1)
     if grids == []:
         standing.reason = explain_clash(question.board, counter, budget)
     else:
         standing.reason = clash_of_codes(question, budget)
     if standing.reason:
         standing.tighten(0, "scan")
-        return standing
-    if start and _are_twins(question, start):
-        standing.offer(*start)
-    if grids:
-        run_parts(parts or _PARTS[effort.method], standing, grids[0], effort, budget)
-    if standing.pair is None:
-        standing.reason = why_no_pair(standing, len(grids or ()), budget)
+    else:
+        _offer_start(standing, start)
+        if grids:
+            run_parts(parts, proof, grids[0], effort, budget)
+        if standing.pair is None:
+            standing.reason = why_no_pair(standing, len(grids or ()), budget)
+    if effort.export_model:
+        standing.model = proof.exported(as_text=effort.export_model.endswith(".txt"))
     return standing
+
+
+def _parts_for(question: Question, effort: Effort) -> tuple[PartName, ...]:
+    if effort.method == "cpsat":
+        return ("model",)
+    # The scan cannot ask CP-SAT about each pair that it passes over.
+    return ("model", "search") if question.extend else ("model", "scan", "search")
 
 
 def _mode(wishes: Wishes, grids: list[str] | None) -> Literal["both", "first"]:
@@ -66,21 +77,24 @@ def _mode(wishes: Wishes, grids: list[str] | None) -> Literal["both", "first"]:
     return "first" if not wishes.keep_givens and (grids is None or len(grids) == 1) else "both"
 
 
-def _review(question: Question) -> Callable[[Pair], bool]:
-    if not question.needs_review:
-        return lambda _: True
-    reviewer = Reviewer.of(question)
+def _review(
+    question: Question, extended: Extended | None, budget: Budget
+) -> Callable[[Pair], bool]:
+    reviewer = Reviewer.of(question) if question.needs_review else None
 
     def is_wanted(pair: Pair) -> bool:
-        clues = question.common_clues(*pair)
-        return clues is not None and not reviewer.objects(pair, clues)
+        clues = question.common_clues(*pair) if reviewer else None
+        if reviewer and (clues is None or reviewer.objects(pair, clues)):
+            return False
+        return extended is None or extended.admits(pair, budget)
 
     return is_wanted
 
 
-def _are_twins(question: Question, pair: Pair) -> bool:
+def _offer_start(standing: Standing, pair: Pair | None) -> None:
     """It has a budget of its own, so that no limit is too short to keep a stored pair."""
-    if all(map(Judge(question.size, question.fixed).obeys, pair)):
+    question = standing.question
+    if pair and all(map(Judge(question.size, question.fixed).obeys, pair)):
         with suppress(OutOfTimeError):
-            return Counter.of(question).are_twins(question, pair, Budget(work=_WORK_FOR_A_START))
-    return False
+            if Counter.of(question).are_twins(question, pair, Budget(work=_WORK_FOR_A_START)):
+                standing.offer(*pair)

@@ -56,6 +56,7 @@ def _what_rules_all_out(question: Question, solutions: int) -> str:
     wants = [f"meets the {' and '.join(names)} rules"] * bool(names)
     wants += [f"has a fair fork at the level {wishes.logic}"] * bool(wishes.logic)
     wants += ["has unrelated grids"] * wishes.unrelated
+    wants += ["meets the constraints that extend added"] * bool(question.extend)
     if wants:
         return f"no pair that the other flags admit {' and '.join(wants)}"
     if question.required or not question.takes_every_common_digit:

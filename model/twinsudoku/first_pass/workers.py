@@ -8,9 +8,9 @@ from typing import Literal, Protocol
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.turns import Task, finish, in_turns, on_threads
 from twinsudoku.core.settings import Effort
-from twinsudoku.core.standing import Standing
 from twinsudoku.counter import Counter
-from twinsudoku.cpsat.rounds import ModelRounds, Proof
+from twinsudoku.cpsat.proof import Proof, Prover
+from twinsudoku.cpsat.walks import Walker
 from twinsudoku.first_pass.goal import Goal
 from twinsudoku.first_pass.scan.scan import Scan, ScanWorker
 from twinsudoku.first_pass.search.search import FreeSearcher, Search, SymmetricSearcher
@@ -18,7 +18,6 @@ from twinsudoku.first_pass.search.search import FreeSearcher, Search, SymmetricS
 PartName = Literal["model", "scan", "search"]
 
 _OPENING_WORK = 0.1
-_LONE_SLICE = 1.5
 
 
 class Part(Protocol):
@@ -31,16 +30,15 @@ class Part(Protocol):
 
 
 def run_parts(
-    names: Collection[PartName], standing: Standing, grid: str, effort: Effort, budget: Budget
+    names: Collection[PartName], proof: Proof, grid: str, effort: Effort, budget: Budget
 ) -> None:
     """Work until the standing is settled or the budget is spent. `grid` is any solution."""
-    workers, is_model_alone = effort.workers or 1, set(names) == {"model"}
-    proof = Proof(standing, workers if is_model_alone else 1)
+    standing, leads = proof.standing, "scan" not in names
     scan, search = Scan(standing), Search(standing, grid)
 
-    def work(worker: int, budget: Budget) -> None:
-        rng, parts = random.Random(f"{effort.seed}/{worker}"), list[Part]()
-        goal = Goal(standing)
+    def work(worker: int, whole: Budget) -> None:
+        budget, parts = whole.part(stop=standing.settled), list[Part]()
+        rng, goal = random.Random(f"{effort.seed}/{worker}"), Goal(standing)
         if "scan" in names:
             parts.append(ScanWorker(scan, Counter.of(standing.question), goal))
         if "search" in names:
@@ -50,18 +48,27 @@ def run_parts(
             opening = budget.part(work=_OPENING_WORK)
             while worker == 0 and not (standing.pair or opening.exhausted):
                 free.step(opening.part())
-        if is_model_alone:
-            parts.append(ModelRounds(proof, effort.cpsat, rng, _LONE_SLICE))
-        elif "model" in names and worker == 0:
-            parts.insert(0, ModelRounds(proof, effort.cpsat, rng))  # it has the first turn
-        finish(in_turns([_turns(part, budget) for part in parts], budget), budget)
+        tasks = [_turns(part, budget) for part in parts]
+        if "model" in names and worker < proof.workers:
+            prover = Prover(proof, effort.cpsat, rng, leads=leads)
+            walker = Walker(proof, effort.cpsat, rng, leads=leads)
+            tasks = [_turns(prover, budget), *tasks, _turns(walker, budget)]
+            if worker == 0 and not leads:
+                tasks[0] = _after_first_turn(prover, whole, tasks[0])
+        finish(in_turns(tasks, whole), budget)
 
     with closing(scan):
-        on_threads(work, workers, budget.part(stop=standing.settled))
+        on_threads(work, effort.workers or 1, budget)
+
+
+def _after_first_turn(prover: Prover, budget: Budget, later: Task[None]) -> Task[None]:
+    prover.open(budget)
+    yield prover.share
+    yield from later
 
 
 def _turns(part: Part, budget: Budget) -> Task[None]:
-    while True:
+    while not budget.exhausted:
         if share := part.share:
             part.step(budget.part())
         yield share

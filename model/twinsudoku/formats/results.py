@@ -20,7 +20,7 @@ from twinsudoku.formats.source import load_json, on_line, open_file
 FORMAT = 3
 """Results are written in this format, and every earlier one is read."""
 _FIELDS = sorted(
-    (field for field in fields(Result) if field.name != "trace"),
+    (field for field in fields(Result) if field.compare),
     key=lambda field: field in fields(Shaping),
 )
 _TYPES = get_type_hints(Result)

@@ -1,11 +1,10 @@
 """Pictures and booklets as bytes, and as files. matplotlib is loaded only when one is drawn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from twinsudoku.base.errors import InputError
-from twinsudoku.base.files import Saver
+from twinsudoku.base.files import NumberedFiles
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
 from twinsudoku.present.escaping import printable
@@ -21,26 +20,11 @@ def picture_format(path: Path) -> str:
     return path.suffix[1:].lower()
 
 
-@dataclass(frozen=True)
-class PictureFiles:
-    """The user typed `a.png`. One picture gets that name, and a list `a-1.png` and so on."""
-
-    typed: Path
-    is_list: bool
-    saver: Saver
-
-    def path(self, place: int) -> Path:
-        return self.typed.with_stem(f"{self.typed.stem}-{place}") if self.is_list else self.typed
-
-    def check(self, place: int, *, no_puzzle: bool = False) -> None:
-        picture_format(self.typed)
-        self.saver.check(self.path(place), typed=not self.is_list, no_puzzle=no_puzzle)
-
-    def save(self, place: int, solved: Solved, *, puzzle_only: bool = False) -> Path:
-        path, no_puzzle = self.path(place), solved.result.puzzle is None
-        picture = painted(solved, picture_format(path), puzzle_only=puzzle_only)
-        self.saver.save(path, picture, typed=not self.is_list, no_puzzle=no_puzzle)
-        return path
+def save_picture(
+    files: NumberedFiles, place: int, solved: Solved, *, puzzle_only: bool = False
+) -> Path:
+    picture = painted(solved, picture_format(files.path(place)), puzzle_only=puzzle_only)
+    return files.save(place, picture, no_puzzle=solved.result.puzzle is None)
 
 
 def picture_bytes(board: Board, result: Result, file_format: str) -> bytes:

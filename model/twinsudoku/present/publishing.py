@@ -10,13 +10,13 @@ from typing import Literal, cast
 
 from twinsudoku.base.arguments import check_type
 from twinsudoku.base.errors import InputError
-from twinsudoku.base.files import Saver
+from twinsudoku.base.files import NumberedFiles, Saver
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
 from twinsudoku.formats.fpuzzles_out import sudokupad_link
 from twinsudoku.formats.handout import Handout
 from twinsudoku.present.escaping import printable
-from twinsudoku.present.picture import PAPERS, PictureFiles, booklet_bytes, painted, picture_format
+from twinsudoku.present.picture import PAPERS, booklet_bytes, painted, picture_format, save_picture
 from twinsudoku.present.solved import Solved, blaming
 
 
@@ -92,13 +92,15 @@ class DrawJob:
     def run(self, results: dict[str, Result], saver: Saver) -> list[Path]:
         """The keys are what messages call the results."""
         wanted = self._wanted(results)
-        files = PictureFiles(self.path, len(results) > 1 and not self.paper, saver)
+        files = NumberedFiles(self.path, 1 if self.paper else len(results), saver)
         for place, label in wanted.items():
             files.check(place, no_puzzle=results[label].puzzle is None)
         solved = {place: self._checked(label, results[label]) for place, label in wanted.items()}
         self._check_fonts([each.handout.puzzle for each in solved.values()])
         if not self.paper:
-            return [files.save(*each, puzzle_only=self.puzzle_only) for each in solved.items()]
+            return [
+                save_picture(files, *each, puzzle_only=self.puzzle_only) for each in solved.items()
+            ]
         saver.save(self.path, self._booklet(list(solved.values()), self.paper), typed=True)
         return [self.path]
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.core.board import Board
+from twinsudoku.core.question import Question
 from twinsudoku.core.result import Result
 from twinsudoku.core.settings import Settings
 from twinsudoku.formats import board_text
@@ -82,11 +83,10 @@ class Outcome:
 def execute(job: Job, stop: threading.Event) -> Outcome:
     """Run a job on a worker. Whatever goes wrong costs this job alone."""
     try:
-        from twinsudoku.solving import solve_many
+        from twinsudoku.solving import answers, pairs_of
 
-        (result,) = solve_many(
-            job.board, job.settings, stop=stop, start=job.start, others=job.others
-        )
+        question = Question(job.board, job.settings, pairs_of(job.others, job.board, job.settings))
+        (result,) = answers(question, job.settings, stop, job.start)
         return Outcome(job, result)
     except InputError as error:
         return Outcome.failed(job, str(error))
@@ -110,7 +110,7 @@ def with_defaults(settings: Settings) -> Settings:
 
 
 def chosen_settings(settings: Settings) -> dict[str, Any]:
-    """Return the settings that are set, but for the seed.
+    """Return the settings that are set, but for the seed and a file's name.
 
     Leaving the others out keeps stored keys valid when a later release adds a setting.
     """
@@ -118,7 +118,7 @@ def chosen_settings(settings: Settings) -> dict[str, Any]:
     return {
         name: value
         for name, value in vars(settings).items()
-        if name != "seed" and value != unset[name]
+        if name not in ("seed", "export_model") and value != unset[name]
     }
 
 

@@ -52,6 +52,7 @@ class Runner:
         self._journal, self._settings, self._placement = journal, settings, placement
         self._notify = notify
         self._pool: LocalPool | ClusterPool | None = None
+        self.on_outcome: Callable[[Outcome], None] = lambda _: None
         self.interrupted: dict[str, Result] = {}
         """The best so far of the jobs that Ctrl-C stopped, by key."""
         workers, cores = settings.workers or DEFAULT_WORKERS, available_cores()
@@ -104,6 +105,7 @@ class Runner:
                     return
                 for outcome in pool.collect(_POLL_SECONDS):
                     self._journal.append(row(outcome))
+                    self.on_outcome(outcome)
                     running -= 1
                     if follow_up := on_saved(outcome.job):
                         follow_ups.append(follow_up)

@@ -11,9 +11,10 @@ from twinsudoku.base.files import Saver
 from twinsudoku.core.settings import MAX_PUZZLES, Settings, Wishes, flags_of
 from twinsudoku.runs.folder import check_outputs, lock, settle_seed
 from twinsudoku.runs.inventory import Inventory, Reader
-from twinsudoku.runs.jobs import Job, with_defaults
+from twinsudoku.runs.jobs import Job, Outcome, with_defaults
 from twinsudoku.runs.journal import Journal, Row
 from twinsudoku.runs.migration import adopt
+from twinsudoku.runs.naming import BoardFiles
 from twinsudoku.runs.reporting import listed
 from twinsudoku.runs.runner import Placement, Runner
 
@@ -75,4 +76,20 @@ def open_workspace(
             seed = settle_seed(journal, saver, settings.seed)
             settings = replace(with_defaults(settings), seed=seed)
             with closing(Runner(journal, settings, placement, notify)) as runner:
+                if settings.export_model:
+                    models = BoardFiles(
+                        Path(settings.export_model), inventory.boards(), puzzles, out
+                    )
+                    runner.on_outcome = _saving_models(models, saver)
                 yield Workspace(inventory, journal, settings, puzzles, runner, saver, notify)
+
+
+def _saving_models(files: BoardFiles, saver: Saver) -> Callable[[Outcome], None]:
+    for path in files.paths():
+        saver.check(path)
+
+    def save(outcome: Outcome) -> None:
+        if model := outcome.result.model:
+            saver.save(files.path(outcome.job.board.name, outcome.job.number), model)
+
+    return save

@@ -106,7 +106,7 @@ class Player:
 
     def _fill(self, items: list[Sum | Automaton], candidates: Candidates) -> None:
         """Ask CP-SAT for a filling with each digit in turn."""
-        from twinsudoku.cpsat.grid import other_solution
+        from twinsudoku.cpsat.one_grid import other_solution
 
         fitting = {cell: 0 for item in items for cell in item.cells}
         groups = [Group(tuple(group & fitting.keys())) for group in self._groups]

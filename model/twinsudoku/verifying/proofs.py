@@ -8,7 +8,7 @@ from twinsudoku.core.board import Board
 from twinsudoku.core.question import Question
 from twinsudoku.core.result import Result
 from twinsudoku.core.settings import Effort, available_cores
-from twinsudoku.cpsat.grid import other_solution
+from twinsudoku.cpsat.one_grid import other_solution
 from twinsudoku.first_pass.finding import find_twin_pair
 from twinsudoku.first_pass.workers import PartName
 from twinsudoku.solving import prepare

@@ -75,6 +75,7 @@ def _has_proof_to_repeat(board: Board, result: Result) -> bool:
     return (
         result.status in ("optimal", "infeasible")
         and (result.differing or 0) < Question(board, result.wishes).bound_by_theorem
+        and not result.extended
         and not (logic_has_grown and has_wide_rules(board))
     )
 
@@ -93,6 +94,7 @@ def _scope(board: Board, result: Result) -> tuple[list[str], list[str]]:
             checked.append("no clue can go")
         if is_wide and result.rated_levels and result.logic != result.rated_levels[0]:
             unchecked.append("that no easier fork exists")
+    unchecked += ["the constraints that extend added"] * result.extended
     by_theorem = (result.bound or 0) >= Question(board, result.wishes).bound_by_theorem
     if not (by_theorem or result.bound is None or _has_proof_to_repeat(board, result)):
         claims = {"optimal": "that it is optimal", "infeasible": "that no twin pair exists"}
@@ -115,7 +117,7 @@ def _link_faults(board: Board, result: Result, link: object) -> Iterator[str]:
 
 
 def _counting_faults(board: Board, result: Result, budget: Budget) -> Iterator[str]:
-    from twinsudoku.cpsat.grid import other_solution
+    from twinsudoku.cpsat.one_grid import other_solution
 
     question, pair = Question(board, result.wishes), [result.first or "", result.second or ""]
     puzzle = finished_puzzle(board, result)

@@ -9,9 +9,10 @@ from twinsudoku.core.standing import Standing
 from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.first_pass.goal import Goal
 from twinsudoku.first_pass.search.climb import Climb, Tactics
-from twinsudoku.first_pass.search.starts import Seeder, symmetric_puzzle
+from twinsudoku.first_pass.search.starts import Seeder
 from twinsudoku.first_pass.search.trials import Run, Trials
 from twinsudoku.symmetry.mirrors import symmetries
+from twinsudoku.symmetry.puzzles import symmetric_puzzle
 
 # Pairing each solution with every other is quadratic, which keeps the free listings short.
 _FREE = Tactics(cap=200, single_cap=60, moves=16, refresh=60, slack=2)

@@ -8,7 +8,7 @@ import brute
 from strategies import constraints_of, doubtful_boards, empty_board, examples, make_rule
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import InputError, OutOfTimeError
-from twinsudoku.cpsat.grid import other_solution
+from twinsudoku.cpsat.one_grid import other_solution
 from twinsudoku.cpsat.parameters import solver_with
 from twinsudoku.cpsat.solver import check_parameters, run
 

@@ -14,9 +14,10 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.core.settings import Effort
 from twinsudoku.core.standing import Standing
 from twinsudoku.counter.encoding import digits_of
-from twinsudoku.cpsat import rounds
-from twinsudoku.cpsat.model import PairModel
-from twinsudoku.cpsat.regions import Regions
+from twinsudoku.cpsat import proof as proof_module
+from twinsudoku.cpsat.building import Blueprint, solve_round
+from twinsudoku.cpsat.proof import Proof
+from twinsudoku.cpsat.regions import Region
 from twinsudoku.first_pass.workers import run_parts
 
 SMALL = Board(4, "12" + "." * 14)
@@ -24,31 +25,37 @@ SMALL = Board(4, "12" + "." * 14)
 
 def proved(question, workers=1):
     standing, budget = Standing(question, Budget()), Budget()
-    run_parts(["model"], standing, "", Effort(workers=workers, seed=0), budget)
+    proof = Proof(standing, Blueprint(question), workers)
+    run_parts(["model"], proof, "", Effort(workers=workers, seed=0), budget)
     return standing, budget.spent
 
 
 @examples(15)
 @given(questions(most=60))
 def test_several_workers_prove_the_optimum(question):
-    if brute.solutions(question.board, limit=1):
-        standing, _ = proved(question, workers=3)
-        best = brute.optimum(question.board, question.mode)
-        assert (standing.differing, standing.bound) == (best, best)
+    standing, _ = proved(question, workers=3)
+    best = brute.optimum(question.board, question.mode)
+    assert (standing.differing, standing.bound) == (best, best)
 
 
 def test_symmetry_shortens_the_proof(monkeypatch):
     standing, work = proved(question_of(empty_board(4)))
-    monkeypatch.setattr(rounds, "automorphisms", lambda _: [])
+    monkeypatch.setattr(proof_module, "automorphisms", lambda _: [])
     plain, plain_work = proved(question_of(empty_board(4)))
     assert (standing.bound, standing.bound_source) == (plain.bound, "cpsat") == (12, "cpsat")
     assert work < plain_work / 2
 
 
+def proof_of(workers):
+    question = question_of(SMALL)
+    proof = Proof(Standing(question, Budget()), Blueprint(question), workers)
+    proof.build(Budget())
+    return proof
+
+
 def regions_of(workers):
-    standing = Standing(question := question_of(SMALL), Budget())
-    digits, sample = PairModel(question).open_digits(), digits_of(brute.solutions(SMALL))
-    return standing, Regions(standing, workers, digits, sample), sample
+    proof = proof_of(workers)
+    return proof.standing, proof.regions, digits_of(brute.solutions(SMALL))
 
 
 @pytest.mark.parametrize("workers", [1, 2, 3, 8])
@@ -66,9 +73,10 @@ def test_the_regions_hold_each_second_once_and_are_of_like_size(workers):
 
 
 def test_a_solve_keeps_to_its_region():
-    model, rng = PairModel(question_of(SMALL)), random.Random(0)
-    for (cell, digit), holds in product(rng.sample(model.open_digits(), 3), (True, False)):
-        pairs = model.solve(0, 16, Budget(), {}, [((cell, digit), holds)]).pairs
+    proof, rng = proof_of(1), random.Random(0)
+    for (cell, digit), holds in product([(10, 1), (15, 3), (5, 4)], (True, False)):
+        model = proof.model_of(Region((((cell, digit), holds),), 16))
+        pairs = solve_round(model, range(1, 17), Budget(), {}, rng).pairs
         assert {second[cell] == str(digit) for _, second in pairs} == {holds}
 
 
