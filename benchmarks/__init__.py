@@ -32,11 +32,9 @@ _PARTS = (
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     try:
-        for name in ("repeats", "seeds", "baseline_seeds", "boards"):
+        for name in ("repeats", "seeds", "boards"):
             check_whole(name, getattr(args, name), least=1)
         check_limit("scale", args.scale)
-        if args.beside and not (args.beside / "model" / "twinsudoku").is_dir():
-            raise InputError(f"{args.beside}: no checkout of twinsudoku")
         prepare(Settings(), lambda notice: print(notice, file=sys.stderr))
         print(describe_machine(), flush=True)
         _run(args)
@@ -55,9 +53,8 @@ def _run(args: argparse.Namespace) -> None:
         variants.compare(args.variants, args.iss, args.repeats)
     if "list" in args.parts and args.lists:
         counting.compare_commands(args.lists[0], args.boards, args.repeats)
-        counting.compare_start_up(args.lists[0], args.beside, args.repeats)
     if "distance" in args.parts:
-        distance.measure(args.data, args.seeds, args.baseline_seeds, args.scale, args.plot)
+        distance.measure(args.data, args.seeds, args.scale, args.plot)
     if "record" in args.parts:
         shaping.measure(shaping.RECORD, args.seeds, args.scale)
     if "shaping" in args.parts:
@@ -70,7 +67,7 @@ def _run(args: argparse.Namespace) -> None:
     if "proofs" in args.parts:
         proofs.measure_scan(args.data, args.repeats, args.scale)
     if "model" in args.parts:
-        proofs.measure_model(args.data, args.model_boards, args.beside, args.repeats, args.scale)
+        proofs.measure_model(args.data, args.model_boards, args.repeats, args.scale)
     if "process" in args.parts:
         processes.measure_solve(args.data, args.repeats, args.scale)
     if "advice" in args.parts:
@@ -87,12 +84,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--tdoku", type=Path, metavar="PATH", help="a shared library of tdoku")
     add("--variants", type=Path, metavar="PATH", help="variant puzzles to count, as JSON Lines")
     add("--iss", type=Path, metavar="DIR", help="a checkout of Interactive-Sudoku-Solver")
-    add("--beside", type=Path, metavar="DIR", help="another checkout, to compare with")
     add("--model-boards", nargs="+", type=Path, default=[], metavar="PATH", help="more to prove")
     add("--repeats", type=int, default=5, metavar="N")
     add("--boards", type=int, default=1_000_000, metavar="N", help="the length of the long list")
     add("--seeds", type=int, default=10, metavar="N")
-    add("--baseline-seeds", type=int, default=2, metavar="N", help="for the model alone")
     add("--scale", type=float, default=1.0, help="multiplies every time limit and batch size")
     add("--data", type=Path, default=Path("data"), metavar="DIR")
     add("--plot", type=Path, metavar="PATH", help="where to draw distance against time")

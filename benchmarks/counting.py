@@ -87,20 +87,6 @@ def compare_commands(path: Path, boards: int, repeats: int) -> None:
             )
 
 
-def compare_start_up(path: Path, other: Path | None, repeats: int) -> None:
-    """Time a whole process on one board, in turns with another checkout of twinsudoku."""
-    command = [*COMMAND, "count", _plain_puzzles(path)[0]]
-    versions = [{}, {"PYTHONPATH": str(other / "model")}] if other else [{}]
-    turns = [
-        [run_process(command, environment=each).seconds for each in versions]
-        for _ in range(repeats + 1)
-    ]
-    ours, *theirs = zip(*turns[1:], strict=True)  # the first turn may compile
-    print_header("`count`", "Seconds", "The other checkout, s", "Our time over its")
-    beside = theirs[0] if theirs else ()
-    print_row("One board", spread(ours), spread(beside), spread(ratios(ours, beside)))
-
-
 def _list_of(path: Path, boards: int, folder: str) -> Path:
     long, rng = Path(folder, f"{boards}.txt"), random.Random(0)
     if not long.exists():

@@ -18,27 +18,25 @@ _WORKERS = 2
 _LABELS: dict[Method, str] = {"auto": "default method", "cpsat": "CP-SAT model alone"}
 
 
-def measure(data: Path, seeds: int, baseline_seeds: int, scale: float, plot: Path | None) -> None:
+def measure(data: Path, seeds: int, scale: float, plot: Path | None) -> None:
     cases = _cases(data)
     figure = Figure(figsize=(3 * len(cases), 3.2), layout="constrained")
-    print_header("Board", "Limit, s", "After a tenth", "At the limit", "Model alone", "Each seed")
+    print_header(
+        "Board", "Method", "Limit, s", "After a tenth", "After half", "At the limit", "Each seed"
+    )
     for axes, (name, board, seconds) in zip(figure.subplots(1, len(cases)), cases, strict=True):
         limit = seconds * scale
         runs = {
             method: [
                 solve(board, Settings(time_limit=limit, seed=seed, workers=_WORKERS, method=method))
-                for seed in range(1, total + 1)
+                for seed in range(1, seeds + 1)
             ]
-            for method, total in zip(_LABELS, (seeds, baseline_seeds), strict=True)
+            for method in _LABELS
         }
-        print_row(
-            name,
-            f"{limit:g}",
-            spread(_reached(runs["auto"], limit / 10), 1),
-            spread(_reached(runs["auto"], limit), 1),
-            spread(_reached(runs["cpsat"], limit), 1),
-            " ".join(map(str, _reached(runs["auto"], limit))),
-        )
+        for method, results in runs.items():
+            stages = (spread(_reached(results, limit / part), 0) for part in (10, 2, 1))
+            each_seed = " ".join(map(str, _reached(results, limit)))
+            print_row(name, _LABELS[method], f"{limit:g}", *stages, each_seed)
         times = np.geomspace(limit / 500, limit, 200)
         for (method, results), style in zip(runs.items(), ("-", "--"), strict=True):
             curves = np.array([_reached(results, moment) for moment in times])

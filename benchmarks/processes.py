@@ -33,6 +33,8 @@ def measure_solve(data: Path, repeats: int, scale: float) -> None:
     easy = [*COMMAND, "solve", data / "kropki.txt"]
     print_header("Whole process", "Seconds", "Peak memory, MB")
     _print_costs("`--help`", [run_process([*COMMAND, "--help"]) for _ in range(repeats)])
+    counting = [*COMMAND, "count", data / "ordinary.txt"]
+    _print_costs("`count` of one board", [run_process(counting) for _ in range(repeats)])
     _print_costs("`solve` of an easy board", [run_process(easy) for _ in range(repeats)])
     with tempfile.TemporaryDirectory() as cache:
         first = run_process(easy, environment={"NUMBA_CACHE_DIR": cache})

@@ -4,6 +4,7 @@ import json
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -38,9 +39,7 @@ def measure_scan(data: Path, repeats: int, scale: float) -> None:
         )
 
 
-def measure_model(
-    data: Path, paths: Sequence[Path], beside: Path | None, repeats: int, scale: float
-) -> None:
+def measure_model(data: Path, paths: Sequence[Path], repeats: int, scale: float) -> None:
     """The boards of `paths` make one row, with their times added up."""
     cases = [(name, [board]) for name, board in _model_boards(data)]
     if more := [board for path in paths for board in read_boards(path)]:
@@ -51,23 +50,16 @@ def measure_model(
         "One worker, s",
         "Two workers, s",
         "Speed of two over one",
-        "Speed over the other checkout, two workers",
     )
     for name, boards in cases:
-        sides = [(1, None), (2, None), *([(2, beside)] if beside else [])]
-        seconds: list[list[float]] = [[], [], []]
-        ours: list[dict[str, Any]] = []
-        others: list[dict[str, Any]] = []
-        for seed in range(1, repeats + 1):
-            for (workers, checkout), times in zip(sides, seconds, strict=False):
-                limit = _MODEL_SECONDS * scale
-                runs = [_solve(each, seed, workers, limit, "cpsat", checkout) for each in boards]
-                times.append(sum(run["seconds"] for run in runs))
-                (others if checkout else ours).extend(runs)
-        one, two, theirs = seconds
-        at_least = "over " * any(run["status"] != "optimal" for run in others)
-        speeds = spread(ratios(one, two)), at_least + spread(ratios(theirs, two), 1)
-        print_row(name, _proved(ours), spread(one), spread(two), *speeds)
+        seconds: dict[int, list[float]] = {1: [], 2: []}
+        every: list[dict[str, Any]] = []
+        for seed, workers in product(range(1, repeats + 1), seconds):
+            runs = [_solve(each, seed, workers, _MODEL_SECONDS * scale, "cpsat") for each in boards]
+            seconds[workers].append(sum(run["seconds"] for run in runs))
+            every += runs
+        one, two = seconds.values()
+        print_row(name, _proved(every), spread(one), spread(two), spread(ratios(one, two)))
 
 
 def _model_boards(data: Path) -> Iterator[tuple[str, Board]]:
@@ -87,20 +79,14 @@ def _named_by_count(board: Board) -> tuple[str, Board]:
 
 
 def _solve(
-    board: Board,
-    seed: int,
-    workers: int,
-    limit: float,
-    method: str = "auto",
-    checkout: Path | None = None,
+    board: Board, seed: int, workers: int, limit: float, method: str = "auto"
 ) -> dict[str, Any]:
     """Return the result of a process of its own, with its peak memory."""
     flags = ("--seed", seed, "--workers", workers, "--time-limit", limit, "--method", method)
-    environment = {"PYTHONPATH": str(checkout / "model")} if checkout else None
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "board.txt"), Path(folder, "result.json")
         source.write_text(board_text(board))
-        cost = run_process([*COMMAND, "solve", "-", "--json", *flags], source, environment, output)
+        cost = run_process([*COMMAND, "solve", "-", "--json", *flags], source, None, output)
         return {**json.loads(output.read_text()), "megabytes": cost.megabytes}
 
 

@@ -49,11 +49,10 @@ def test_the_list_part_times_whole_processes(tmp_path, capsys, monkeypatch, with
 
     monkeypatch.setattr("benchmarks.counting.run_process", run_process)
     (path := tmp_path / "open.txt").write_text("\n".join(BOARDS))
-    flags = ["--parts", "list", "--boards", "30", "--repeats", "1", "--beside", str(DATA.parent)]
+    flags = ["--parts", "list", "--boards", "30", "--repeats", "1"]
     assert main([str(path), *flags]) == 0
     lines = capsys.readouterr().out.splitlines()
     assert "| 30 from open, one worker | 2.00 | 100 | - |" in lines
-    assert lines[-1] == "| One board | 6.00 | 7.00 | 0.86 |"
 
 
 def test_a_list_with_rules_is_refused(tmp_path, capsys):
@@ -77,19 +76,19 @@ def test_the_variants_part_times_each_board(tmp_path, capsys):
 
 def test_the_parts_on_proofs_report_what_each_process_found(tmp_path, capsys, monkeypatch):
     def run_process(command, source, environment, output):
-        seconds = 12 if environment else 6 / command[command.index("--workers") + 1]
+        seconds = 6 / command[command.index("--workers") + 1]
         status = "feasible" if source.read_text().count(".") == 36 else "optimal"
         output.write_text(f'{{"status": "{status}", "differing": 9, "seconds": {seconds}}}')
         return Cost(99, 100)
 
     monkeypatch.setattr("benchmarks.proofs.run_process", run_process)
     (path := tmp_path / "open.txt").write_text("\n".join(BOARDS))
-    flags = ["--data", DATA, "--repeats", 1, "--beside", DATA.parent, "--model-boards", path]
+    flags = ["--data", DATA, "--repeats", 1, "--model-boards", path]
     assert main(["--parts", "proofs", "model", *map(str, flags)]) == 0
     lines = capsys.readouterr().out.splitlines()
     assert "| Empty 6x6 | 9 | 0 of 1 | 3.0 | 100 |" in lines
     assert "| 9x9 with 34,282 solutions | 9 | 1 of 1 | 3.0 | 100 |" in lines
-    assert lines[-1] == "| 2 boards given | 4 of 4 | 12.00 | 6.00 | 2.00 | 4.0 |"
+    assert lines[-1] == "| 2 boards given | 4 of 4 | 12.00 | 6.00 | 2.00 |"
 
 
 def test_the_rating_part_has_a_share_for_each_board(capsys, monkeypatch):

@@ -64,7 +64,7 @@ class Counter:
             return [[] for _ in grids]
         packed, held = grid_buffer(len(grids)), fact_buffer(len(grids), self.facts.vectors)
         packed[:] = self.encoding.pack(grids)
-        note_facts(self.solver, packed, 0, len(grids), held)
+        self.note_facts(packed, range(len(grids)), held)
         masks = (int.from_bytes(row.tobytes(), "little") for row in held.reshape(len(grids), -1))
         return [[r for r, bit in self.facts.bits.items() if not mask >> bit & 1] for mask in masks]
 
@@ -106,8 +106,22 @@ class Counter:
             return self._grids[: explore(self.solver, self._grids, min(limit, _BLOCK), ticks)]
 
     @property
+    def open_guesses(self) -> int:
+        """How many the search that was begun has yet to take back."""
+        return int(self.solver["pending"])
+
+    @property
     def finished(self) -> bool:
         return not self.solver["pending"]
+
+    @property
+    def ticks(self) -> int:
+        """The work of its kernels so far."""
+        return int(self.solver["ticks"])
+
+    def note_facts(self, grids: np.ndarray, rows: range, facts: np.ndarray) -> None:
+        """Write which facts hold in these rows of some packed grids. No search may be under way."""
+        note_facts(self.solver, grids, rows.start, rows.stop, facts)
 
     def quick_counts(self, puzzles: np.ndarray, limit: int) -> np.ndarray:
         """Count each row of digits in one call. `UNFINISHED` marks one that needs over a moment."""
@@ -118,6 +132,6 @@ class Counter:
     @contextmanager
     def charging(self, budget: Budget) -> Iterator[int]:
         """Yield the ticks that one kernel call may use, and charge the budget what it did use."""
-        before = int(self.solver["ticks"])
+        before = self.ticks
         yield max(1, int(min(SLICE, budget.work_left) * TICKS_PER_UNIT))
-        budget.spend((int(self.solver["ticks"]) - before) / TICKS_PER_UNIT + _CALL_WORK)
+        budget.spend((self.ticks - before) / TICKS_PER_UNIT + _CALL_WORK)

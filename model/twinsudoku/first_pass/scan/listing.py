@@ -14,7 +14,6 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, SYMBOLS
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import fact_buffer, grid_buffer
-from twinsudoku.counter.kernels.facts import note_facts
 from twinsudoku.counter.kernels.memory import MAX_SIZE
 
 MOST_SOLUTIONS = 2**20
@@ -49,7 +48,7 @@ class Listing:
                 block = counter.advance(most + 1 - listed, budget)
                 grids[listed : listed + len(block)] = block
                 listed += len(block)
-                is_deep = counter.solver["pending"] > _HOPELESS_DEPTH
+                is_deep = counter.open_guesses > _HOPELESS_DEPTH
                 if listed > most or (is_deep and listed >= _FEW_SOLUTIONS):
                     return
                 yield
@@ -57,7 +56,7 @@ class Listing:
         for first in range(0, listed if vectors else 0, _FACT_BLOCK):
             with counter.charging(budget):
                 stop = min(first + _FACT_BLOCK, listed)
-                note_facts(counter.solver, self.grids, first, stop, self.facts)
+                counter.note_facts(self.grids, range(first, stop), self.facts)
             yield
         self.is_complete = True
 

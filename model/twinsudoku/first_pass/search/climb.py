@@ -11,7 +11,7 @@ from twinsudoku.base.grid import filled_cells
 from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Question
 from twinsudoku.counter import Counter
-from twinsudoku.counter.encoding import fact_buffer, grid_buffer, record_with_tail
+from twinsudoku.counter.encoding import SINGLES, fact_buffer, grid_buffer, record_with_tail
 from twinsudoku.counter.kernels.memory import POSITIONS, TICKS_PER_UNIT
 from twinsudoku.counter.stream import fact_rows
 from twinsudoku.first_pass.goal import Goal
@@ -87,7 +87,7 @@ class Climb:
         self._current_weights[:] = UNWEIGHED
         search["top"] = search["score"] = SEED_SCORE
         search["step"] = NEW_SEED
-        search["top_ticks"] = self._began = int(self.counter.solver["ticks"])
+        search["top_ticks"] = self._began = self.counter.ticks
         self.alive = True
 
     def advance(self, budget: Budget) -> None:
@@ -114,10 +114,10 @@ class Climb:
 
     @property
     def work_since_top(self) -> float:
-        return int(self.counter.solver["ticks"] - self._search["top_ticks"]) / TICKS_PER_UNIT
+        return (self.counter.ticks - int(self._search["top_ticks"])) / TICKS_PER_UNIT
 
     def _set_symmetry(self, symmetry: Symmetry | None) -> None:
-        search, single = self._search, self.counter.solver["single"]
+        search, single = self._search, SINGLES
         positions = images = self.counter.encoding.positions
         search["symmetric"] = symmetry is not None
         givens = symmetry.givens if symmetry else self._givens

@@ -84,7 +84,7 @@ class Seeder:
         budget.spend(_STEP_WORK)
         if self._counter.finished or found >= most:
             return found
-        return _MOST_COUNTED * 2.0 ** int(self._counter.solver["pending"])
+        return _MOST_COUNTED * 2.0**self._counter.open_guesses
 
 
 def random_grid(counter: Counter, givens: str, rng: random.Random, budget: Budget) -> str | None:
