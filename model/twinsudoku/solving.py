@@ -23,7 +23,7 @@ from twinsudoku.first_pass.warmup import compile_on_two_cores, load_kernels
 from twinsudoku.formats import board_text
 from twinsudoku.jit.announcing import Notify, announcing_compilation
 from twinsudoku.logic import rate
-from twinsudoku.rules import Judge
+from twinsudoku.rules import Judge, rule_lines
 from twinsudoku.second_pass.recount import recount
 from twinsudoku.second_pass.thinning import Thinned, thin_pair
 
@@ -173,7 +173,7 @@ def _result(
         result,
         status="optimal" if standing.differing == bound else "feasible",
         puzzle=thinned.clues.digits,
-        puzzle_rules=tuple(rule.line(board.size) for rule in question.puzzle(thinned.clues).rules),
+        puzzle_rules=tuple(rule_lines(question.puzzle(thinned.clues).rules, board.size)),
         first=standing.pair[0],
         second=standing.pair[1],
         differing=standing.differing,

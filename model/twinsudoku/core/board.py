@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import SIZES, SYMBOLS, cell_name
-from twinsudoku.rules import Rule, parse_rule
+from twinsudoku.rules import Rule, define, definitions_in, parse_rule
+from twinsudoku.rules.definition import is_definition
 from twinsudoku.rules.syntax import words_of
 
 __all__ = ["Board", "BoardRun", "Rule"]
@@ -99,14 +100,20 @@ def _rules(rules: object, size: int) -> tuple[Rule, ...]:
         rules = rules.splitlines()
     if not isinstance(rules, Iterable):
         raise InputError(f"the rules must be a list of lines, not {type(rules).__name__}")
-    found = []
+    items: list[Rule | str] = []
     for rule in rules:
         if isinstance(rule, Rule):
-            found.append(rule)
+            items.append(rule)
         elif not isinstance(rule, str):
             raise InputError(f"a rule must be a line of text, not {type(rule).__name__}")
         else:
-            found += [
-                parse_rule(words, size) for words in map(words_of, rule.splitlines()) if words
-            ]
-    return tuple(found)
+            items += [line for line in rule.splitlines() if words_of(line)]
+    defined = definitions_in(items)
+    for item in items:
+        if isinstance(item, str) and is_definition(item):
+            define(item, size, defined)
+    return tuple(
+        item if isinstance(item, Rule) else parse_rule(words_of(item), size, defined)
+        for item in items
+        if isinstance(item, Rule) or not is_definition(item)
+    )

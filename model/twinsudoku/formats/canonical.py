@@ -5,10 +5,11 @@ from math import isqrt
 from twinsudoku.base.errors import InputError
 from twinsudoku.core.board import Board
 from twinsudoku.formats.rule_text import RuleSection
+from twinsudoku.rules import rule_lines
 
 
 def board_text(board: Board) -> str:
-    lines = [rule.line(board.size) for rule in board.rules]
+    lines = rule_lines(board.rules, board.size)
     return "\n".join([board.givens, "[rules]", *lines]) if lines else board.givens
 
 

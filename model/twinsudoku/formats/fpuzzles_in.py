@@ -14,6 +14,7 @@ from twinsudoku.rules import KINDS, Rule, layout_of
 from twinsudoku.rules.across import Letters
 from twinsudoku.rules.fpuzzles import Document, Export, Import
 from twinsudoku.rules.layout import Layout
+from twinsudoku.rules.own import OwnRule
 from twinsudoku.rules.sums import RootCage
 
 Notify = Callable[[str], None]
@@ -42,8 +43,9 @@ def read_fpuzzles(document: Document, notify: Notify) -> Reading:
     document = _with_metadata(document)
     cells, size = _grid(document)
     source = Import(document, cells, size, notify)
+    kinds: list[type[Rule]] = [*KINDS.values(), OwnRule]
     try:
-        rules = tuple(rule for kind in KINDS.values() for rule in kind.imported(source))
+        rules = tuple(rule for kind in kinds for rule in kind.imported(source))
     except InputError as error:
         raise InputError(f"{source.reading}: {error}") from None
     _refuse_other_rules(document, cells, source)
@@ -168,7 +170,7 @@ def _left_out(document: Document, cells: list[Document], board: Board) -> Iterat
 
 
 def _sentences(texts: list[str]) -> set[str]:
-    return {sentence for text in texts for sentence in re.split(r"(?<=\.)\s+", text.strip())}
+    return {sentence for text in texts for sentence in re.split(r"(?<=\.)\s+|\n+", text.strip())}
 
 
 def _has_stray_drawing(document: Document, layout: Layout) -> bool:

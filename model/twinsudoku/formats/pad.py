@@ -108,7 +108,7 @@ def _strays(layout: Layout) -> list[Rule]:
     """Return the rules whose mark lands amid their cells, where it may seem to join others."""
 
     def is_stray(rule: Rule) -> bool:
-        if isinstance(rule.look(layout), looks.EdgeMark):
+        if isinstance(look := rule.look(layout), looks.EdgeMark) and not look.tag:
             return rule.cells[1] not in layout.neighbours(rule.cells[0])
         return isinstance(rule, Contains)
 
@@ -148,6 +148,14 @@ def drawings(look: looks.Look, out: Export) -> Iterator[tuple[str, Document]]:
         case looks.EdgeMark(cells, "sign"):
             sign = {"value": _SIGNS[out.layout.step(*cells)], "fontC": _SIGN_COLOUR, "size": 0.8}
             yield "text", {"cells": out.names(cells), "fromConstraint": SlowThermo.pen.tag} | sign
+        case looks.EdgeMark(cells, _, _, label, colour, tag) if tag:
+            names = out.names(cells) if cells[1:] else out.corner(cells[0], down=1, right=-1)
+            dot = {"baseC": colour, "outlineC": _BLACK, "width": 0.36, "height": 0.36}
+            common = {"cells": names, "value": label, "fontC": _BLACK, "fromConstraint": tag}
+            yield "circle", common | dot
+        case looks.Outline(cells, _, label, colour, tag) if tag:
+            common = {"cells": out.names(cells), "value": label, "fromConstraint": tag}
+            yield "cage", common | {"outlineC": colour, "fontC": _BLACK}
         case looks.MarginClue(place, _, label, frame, tag) if tag:
             common = {"cells": [out.name(place)], "fontC": _BLACK, "fromConstraint": tag}
             yield "text", common | {"value": _FRAMES[frame], "size": 1.2}

@@ -6,8 +6,17 @@ from itertools import chain
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.formats.source import Source, Tell, on_line
-from twinsudoku.rules import Rule, RuleError, compile_rules, layout_of, parse_rule
+from twinsudoku.rules import (
+    Rule,
+    RuleError,
+    compile_rules,
+    define,
+    definitions_in,
+    layout_of,
+    parse_rule,
+)
 from twinsudoku.rules.compiler import doubt_about
+from twinsudoku.rules.definition import is_definition
 from twinsudoku.rules.groups import Partition
 from twinsudoku.rules.syntax import words_of
 
@@ -26,22 +35,33 @@ class RuleSection:
         """The number of the `[rules]` line, if there is one."""
         self._tell = tell
         self._lines: list[tuple[int, list[str]]] = []
+        self._definitions: list[tuple[int, str]] = []
         total = 0
         for number, line in lines:
             words = words_of(line)
             if words and words != ["[rules]"] and not words[0].startswith("//"):
-                self._lines.append((number, words))
+                if is_definition(line):
+                    self._definitions.append((number, line))
+                else:
+                    self._lines.append((number, words))
                 total += len(words)
             if total > MAX_RULE_WORDS:
                 raise InputError(f"over the limit of {MAX_RULE_WORDS:,} rule words", number)
 
     def for_size(self, size: int, own: tuple[Rule, ...] = ()) -> tuple[Rule, ...]:
         """Return the rules that a board brings itself and then these, checked together."""
-        numbered = []
+        numbered, defined, defined_on = [], definitions_in(own), {}
+        for number, line in self._definitions:
+            with on_line(number):
+                defined_on[define(line, size, defined).name] = number
         for number, words in self._lines:
             with on_line(number):
-                numbered.append((parse_rule(words, size), number))
+                numbered.append((parse_rule(words, size, defined), number))
         shared = tuple(rule for rule, _ in numbered)
+        used = definitions_in((*own, *shared))
+        for name, number in defined_on.items():
+            if name not in used:
+                self._tell(number, f"{name} is defined, but no line gives it cells")
         if not own and not shared:
             return ()
         try:

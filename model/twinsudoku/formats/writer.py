@@ -9,6 +9,7 @@ from twinsudoku.base.grid import SIZES
 from twinsudoku.core.board import Board
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json, sudokupad_link
 from twinsudoku.formats.handout import Handout
+from twinsudoku.rules import rule_lines
 from twinsudoku.rules.across import Letters
 
 Form = Callable[[Iterable[Handout]], Iterator[str]]
@@ -39,11 +40,12 @@ def _grids(handouts: Iterable[Handout]) -> Iterator[str]:
     shared: list[str] | None = None
     for board in (handout.puzzle for handout in handouts):
         size = board.size
-        rules = [rule.line(size) for rule in board.rules]
+        rules = rule_lines(board.rules, size)
         if shared is None:
             shared = rules
         elif unshared := set(rules) ^ set(shared):
-            name = next(line for line in chain(rules, shared) if line in unshared).split()[0]
+            line = next(line for line in chain(rules, shared) if line in unshared)
+            name = re.split("[ (]", line.removeprefix("define "))[0]
             raise InputError(
                 f"{board.name}: the grids of a file share their rules, but this board and the "
                 f"first differ in the rule {name}; use --to fpuzzles"

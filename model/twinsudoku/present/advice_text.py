@@ -11,7 +11,7 @@ from twinsudoku.core.clues import local_rules
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.present.escaping import plain
 from twinsudoku.present.wording import spelt
-from twinsudoku.rules import layout_of
+from twinsudoku.rules import layout_of, rule_lines
 from twinsudoku.rules.contents import Only
 
 _WIDTH = 100
@@ -30,7 +30,8 @@ class AdviceText:
         lines, self._gap = [*self._gap, *_advice(board, analysis)], [""]
         if not analysis.reason:
             # The marks already say what an `only` rule does.
-            rules = [r.line(board.size) for r in puzzle_rules(board) if not isinstance(r, Only)]
+            kept = [rule for rule in puzzle_rules(board) if not isinstance(rule, Only)]
+            rules = rule_lines(kept, board.size)
             self._are_shared &= self._rules in (None, rules)
             self._rules = rules
         return lines

@@ -39,6 +39,9 @@ def edge_mark(mark: EdgeMark, at: Point, step: Point, zoom: float = 1) -> Iterat
         yield Disc(at, zoom * (0.18 if mark.label else 0.125), fill, Layer.EDGE_MARKS, rim=INK)
         if mark.label:
             yield Label(at, mark.label, zoom * (0.19 if mark.label[1:] else 0.25), ink, bold=True)
+    elif mark.style == "coloured":
+        yield Disc(at, zoom * 0.18, mark.colour, Layer.EDGE_MARKS, rim=INK)
+        yield Label(at, mark.label, zoom * 0.23, bold=True)
     elif mark.style == "sign":
         yield Disc(at, zoom * 0.13, PAPER, Layer.EDGE_MARKS)
         corners = [(zoom * a, zoom * b) for a, b in ((0.08, -0.17), (-0.08, 0), (0.08, 0.17))]
@@ -117,7 +120,7 @@ def margin_clue(clue: MarginClue, at: Point, zoom: float = 1) -> Iterator[Shape]
     yield Label(at, clue.label, zoom * min(0.44, room / (_DIGIT_WIDTH * len(clue.label))))
 
 
-def outline(inside: set[Point], label: str, depth: int) -> Iterator[Shape]:
+def outline(inside: set[Point], label: str, depth: int, colour: str) -> Iterator[Shape]:
     """Yield a dashed line just within the border of the cells with these centres.
 
     `depth` moves it inwards, clear of other cages.
@@ -137,7 +140,8 @@ def outline(inside: set[Point], label: str, depth: int) -> Iterator[Shape]:
                 else:
                     reach = 0.5
                 ends.append((x + half * dx + reach * along_x, y + half * dy + reach * along_y))
-            yield Stroke(tuple(ends), 0.022, INK, Layer.THIN_LINES, dashes=(0.085, 0.06))
+            width = 0.04 if colour else 0.022  # or a pale one would fade
+            yield Stroke(tuple(ends), width, colour or INK, Layer.THIN_LINES, dashes=(0.085, 0.06))
     yield from _ties(inside, inset)
     if label:
         x, y = min(inside, key=lambda point: point[::-1])

@@ -131,10 +131,10 @@ class _Painter:
                 shapes += self._edge_mark(look)
             case looks.Line(_, pen, label):
                 shapes += line(pen, points, label)
-            case looks.Outline(cells, _, label):
+            case looks.Outline(cells, _, label, colour):
                 depth = min(max(self._caged[cell] for cell in cells), 2)
                 self._caged.update(cells)
-                shapes += outline(set(points), label, depth)
+                shapes += outline(set(points), label, depth, colour)
             case looks.BulbAndShaft(bulb, shaft):
                 shapes += arrow(self._centres(bulb), self._centres(shaft))
             case looks.MarginClue(place):
@@ -168,7 +168,9 @@ class _Painter:
         edge = _edge(look)
         count, index = self._on_edge[edge], self._painted_on_edge[edge]
         self._painted_on_edge[edge] += 1
-        (ax, ay), (bx, by) = self._centres(look.cells)
+        (ax, ay), (bx, by) = self._centres((look.cells[0], look.cells[-1]))
+        if len(look.cells) == 1:  # from the bottom left corner, clear of the digit
+            return edge_mark(look, (ax - 0.29 + 0.3 * index, ay + 0.29), (1, 0))
         shift = 0.84 / count * (index - (count - 1) / 2)
         at = ((ax + bx) / 2 + shift * abs(by - ay), (ay + by) / 2 + shift * abs(bx - ax))
         return edge_mark(look, at, (bx - ax, by - ay))

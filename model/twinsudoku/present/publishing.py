@@ -18,6 +18,7 @@ from twinsudoku.formats.handout import Handout
 from twinsudoku.present.escaping import printable
 from twinsudoku.present.picture import PAPERS, booklet_bytes, painted, picture_format, save_picture
 from twinsudoku.present.solved import Solved, blaming
+from twinsudoku.rules import definitions_in
 
 
 def link(
@@ -140,6 +141,7 @@ class DrawJob:
         texts = [
             self.title or "",
             *(text for each in puzzles for text in (each.title, each.author)),
+            *(own.sentence for each in puzzles for own in definitions_in(each.rules).values()),
         ]
         if letters := lacking("".join(map(printable, texts))):
             self.notify(f"no installed font has {letters[:20]}, so a stand-in is drawn for each")

@@ -20,7 +20,7 @@ from twinsudoku.formats.handout import Handout, byline
 from twinsudoku.present.escaping import plain
 from twinsudoku.present.text_grid import ASCII, STAR, UNICODE, Frame, Symbols, symbol_of
 from twinsudoku.present.wording import GRID_NAMES, findings, heading, spelt
-from twinsudoku.rules import Rule, layout_of
+from twinsudoku.rules import Rule, definitions_in, layout_of
 from twinsudoku.rules.across import LETTERS
 from twinsudoku.rules.layout import Layout
 from twinsudoku.rules.looks import DiagonalLines, EdgeMark, Unseen
@@ -128,6 +128,9 @@ def _rules_in_words(
     # A rule of the whole board is clearer as a sentence; one of many cages, as its line.
     general = [rule for rule in undrawn if not rule.cells and isinstance(rule.look(layout), _WHOLE)]
     sentences = [rule.sentence(layout, None) for rule in general]
+    sentences += [
+        plain(f"{name}: {each.sentence}") for name, each in definitions_in(undrawn).items()
+    ]
     own, kept = dict.fromkeys(puzzle_rules(board)), dict.fromkeys(puzzle.rules)
     for opening, items in (
         ("Not drawn, but part of the puzzle", [r.line(size) for r in undrawn if r not in general]),

@@ -6,6 +6,7 @@ from twinsudoku.core.result import Result
 from twinsudoku.present.escaping import plain
 from twinsudoku.rules import layout_of
 from twinsudoku.rules.across import Across, Code
+from twinsudoku.rules.definition import is_definition
 
 GRID_NAMES = ("Puzzle", "First solution", "Second solution")
 
@@ -97,7 +98,7 @@ def _distance(board: Board, result: Result) -> str:
 
 def _clues(board: Board, result: Result) -> str:
     own = {rule.line(board.size) for rule in board.rules}
-    marks = sum(line not in own for line in result.puzzle_rules or ())
+    marks = sum(not (line in own or is_definition(line)) for line in result.puzzle_rules or ())
     clues = _counted(result.clues or 0, "clue" if result.clue_kinds == "digits" else "digit")
     clues += f" and {_counted(marks, 'mark')}" if marks else ""
     if result.pattern and result.clue_kinds == "digits":

@@ -2,13 +2,15 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.rules import across, contents, groups, indexers, lines, outside, pairs, sums  # noqa: F401
-from twinsudoku.rules.base import KINDS, Rule
+from twinsudoku.rules.base import KINDS, Pieces, Rule
 from twinsudoku.rules.compiler import RuleError, compile_rules, layout_of
+from twinsudoku.rules.definition import DEFINE, Definition, definition_lines, parse_definition
 from twinsudoku.rules.judge import Judge
+from twinsudoku.rules.own import OwnRule, compiled
 from twinsudoku.rules.syntax import DIVIDER, parse_cell, ranges_spelt_out
 
 __all__ = [
@@ -17,8 +19,11 @@ __all__ = [
     "Rule",
     "RuleError",
     "compile_rules",
+    "define",
+    "definitions_in",
     "layout_of",
     "parse_rule",
+    "rule_lines",
     "split_name",
 ]
 
@@ -48,31 +53,59 @@ def split_name(words: Sequence[str]) -> tuple[str, Sequence[str]]:
     return words[0], words[1:]
 
 
-def _hint(words: Sequence[str]) -> str:
+def _hint(words: Sequence[str], defined: Iterable[str]) -> str:
     """Suggest the rule whose name is most like the first word, the second, or both together."""
     first, second, *_ = (*(word[:40] for word in words), "")
     starts = [first, second, first + second] if second.isalpha() else [first]
     likeness, near = max(
         (difflib.SequenceMatcher(None, start, name).ratio(), name)
         for start in starts
-        for name in (*KINDS, *_OTHER_NAMES)
+        for name in (*KINDS, *_OTHER_NAMES, *defined, DEFINE)
     )
     if likeness < 0.6:
-        return f"the rules are {', '.join(sorted(KINDS))}"
+        return f"the rules are {', '.join(sorted([*KINDS, *defined]))}"
     return f"did you mean {_OTHER_NAMES.get(near, near)}?"
 
 
-def parse_rule(words: Sequence[str], size: int) -> Rule:
+def definitions_in(rules: Iterable[object]) -> dict[str, Definition]:
+    return {rule.name: rule.definition for rule in rules if isinstance(rule, OwnRule)}
+
+
+def define(line: str, size: int, defined: dict[str, Definition]) -> Definition:
+    """Read a `define` line, try its test on a board of this size, and add it to the others."""
+    definition = parse_definition(line, defined)
+    try:
+        compiled(definition, size)
+    except InputError as error:
+        raise InputError(f"{definition.name}: {error}") from None
+    return defined.setdefault(definition.name, definition)
+
+
+def rule_lines(rules: Sequence[Rule], size: int) -> list[str]:
+    """Return the lines that read back as these rules: the definitions that they use come first."""
+    return [*definition_lines(definitions_in(rules).values()), *(rule.line(size) for rule in rules)]
+
+
+def parse_rule(words: Sequence[str], size: int, defined: Mapping[str, Definition] = {}) -> Rule:
     """Read the words of a line, in lower case. `layout_of` checks it against its board."""
+    if definition := defined.get(words[0].removesuffix(":")):
+        pieces, others = _cells_and_words(words[1:], size, is_line=definition.look == "line")
+        if stray := others or [DIVIDER] * (len(pieces) - 1):
+            raise InputError(f"{definition.name} takes cells like r1c2, not {stray[0][:40]!r}")
+        return OwnRule(definition, pieces[0])
     name, rest = split_name(words)
     if name not in KINDS:
-        raise InputError(f"{name[:40]!r} is no rule; {_hint([name, *rest])}")
+        raise InputError(f"{name[:40]!r} is no rule; {_hint([name, *rest], defined)}")
     kind = KINDS[name]
     if not kind.names_cells():
         return kind.parse([], rest)
+    return kind.parse(*_cells_and_words(rest, size, is_line=issubclass(kind, _LINES)))
+
+
+def _cells_and_words(words: Sequence[str], size: int, is_line: bool) -> tuple[Pieces, list[str]]:
     pieces: list[list[int]] = [[]]
     others = []
-    text = ranges_spelt_out(" ".join(rest), size, is_line=issubclass(kind, _LINES))
+    text = ranges_spelt_out(" ".join(words), size, is_line)
     for word in text.replace(DIVIDER, f" {DIVIDER} ").split():
         if word == DIVIDER:
             pieces.append([])
@@ -80,4 +113,4 @@ def parse_rule(words: Sequence[str], size: int) -> Rule:
             others.append(word)
         else:
             pieces[-1].append(cell)
-    return kind.parse(list(map(tuple, pieces)), others)
+    return list(map(tuple, pieces)), others

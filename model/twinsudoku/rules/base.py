@@ -108,6 +108,10 @@ class Rule(ABC):
     @abstractmethod
     def look(self, layout: Layout) -> Look: ...
 
+    def needs_words(self, layout: Layout) -> bool:
+        """Return whether its cells must be named even where nothing gets in its drawing's way."""
+        return False
+
     def number(self, layout: Layout) -> object:
         """Return what `{number}` stands for where no drawing shows it."""
         return " ".join(self.words)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import assert_never
 
 from twinsudoku.base.errors import InputError
+from twinsudoku.rules.across import Letters
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import MOST_PARTS_OF_A_RULE, Unrolled, too_large
 from twinsudoku.rules.groups import Partition
@@ -104,7 +105,7 @@ def with_constraint(constraints: Constraints, extra: Constraint) -> Constraints:
 def doubt_about(rule: Rule, layout: Layout) -> str | None:
     """Say what is suspect in a well-formed rule, if that shows without any search."""
     constraints = list(rule.constraints(layout))
-    if rule.cells and not constraints:
+    if rule.cells and not constraints and not isinstance(rule, Letters):
         return f"this {rule.name} restricts nothing"
     for constraint in constraints:
         if isinstance(constraint, Group) and len(constraint.cells) > layout.size:

@@ -62,7 +62,7 @@ class Depiction:
                 sharing[type(look), spot].append(rule)
 
         def is_clear(rule: Rule, look: Look) -> bool:
-            if look in obscured:
+            if look in obscured or rule.needs_words(layout):
                 return False
             if isinstance(look, CellMark | Tint):
                 return bool(look.where)
@@ -130,8 +130,8 @@ def _can_be_drawn(layout: Layout, look: Look) -> bool:
     match look:
         case Unseen():
             return False
-        case EdgeMark(cells):
-            return cells[1] in layout.neighbours(cells[0])
+        case EdgeMark(cells, style):
+            return style == "coloured" or cells[1] in layout.neighbours(cells[0])
         case Line(cells):
             return layout.is_path(cells)
         case Outline(cells):

@@ -154,10 +154,13 @@ class Export:
 
     def in_corner(self, cell: int, text: str, tag: str, *, down: int) -> None:
         """Write on the right of a cell, clear of a cage's number and of the player's digit."""
-        # A text stands at the mean of its cells, so one that is named three times outweighs.
-        row, column = self.layout.place(cell)
-        cells = [*self.names([cell] * 3), self.name((row + down, column + 1))]
+        cells = self.corner(cell, down=down, right=1)
         self.add("text", cells=cells, value=text, fontC=RED, size=0.65, fromConstraint=tag)
+
+    def corner(self, cell: int, *, down: int, right: int) -> list[str]:
+        """A drawing stands at the mean of its cells, so one that is named three times outweighs."""
+        row, column = self.layout.place(cell)
+        return [*self.names([cell] * 3), self.name((row + down, column + right))]
 
     def names(self, cells: Iterable[int]) -> list[str]:
         return [self.name(self.layout.place(cell)) for cell in cells]

@@ -30,9 +30,13 @@ class DiagonalLines:
 @dataclass(frozen=True)
 class EdgeMark:
     cells: tuple[int, ...]
-    style: Literal["white", "black", "x", "v", "sign"]
+    """Two. A coloured dot may also stand in one cell, or amid four."""
+    style: Literal["white", "black", "x", "v", "sign", "coloured"]
     where: str
     label: str = ""
+    colour: str = ""
+    tag: str = ""
+    """As a pen's."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,10 @@ class Outline:
     cells: tuple[int, ...]
     where: str = "in a cage"
     label: str = ""
+    colour: str = ""
+    """Empty for the usual black."""
+    tag: str = ""
+    """As a pen's."""
 
 
 @dataclass(frozen=True)

@@ -113,6 +113,8 @@ def check_label(reading: Reading, number: int, text: str) -> None:
 def refuse_rule(number: int, line: str) -> None:
     """Stop at a rule that is not under `[rules]`. A title such as `Anti-Knight` is none."""
     text = re.split("#|^ *//", line, maxsplit=1)[0].strip(' \t,;"')
+    if re.match(r"define\s+\S+\s*\(.*\).*:", line.lstrip(' \t,;"')[:600], re.I):
+        raise _unread(Text(number, text))
     if "[rules]" in text.lower():
         raise InputError("[rules] must start a line of its own", number)
     name, rest = split_name(words := words_of(text)) if text[:1].isalpha() else ("", [])
