@@ -14,13 +14,17 @@ MANUAL = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
-    ("page", "names"), [("rules.md", ["cage", "thermo"]), ("formats.md", ["black"])]
+    ("page", "names"),
+    [("rules.md", ["cage", "thermo", "prime", "times"]), ("formats.md", ["black"])],
 )
 def test_the_example_of_a_page_holds_its_rules(page, names):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    (example,) = re.findall(r"```text\n(.*?)```", text, re.DOTALL)
-    (board,) = read_boards(example)
-    assert [rule.name for rule in board.rules] == names
+    boards = [
+        board
+        for each in re.findall(r"```text\n(.*?)```", text, re.DOTALL)
+        for board in read_boards(each)
+    ]
+    assert [rule.name for board in boards for rule in board.rules] == names
 
 
 def test_every_fpuzzles_key_and_maker_type_is_listed():

@@ -143,6 +143,12 @@ def test_a_pointless_rule_gets_a_notice_and_is_kept(rule, notice):
     assert notice in " ".join(notices)
 
 
+def test_letters_get_no_notice_although_they_restrict_nothing():
+    notices = []
+    (board,) = read_boards(f"{'.' * 16}\n[rules]\nletters r1c1 r2c2", notify=notices.append)
+    assert board.rules and not notices
+
+
 def test_too_many_rules_are_refused():
     with pytest.raises(InputError, match="5,001 rules are over the limit of 5,000"):
         compiled("odd r1c1\n" * 5001)

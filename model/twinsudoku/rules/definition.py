@@ -15,13 +15,14 @@ DEFINE = "define"
 MOST_DEFINITIONS = 20
 LOOKS = ("line", "cage", "dot")
 COLOURS = {
-    "orange": "#f5921e",
-    "purple": "#a855d6",
-    "blue": "#4d79f0",
-    "red": "#e8453c",
-    "olive": "#8f9a27",
-    "yellow": "#e6c700",
+    "orange": "#f79b33",
+    "purple": "#b56ee0",
+    "olive": "#a3ad3c",
+    "yellow": "#ebcd00",
+    "blue": "#6f96f5",
+    "red": "#f0635a",
 }
+"""In the order in which they are given out. Only the last two are also those of built-in lines."""
 
 _MOST_VARIABLES = 6
 _LONGEST = {"name": 30, "sentence": 500, "test": 2000}

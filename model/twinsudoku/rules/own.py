@@ -24,8 +24,6 @@ TAG = "Own Rule"
 
 _WIDTHS = dict(zip(COLOURS, (0.22, 0.12, 0.29, 0.17, 0.25, 0.145), strict=True))
 """Of lines. They differ, for greyscale and for lines that run together."""
-_LABEL_LENGTHS = {"line": 0, "cage": 5, "dot": 1}
-"""How much of the rule's name its drawing has room for."""
 
 
 class OwnRule(Rule):
@@ -93,11 +91,12 @@ class OwnRule(Rule):
 
     def needs_words(self, layout: Layout) -> bool:
         ours, label = self.definition, _label(self.definition)
-        return ours in layout.once(_out_of_reading_order) or any(
-            other.look == ours.look
-            and (other.colour == ours.colour or "" != _label(other) == label)
-            for other in self._others(layout)
-        )
+        alike = [other for other in self._others(layout) if other.look == ours.look]
+        if any(other.colour == ours.colour for other in alike):
+            return True
+        if ours.look == "line":
+            return ours.colour in layout.once(_built_in_likes)
+        return label in map(_label, alike) or ours in layout.once(_out_of_reading_order)
 
     def sentence(self, layout: Layout, look: Look | None) -> str:
         kind, said = self.definition.look, self.definition.sentence
@@ -109,8 +108,8 @@ class OwnRule(Rule):
             order = ", in that order"
         sentence = f"{where[0].upper()}{where[1:]}{order * self._has_order(layout)}: {said}"
         sentence += "." * said[-1].isalnum()
-        if kind in layout.once(_built_in_kinds):
-            sentence += f" It is no {kind} for the other rules."
+        if (self.definition.colour if kind == "line" else kind) in layout.once(_built_in_likes):
+            sentence += f" The other rules do not count it as a {kind}."
         return sentence
 
     def _others(self, layout: Layout) -> list[Definition]:
@@ -181,7 +180,9 @@ def _is_same_in(order: tuple[int, ...], definition: Definition, size: int) -> bo
 
 
 def _label(definition: Definition) -> str:
-    return definition.name[: _LABEL_LENGTHS[definition.look]]
+    """Return as much of the name as the drawing has room for. It tells rules apart in greyscale."""
+    name = definition.name
+    return {"cage": name[:3] if name[5:] else name, "dot": name[0].upper()}.get(definition.look, "")
 
 
 def _definitions(layout: Layout) -> set[Definition]:
@@ -208,8 +209,10 @@ def _has_place_for_dot(layout: Layout, cells: tuple[int, ...]) -> bool:
     return cells == layout.around(layout.place(cells[-1])) and not is_taken
 
 
-def _built_in_kinds(layout: Layout) -> list[str]:
-    """Return the looks that built-in rules speak of too."""
-    built_in = (rule for rule in layout.rules_of(Rule) if not isinstance(rule, OwnRule))
-    has_cages = any(isinstance(rule.look(layout), Outline) for rule in built_in)
-    return ["cage"] * has_cages + ["dot"] * bool(layout.rules_of(Dot))
+def _built_in_likes(layout: Layout) -> set[str]:
+    """Return the looks, and the colours of lines, that the built-in rules speak of too."""
+    looks = [rule.look(layout) for rule in layout.rules_of(Rule) if not isinstance(rule, OwnRule)]
+    found = {word for look in looks if isinstance(look, Line) for word in look.where.split()}
+    found &= set(COLOURS)
+    found |= {"cage" for look in looks if isinstance(look, Outline)}
+    return found | {"dot" for _ in layout.rules_of(Dot)}
