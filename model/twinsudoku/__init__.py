@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from twinsudoku.present.publishing import draw, link
     from twinsudoku.solving import solve, solve_many
     from twinsudoku.verifying.verifying import Verdict, verify
+    from twinsudoku.walkthrough import Step, Walkthrough, explain
 
 __all__ = [
     "Analysis",
@@ -31,12 +32,15 @@ __all__ = [
     "Progress",
     "Result",
     "Settings",
+    "Step",
     "Swap",
     "Verdict",
+    "Walkthrough",
     "analyse",
     "complete",
     "count",
     "draw",
+    "explain",
     "link",
     "load_results",
     "read_boards",
@@ -61,6 +65,7 @@ _HOMES = {
     "core.settings": ("Settings",),
     "solving": ("solve", "solve_many"),
     "verifying.verifying": ("Verdict", "verify"),
+    "walkthrough": ("Step", "Walkthrough", "explain"),
 }
 """No module is named as a public function is, for importing it would replace the function."""
 

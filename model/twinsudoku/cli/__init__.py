@@ -21,6 +21,7 @@ _COMMANDS = {
     "solve": "find the most distant twin pair of a board, and its minimal puzzle",
     "draw": "make pictures or a printable booklet of saved results",
     "analyse": "advise on a draft: true candidates, digits to add, spare clues",
+    "explain": "solve a puzzle step by step as a player would, and rate it",
     "count": "count or list the solutions of a board",
     "convert": "write boards in another form, such as a SudokuPad link",
     "verify": "recheck saved results with CP-SAT",

@@ -1,0 +1,1 @@
+"""Solving as a player does, one named step at a time. `techniques` lists the steps."""

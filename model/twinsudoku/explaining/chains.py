@@ -1,0 +1,275 @@
+"""Chains: suppose a candidate, follow what it forces, and keep the steps that the clash needs.
+
+Nothing is supposed inside a chain, so it is never a search.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from twinsudoku.explaining.parts import Part, Table
+from twinsudoku.explaining.position import Move, Phrase, Position
+from twinsudoku.explaining.rule_steps import open_totals
+from twinsudoku.explaining.sheet import Choice, union
+from twinsudoku.explaining.totals import MOST_USES
+from twinsudoku.rules import Rule
+from twinsudoku.rules.primitives import members
+
+MOST_LINKS = 12
+MOST_CELLS = 30
+_MOST_OPEN_IN_A_TOTAL = 6
+_CLASHES_TRIED = 4
+_TRIALS_BETWEEN_CHECKS = 16
+_WORK_FOR_A_FACT = 8e-6
+_WORK_FOR_A_ROUND = 8e-6
+_WORK_FOR_A_PART = 6e-7
+
+
+class Reach(NamedTuple):
+    """What a kind of chain may use."""
+
+    links: int
+    singles: bool = True
+    groups: bool = False
+    """Locked candidates, pairs and the rule of 45."""
+
+
+class Pair(NamedTuple):
+    """Two choices that have the same two options: a naked or a hidden pair."""
+
+    first: Choice
+    second: Choice
+    scope: int
+    width: int
+
+    def is_broken(self, marks: int) -> bool:
+        ours, theirs = (
+            {place for place, each in enumerate(choice.candidates) if marks >> each & 1}
+            for choice in (self.first, self.second)
+        )
+        return not ours or not theirs or len(ours | theirs) < 2
+
+
+Reason = Choice | Pair | Part | Table
+
+
+class Fact(NamedTuple):
+    """One of the claim's candidates is true, as was found in this round."""
+
+    round: int
+    reason: Reason | None
+    claim: int
+    strikes: int
+
+
+Round = list[tuple[Reason, tuple[int, ...]]]
+"""The claims that follow at once from what is known, by their reasons."""
+Links = dict[tuple[int, Reason], list[int]]
+"""The claims of each forced step, by its round and reason."""
+
+
+def chain(at: Position, reach: Reach) -> Iterator[Move]:
+    """One scan refutes many candidates. Those are taken, shortest first, before the next scan."""
+    if not (reach.singles or at.book.parts):
+        return
+    parts = at.book.parts + (open_totals(at, _MOST_OPEN_IN_A_TOTAL) if reach.groups else [])
+    rules = [at.in_full(part) for part in parts if len(part.cells) <= MOST_CELLS]
+    leads = at.leads.get(reach, [])
+    for at_place, candidate in enumerate(leads):
+        if at.marks >> candidate & 1:
+            for move in filter(None, islice(_trial(at, candidate, reach, rules), reach.links + 1)):
+                at.leads[reach] = leads[at_place + 1 :]
+                yield move
+    sheet = at.sheet
+    cells = (members(at.marks & choice.scope) for choice in sheet.choices[: len(sheet.cells)])
+    unsure = [each for own in sorted(cells, key=len) if len(own) > 1 for each in own]
+    trials = [_trial(at, candidate, reach, rules) for candidate in unsure]
+    at.leads[reach] = []
+    for _ in range(reach.links + 1):
+        found, going = [], []
+        for trial in trials:
+            if len(going) % _TRIALS_BETWEEN_CHECKS == 0:
+                at.budget.check()
+            for move in trial:
+                (found if move else going).append(move or trial)
+                break
+        at.budget.spend(len(going) * (_WORK_FOR_A_ROUND + len(rules) * _WORK_FOR_A_PART))
+        trials = going
+        found.sort(key=lambda move: move.length)
+        at.leads[reach] = [move.strikes.bit_length() - 1 for move in found]
+        yield from found
+
+
+def _trial(
+    at: Position, candidate: int, reach: Reach, rules: list[Part | Table]
+) -> Iterator[Move | None]:
+    """Yield once a round: nothing, until there is a clash that is short enough to show."""
+    sheet = at.sheet
+    before, marks = at.marks, at.marks & sheet.after[candidate]
+    rounds: list[Round] = []
+    while marks != before:
+        empty, singles = sheet.empty_and_single(marks)
+        changed, before = (before ^ marks) & sheet.everywhere, marks
+        touched = [] if empty else [rule for rule in rules if changed & rule.scope]
+        outcomes = [rule.outcome(marks & rule.scope) for rule in touched]
+        if empty or None in outcomes:
+            broken = [rule for rule, each in zip(touched, outcomes, strict=True) if not each]
+            clashes = [*sheet.flagged(empty), *broken][:_CLASHES_TRIED]
+            moves = _proofs(at, candidate, rounds, clashes, reach)
+            yield min(moves, key=lambda move: move.length, default=None)
+            return
+        yield None
+        found: Round = []
+        for rule, outcome in zip(touched, outcomes, strict=True):
+            if outcome and (strikes := outcome.strikes & before):
+                found.append((rule, outcome.cells + outcome.held))
+                marks &= ~strikes
+        for choice in sheet.flagged(singles) if reach.singles else ():
+            last = marks & choice.scope
+            if last and (placed := marks & sheet.after[last.bit_length() - 1]) != marks:
+                found.append((choice, (last,)))
+                marks = placed
+        for reason, claim in _groups(at, before, changed) if reach.groups else ():
+            if strikes := sheet.struck_by_all(claim) & marks:
+                found.append((reason, (claim,)))
+                marks ^= strikes
+        rounds.append(found)
+
+
+def _groups(at: Position, marks: int, changed: int) -> Iterator[tuple[Reason, int]]:
+    """Yield the claims of locked candidates and of pairs."""
+    sheet, alike = at.sheet, dict[object, list[Choice]]()
+    at.budget.spend(10 * _WORK_FOR_A_ROUND)
+    for choice in sheet.choices[len(sheet.cells) :]:
+        if changed & choice.scope and (places := marks & choice.scope) & places - 1:
+            yield choice, places
+    for flag in members(sheet.with_two(marks)):
+        choice = sheet.choices[flag // sheet.width]
+        alike.setdefault((choice.house, sheet.digits(marks, flag // sheet.width)), []).append(
+            choice
+        )
+    for choices in alike.values():
+        for first, second in combinations(choices, 2):
+            if changed & (scope := first.scope | second.scope):
+                ours, theirs = members(marks & first.scope), members(marks & second.scope)
+                if sheet.rivals[ours[0]] >> theirs[0] & 1:
+                    pair = Pair(first, second, scope, sheet.width)
+                    yield from ((pair, 1 << a | 1 << b) for a, b in zip(ours, theirs, strict=True))
+
+
+def _proofs(
+    at: Position, candidate: int, rounds: list[Round], clashes: Sequence[Reason], reach: Reach
+) -> Iterator[Move]:
+    start = at.marks & at.sheet.everywhere
+    facts = [Fact(0, None, 1 << candidate, at.sheet.rivals[candidate] & start)]
+    for number, found in enumerate(rounds, 1):
+        for reason, claims in found:
+            struck = ((claim, at.sheet.struck_by_all(claim) & start) for claim in claims)
+            facts += [Fact(number, reason, *each) for each in struck if each[1] & ~facts[0].strikes]
+    at.budget.spend(len(facts) * len(clashes) * _WORK_FOR_A_FACT)
+    return filter(None, (_proof(at, facts, clash, reach) for clash in clashes))
+
+
+def _proof(at: Position, facts: list[Fact], clash: Reason, reach: Reach) -> Move | None:
+    """Work back from the clash, and keep for each needed fact the facts that it cannot lack."""
+    sheet, start = at.sheet, at.marks & at.sheet.everywhere
+    strikes = [fact.strikes for fact in facts]
+    needed = {0: strikes[0]}
+
+    def support(reason: Reason, marks: int, before_round: int) -> None:
+        """The reason is broken by these marks, less what earlier rounds struck."""
+        marks &= reason.scope & ~strikes[0]
+        causes = [i for i, f in enumerate(facts) if f.round < before_round and strikes[i] & marks]
+        causes.sort(key=lambda index: index not in needed)
+        while causes:
+            index = causes.pop()
+            left = marks & ~union(strikes[other] for other in causes)
+            if not reason.is_broken(left):
+                gone = strikes[index] & left
+                if _is_narrowing(at, facts[index].claim):  # say no more of the cell than matters
+                    for each in members(gone):
+                        if reason.is_broken(left & ~gone | 1 << each):
+                            gone ^= 1 << each
+                    marks &= ~gone
+                else:
+                    marks &= ~strikes[index]
+                needed[index] = needed.get(index, 0) | gone
+
+    support(clash, start, len(facts))
+    links: Links = {}
+    for index in range(len(facts) - 1, 0, -1):
+        number, reason, claim, _ = facts[index]
+        if reason and index in needed:
+            if _is_narrowing(at, claim):
+                claim = start & sheet.span(sheet.cells_of(claim)) & ~needed[index]
+            links.setdefault((number, reason), []).insert(0, claim)
+            if len(links) > reach.links:
+                return None
+            support(reason, start & ~claim, number)
+    return _move(at, facts[0].claim, dict(reversed(links.items())), clash)
+
+
+def _is_narrowing(at: Position, claim: int) -> bool:
+    """Return whether it leaves one cell several candidates."""
+    lowest, highest = (claim & -claim).bit_length() - 1, claim.bit_length() - 1
+    return lowest != highest and lowest // at.sheet.width == highest // at.sheet.width
+
+
+def _move(at: Position, supposed: int, links: Links, clash: Reason) -> Move | None:
+    reasons = [*(reason for _, reason in links), clash]
+    uses: dict[Rule | str, None] = {}
+    seen = supposed | union(claim for claims in links.values() for claim in claims)
+    for reason in reasons:
+        if isinstance(reason, Part | Table):
+            uses |= dict.fromkeys(reason.sources)
+            seen |= reason.scope
+        elif house := (reason.first if isinstance(reason, Pair) else reason).house:
+            uses[house.source] = None
+        else:
+            seen |= reason.scope
+    if len(uses) > MOST_USES or len(at.sheet.cells_of(seen & at.marks)) > MOST_CELLS:
+        return None
+    said = [_link(at, reason, claims) for (_, reason), claims in links.items()]
+    why = Phrase(
+        "Suppose that {0:cell} is {0:digit}. {1:links} So {0:cell} is not {0:digit}.",
+        supposed,
+        [*said, _link(at, clash, [])],
+    )
+    return Move(why, 0, supposed, tuple(uses), seen, _name(at, supposed, reasons), len(links))
+
+
+def _link(at: Position, reason: Reason, claims: list[int]) -> Phrase:
+    """With no claims, it is the clash."""
+    if isinstance(reason, Part | Table):
+        said = "by {0:name}, {1:claims}" if claims else "{0:name} cannot be met"
+        return Phrase(
+            said, reason.part if isinstance(reason, Table) else reason, (claims, at.marks)
+        )
+    if isinstance(reason, Pair):
+        both = (reason.first.house, union(claims))
+        if both[0]:
+            return Phrase("{1:cells} are needed for a hidden pair in {0:name}", *both)
+        return Phrase("{0:cells} are a pair that uses up {0:digits}", both[1])
+    if reason.house:
+        said = (
+            "{0:name} has its {1:digit} in {2:any_cell}"
+            if claims
+            else "{0:name} has no place for {1:digit}"
+        )
+        return Phrase(said, reason.house, reason.scope, *claims)
+    said = "{0:cell} can only be {1:digit}" if claims else "{0:cell} has no digit left"
+    return Phrase(said, reason.scope, *claims)
+
+
+def _name(at: Position, supposed: int, reasons: list[Reason]) -> Phrase | None:
+    """A chain of either-or choices, which the candidate sees at both ends, has a name."""
+    choices = [
+        r for r in reasons if isinstance(r, Choice) and (r.scope & at.marks).bit_count() == 2
+    ]
+    ends = sum(bool(at.sheet.struck_by_all(supposed) & at.marks & each.scope) for each in choices)
+    if len(choices) < len(reasons) or ends != 2:
+        return None
+    if not any(choice.house for choice in choices):
+        return Phrase("XY-chain")
+    is_one_digit = len(at.sheet.values_of(union(choice.scope for choice in choices))) == 1
+    return Phrase("X-chain" if is_one_digit else "alternating inference chain")

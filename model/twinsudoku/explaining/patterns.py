@@ -1,0 +1,198 @@
+"""The techniques of plain sudoku, in any areas. Each returns the first move that it finds."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+
+from twinsudoku.explaining.position import Move, Phrase, Position
+from twinsudoku.explaining.sheet import Area, Choice, union
+from twinsudoku.rules.primitives import members
+
+
+def hidden_single(at: Position, *, in_box: bool) -> Iterator[Move]:
+    sheet = at.sheet
+    first = len(sheet.cells) + (0 if in_box else len(sheet.boxes) * sheet.size)
+    flags = sheet.empty_and_single(at.marks)[1] >> first * sheet.width
+    if in_box:
+        flags &= (1 << len(sheet.boxes) * sheet.size * sheet.width) - 1
+    if flags:
+        _, scope, house = sheet.choices[first + (flags & -flags).bit_length() // sheet.width - 1]
+        assert house
+        last = at.marks & scope
+        why = Phrase("The only place for {0:digit} in {1:name} is {0:cell}.", last, house)
+        yield Move(why, places=last, uses=(house.source,))
+
+
+def naked_single(at: Position) -> Iterator[Move]:
+    for choice in at.sheet.flagged(
+        at.sheet.empty_and_single(at.marks)[1] & at.sheet.everywhere << 1
+    ):
+        last = at.marks & choice.scope
+        yield Move(Phrase("The only digit left for {0:cell} is {0:digit}.", last), last, seen=last)
+
+
+def locked_candidates(at: Position, *, in_one_area: bool) -> Iterator[Move]:
+    """Under rules such as antiknight, a cell may see all the places, each in another way."""
+    sheet, marks = at.sheet, at.marks & at.sheet.everywhere
+    for _, scope, house in sheet.choices[len(sheet.cells) :]:
+        places = marks & scope
+        if not (house and (strikes := sheet.struck_by_all(places) & marks)):
+            continue
+        said = "In {0:name}, {1:digit} must be in {1:any_cell}"
+        if not in_one_area:
+            why = Phrase(said + ". So {2:gone}, where it would see each.", house, places, strikes)
+            yield Move(why, strikes=strikes, uses=(house.source,), seen=places)
+        for area, span in zip(sheet.areas, sheet.spans, strict=True):
+            if strikes & span and not places & ~span:
+                why = Phrase(
+                    said + ", within {2:name}. So {3:gone}.", house, places, area, strikes & span
+                )
+                name = Phrase("pointing" if house in sheet.boxes else "claiming")
+                uses = (house.source, area.source)
+                yield Move(why, strikes=strikes & span, uses=uses, seen=places, name=name)
+
+
+def _confined(options: Sequence[int], count: int) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Yield each so many indices that have only as many options between them, and those options."""
+    few = [index for index, bits in enumerate(options) if 2 <= bits.bit_count() <= count]
+    for indices in combinations(few, count):
+        together = 0
+        for index in indices:
+            together |= options[index]
+        if together.bit_count() == count:
+            yield indices, together
+
+
+def _options(at: Position) -> list[int]:
+    """Return the bits of each choice."""
+    marks, sheet = at.marks, at.sheet
+    starts = range(0, len(sheet.choices) * sheet.width, sheet.width)
+    return [marks >> start & sheet.any_digit for start in starts]
+
+
+def naked_subset(at: Position, count: int) -> Iterator[Move]:
+    sheet, options = at.sheet, _options(at)
+    for area in sheet.areas:
+        for indices, digits in _confined([options[cell] for cell in area.cells], count):
+            subset = at.marks & sheet.span(area.cells[index] for index in indices)
+            if strikes := union(digits << c * sheet.width for c in area.cells) & at.marks ^ subset:
+                said = "In {0:name}, {1:cells} can hold only {1:digits}. So {2:gone}."
+                why = Phrase(said, area, subset, strikes)
+                yield Move(why, strikes=strikes, uses=(area.source,), seen=subset)
+
+
+def hidden_subset(at: Position, count: int) -> Iterator[Move]:
+    sheet, options = at.sheet, _options(at)
+    for number, house in enumerate(sheet.houses):
+        first = len(sheet.cells) + number * sheet.size
+        for values, places in _confined(options[first : first + sheet.size], count):
+            subset = at.marks & union(sheet.choices[first + value].scope for value in values)
+            if strikes := sheet.span(house.cells[i] for i in members(places)) & at.marks ^ subset:
+                said = "In {0:name}, {1:digits} fit only in {1:cells}, and so fill those cells."
+                why = Phrase(said + " So {2:gone}.", house, subset, strikes)
+                yield Move(why, strikes=strikes, uses=(house.source,))
+
+
+def fish(at: Position, count: int) -> Iterator[Move]:
+    sheet, options, size = at.sheet, _options(at), at.sheet.size
+    rows = len(sheet.cells) + len(sheet.boxes) * size
+    for bases, covers in permutations((rows, rows + size * size)):
+        for value in range(size):
+            along = slice(bases + value, bases + size * size, size)
+            for lines, crossed in _confined(options[along], count):
+                ours = [sheet.choices[along][line] for line in lines]
+                theirs = [sheet.choices[covers + line * size + value] for line in members(crossed)]
+                body = at.marks & union(choice.scope for choice in ours)
+                if strikes := at.marks & union(choice.scope for choice in theirs) ^ body:
+                    said = (
+                        "In {0:names}, {1:digit} fits only in {2:names}, and so uses up the "
+                        "{1:digit} of each. So {3:gone}."
+                    )
+                    why = Phrase(said, _houses(ours), body, _houses(theirs), strikes)
+                    uses = tuple(house.source for house in _houses(ours + theirs))
+                    yield Move(why, strikes=strikes, uses=uses)
+
+
+def _houses(choices: list[Choice]) -> list[Area]:
+    return [choice.house for choice in choices if choice.house]
+
+
+def _strong_links(at: Position) -> Iterator[tuple[Area, int, int]]:
+    """Yield each house in which a digit has two places, with those in both orders."""
+    for _, scope, house in at.sheet.flagged(at.sheet.with_two(at.marks)):
+        if house:
+            yield from ((house, a, b) for a, b in permutations(members(at.marks & scope)))
+
+
+def turbot_fish(at: Position) -> Iterator[Move]:
+    sheet, marks = at.sheet, at.marks & at.sheet.everywhere
+    links = list(_strong_links(at))
+    for value in range(sheet.size):
+        alike = [link for link in links if link[1] % sheet.width == value]
+        for (one, a, b), (other, c, d) in combinations(alike, 2):
+            strikes = marks & sheet.rivals[a] & sheet.rivals[c]
+            if strikes and sheet.rivals[b] >> d & 1 and len({a, b, c, d}) == 4:
+                said = (
+                    "In {0:name}, {1:digit} is in {1:any_cell}; in {2:name}, it is in "
+                    "{3:any_cell}. {4:cells} see each other, so {5:any_cell} is {1:digit}. "
+                    "So {6:gone}."
+                )
+                ours, theirs = 1 << a | 1 << b, 1 << c | 1 << d
+                inner, ends = 1 << b | 1 << d, 1 << a | 1 << c
+                why = Phrase(said, one, ours, other, theirs, inner, ends, strikes)
+                name = _name_of_turbot(at, one, other, inner)
+                yield Move(why, 0, strikes, (one.source, other.source), inner | ends, name)
+
+
+def _name_of_turbot(at: Position, one: Area, other: Area, inner: int) -> Phrase | None:
+    if one not in at.sheet.lines or other not in at.sheet.lines:
+        return None
+    if set(one.cells) & set(other.cells):
+        return Phrase("two-string kite")
+    cells = set(at.sheet.cells_of(inner))
+    is_level = any(cells <= set(line.cells) for line in at.sheet.lines)
+    return Phrase("skyscraper") if is_level else None
+
+
+def _cells_with(at: Position, count: int) -> dict[int, int]:
+    digits = enumerate(_options(at)[: len(at.sheet.cells)])
+    return {cell: own for cell, own in digits if own.bit_count() == count}
+
+
+def wing(at: Position, pivot_digits: int) -> Iterator[Move]:
+    """A pivot with xy, or xyz, sees one cell with xz and one with yz."""
+    sheet, pairs = at.sheet, _cells_with(at, 2)
+    for pivot, own in _cells_with(at, pivot_digits).items():
+        near = [cell for cell in pairs if sheet.peers[pivot] >> cell & 1]
+        for a, b in combinations(near, 2):
+            z = pairs[a] & pairs[b]
+            if z.bit_count() != 1 or own | z != pairs[a] | pairs[b]:
+                continue
+            middle, one, other = (at.marks & sheet.span([cell]) for cell in (pivot, a, b))
+            ends = at.marks & union(z << cell * sheet.width for cell in (pivot, a, b))
+            if strikes := sheet.struck_by_all(ends) & at.marks & sheet.everywhere:
+                said = (
+                    "{0:cell} is {0:any_digit}. If it is {1:digit}, {1:cell} is {3:digit}; if it "
+                    "is {2:digit}, {2:cell} is {3:digit}. In any case {3:any_cell} is {3:digit}. "
+                    "So {4:gone}."
+                )
+                why = Phrase(said, middle, one & ~ends, other & ~ends, ends, strikes)
+                yield Move(why, strikes=strikes, seen=middle | one | other)
+
+
+def w_wing(at: Position) -> Iterator[Move]:
+    sheet, pairs, links = at.sheet, _cells_with(at, 2), list(_strong_links(at))
+    for a, b in combinations(pairs, 2):
+        for x, y in permutations(members(pairs[a])) if pairs[a] == pairs[b] else ():
+            ends = 1 << a * sheet.width + y | 1 << b * sheet.width + y
+            strikes = sheet.struck_by_all(ends) & at.marks & sheet.everywhere
+            ours, theirs = (sheet.rivals[cell * sheet.width + x] for cell in (a, b))
+            for house, c, d in links if strikes else ():
+                if c % sheet.width == x and ours >> c & theirs >> d & 1:
+                    said = (
+                        "{0:cells} are each {0:any_digit}. They are not both {1:digit}, as they "
+                        "see its only places in {2:name}, {1:cells}. So one of them is "
+                        "{3:digit}, and {4:gone}."
+                    )
+                    both, places = at.marks & sheet.span((a, b)), 1 << c | 1 << d
+                    why = Phrase(said, both, places, house, ends, strikes)
+                    yield Move(why, strikes=strikes, uses=(house.source,), seen=both | places)

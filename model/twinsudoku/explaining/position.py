@@ -1,0 +1,89 @@
+"""A board's rules as a player uses them, and the marks on it at one moment."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from twinsudoku.base.budget import Budget
+from twinsudoku.explaining.parts import Part, Table, parts_of_rule
+from twinsudoku.explaining.sheet import Area, Sheet
+from twinsudoku.explaining.totals import implied_totals
+from twinsudoku.rules import Rule, layout_of
+from twinsudoku.rules.compiler import compile_alone
+from twinsudoku.rules.distinctness import groups_in_sight
+from twinsudoku.rules.primitives import members
+
+_sheet = lru_cache(maxsize=8)(Sheet)
+
+
+class Rulebook:
+    """Boards that share a rule, or all their areas, share the set-up of those."""
+
+    def __init__(self, size: int, rules: tuple[Rule, ...]) -> None:
+        layout, lines = layout_of(size, rules), range(size)
+        areas = [Area(cells, f"box {at + 1}") for at, cells in enumerate(layout.regions)]
+        areas += [Area(layout.row(at), f"row {at + 1}") for at in lines]
+        areas += [Area(layout.column(at), f"column {at + 1}") for at in lines]
+        compiled = {rule: compile_alone(rule, layout) for rule in rules}
+        plain = {area.cells for area in areas}
+        for rule, alone in compiled.items():
+            areas += [Area(cells, rule) for cells in groups_in_sight(alone) if cells not in plain]
+        self.sheet = sheet = _sheet(size, tuple(areas))
+        self.parts = [p for r, c in compiled.items() for p in parts_of_rule(sheet, r, c.items)]
+
+    @cached_property
+    def totals(self) -> list[Part]:
+        return implied_totals(self.sheet, self.parts)
+
+
+rulebook_for = lru_cache(maxsize=8)(Rulebook)
+
+
+class Phrase:
+    """Words that are put together only if someone reads them; see `wording.Wording`."""
+
+    def __init__(self, template: str, *values: object) -> None:
+        self.template, self.values = template, values
+
+
+class Move(NamedTuple):
+    """A step as a technique finds it. Its integers are sets of candidates."""
+
+    why: Phrase
+    places: int = 0
+    strikes: int = 0
+    uses: tuple[Rule | str, ...] = ()
+    seen: int = 0
+    """Candidates in the further cells that it rests on."""
+    name: Phrase | None = None
+    """Where it has a more exact name than its technique's."""
+    length: int = 0
+    """The forced steps of a chain."""
+
+
+@dataclass
+class Position:
+    book: Rulebook
+    budget: Budget
+    marks: int
+    leads: dict[object, list[int]] = field(default_factory=dict)
+    """For each kind of chain, the candidates that it refuted when the board was last scanned."""
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.book.sheet
+
+    @property
+    def is_solved(self) -> bool:
+        return self.sheet.is_full(self.marks)
+
+    def in_full(self, part: Part) -> Part | Table:
+        """Return the list of a part's fillings, or the part itself while there are too many."""
+        self.budget.check()
+        return part.table(self.marks & part.scope) or part
+
+    def make(self, move: Move) -> None:
+        for candidate in members(move.places):
+            self.marks &= self.sheet.after[candidate]
+        if move.strikes:
+            self.marks &= ~self.sheet.bits(move.strikes)

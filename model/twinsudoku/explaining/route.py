@@ -1,0 +1,115 @@
+"""The way through a puzzle, and the verdicts that follow from it. Nothing here builds a sentence.
+
+Each function raises `OutOfTimeError` at its budget. A puzzle must have the solutions given for it,
+or at least one; if it has others too, logic cannot finish it, and the verdict says so.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import differing_cells, filled_cells, with_cell
+from twinsudoku.core.board import Board
+from twinsudoku.core.question import puzzle_rules
+from twinsudoku.explaining.position import Position, rulebook_for
+from twinsudoku.explaining.techniques import LEVELS, Level, Taken, play, score_of
+from twinsudoku.rules.across import coded_cells
+from twinsudoku.rules.primitives import value_of
+
+Pair = tuple[str, str]
+
+
+class Rating(NamedTuple):
+    level: Level
+    """The lowest that finishes the puzzle."""
+    score: float
+    fork: int | None
+    """A fair fork at that level, if there are two solutions."""
+
+
+def rate(
+    puzzle: Board, pair: Pair | None, budget: Budget, up_to: Level = LEVELS[-1]
+) -> Rating | None:
+    """Rate a puzzle with these two solutions, or with one. `None` means that `up_to` is too low."""
+    return Route(puzzle, pair, budget).find(up_to)
+
+
+def branch_level(
+    puzzle: Board, fork: int, grid: str, budget: Budget, up_to: Level = LEVELS[-1]
+) -> Level | None:
+    """Return the lowest level that finishes the puzzle once the fork has its digit in this grid."""
+    branch = replace(puzzle, givens=with_cell(puzzle.givens, fork, grid[fork]))
+    rating = rate(branch, None, budget, up_to)
+    return rating.level if rating else None
+
+
+def branch_levels(puzzle: Board, pair: Pair, rating: Rating, budget: Budget) -> list[Level]:
+    """Return the level of each branch. The puzzle's own is known to do, so it is not tried."""
+    assert rating.fork is not None
+    if rating.level == LEVELS[0]:
+        return [rating.level] * 2
+    below = LEVELS[LEVELS.index(rating.level) - 1]
+    return [branch_level(puzzle, rating.fork, grid, budget, below) or rating.level for grid in pair]
+
+
+class Route:
+    """It keeps the steps taken so far, also when the budget ends."""
+
+    def __init__(self, puzzle: Board, pair: Pair | None, budget: Budget) -> None:
+        book = rulebook_for(puzzle.size, puzzle_rules(puzzle))
+        self._puzzle, self._pair, self.sheet = puzzle, pair, book.sheet
+        self._at = Position(book, budget, book.sheet.blank)
+        for cell in filled_cells(puzzle.givens):
+            self._at.marks &= book.sheet.after[self._candidate(puzzle.givens, cell)]
+        self.opening: list[Taken] = []
+        self.fork: int | None = None
+        self.branches: list[list[Taken]] = []
+
+    def find(self, up_to: Level) -> Rating | None:
+        for level in LEVELS[: LEVELS.index(up_to) + 1]:
+            self.fork, self.branches = None, []
+            self.opening.extend(play(self._at, level))
+            if self._has_fair_fork(self._pair, level) if self._pair else self._at.is_solved:
+                steps = [step for stretch in (self.opening, *self.branches) for step in stretch]
+                return Rating(level, score_of(steps), self.fork)
+        return None
+
+    def go_as_far_as_possible(self) -> None:
+        """Where no fork is fair, still follow both branches of one."""
+        if self._pair and (forks := self._forks(self._pair)):
+            self.fork, self.branches = forks[0], [[], []]
+            for grid, steps in zip(self._pair, self.branches, strict=True):
+                steps.extend(play(self._branch(grid, forks[0]), LEVELS[-1]))
+
+    def _has_fair_fork(self, pair: Pair, level: Level) -> bool:
+        reached = 0
+        """Candidates that a branch placed before it got stuck, and that so lead no further."""
+        for fork in self._forks(pair):
+            if reached & self.sheet.choices[fork].scope:
+                continue
+            self.fork, self.branches = fork, [[], []]
+            for grid, steps in zip(pair, self.branches, strict=True):
+                steps.extend(play(at := self._branch(grid, fork), level))
+                if not at.is_solved:
+                    reached |= sum(step.move.places for step in steps)
+                    break
+            else:
+                return True
+        self.fork, self.branches = None, []
+        return False
+
+    def _forks(self, pair: Pair) -> Sequence[int]:
+        """A printed fork comes first. A fork names its digits, so one in a code comes last."""
+        puzzle, digits = self._puzzle, self.sheet.digits
+        printed = puzzle.twins.fork.cell if puzzle.twins and puzzle.twins.fork else None
+        coded = {*coded_cells(puzzle.rules), *puzzle.lettered}
+        forks = [c for c in differing_cells(*pair) if digits(self._at.marks, c).bit_count() == 2]
+        return sorted(forks, key=lambda cell: (cell != printed, cell in coded))
+
+    def _branch(self, grid: str, fork: int) -> Position:
+        marks = self._at.marks & self.sheet.after[self._candidate(grid, fork)]
+        return Position(self._at.book, self._at.budget, marks)
+
+    def _candidate(self, grid: str, cell: int) -> int:
+        return cell * self.sheet.width + value_of(grid[cell])
