@@ -4,7 +4,7 @@ Nothing is supposed inside a chain, so it is never a search.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from itertools import combinations
 from typing import NamedTuple
 
 from twinsudoku.explaining.parts import Part, Table
@@ -19,10 +19,10 @@ MOST_LINKS = 12
 MOST_CELLS = 30
 _MOST_OPEN_IN_A_TOTAL = 6
 _CLASHES_TRIED = 4
-_TRIALS_BETWEEN_CHECKS = 16
+_TRIALS_AT_ONCE = 16
 _WORK_FOR_A_FACT = 8e-6
 _WORK_FOR_A_ROUND = 8e-6
-_WORK_FOR_A_PART = 6e-7
+_WORK_FOR = {Table: 5e-7, Part: 1e-5}
 
 
 class Reach(NamedTuple):
@@ -74,30 +74,37 @@ def chain(at: Position, reach: Reach) -> Iterator[Move]:
         return
     parts = at.book.parts + (open_totals(at, _MOST_OPEN_IN_A_TOTAL) if reach.groups else [])
     rules = [at.in_full(part) for part in parts if len(part.cells) <= MOST_CELLS]
-    leads = at.leads.get(reach, [])
-    for at_place, candidate in enumerate(leads):
-        if at.marks >> candidate & 1:
-            for move in filter(None, islice(_trial(at, candidate, reach, rules), reach.links + 1)):
-                at.leads[reach] = leads[at_place + 1 :]
-                yield move
-    sheet = at.sheet
-    cells = (members(at.marks & choice.scope) for choice in sheet.choices[: len(sheet.cells)])
-    unsure = [each for own in sorted(cells, key=len) if len(own) > 1 for each in own]
-    trials = [_trial(at, candidate, reach, rules) for candidate in unsure]
-    at.leads[reach] = []
+    leads = [each for each in at.leads.get(reach, ()) if at.marks >> each & 1]
+    for lead in leads:
+        yield from _scan(at, [lead], reach, rules)
+    choices = at.sheet.choices[: len(at.sheet.cells)]
+    cells = sorted((members(at.marks & choice.scope) for choice in choices), key=len)
+    moves = _scan(at, [each for own in cells if len(own) > 1 for each in own], reach, rules)
+    at.leads[reach] = [move.strikes.bit_length() - 1 for move in moves]
+    yield from moves
+
+
+def _scan(
+    at: Position, candidates: list[int], reach: Reach, rules: list[Part | Table]
+) -> list[Move]:
+    """Advance all trials round by round, until some end in a chain."""
+    trials = [_trial(at, candidate, reach, rules) for candidate in candidates]
+    work = _WORK_FOR_A_ROUND + sum(_WORK_FOR[type(rule)] for rule in rules)
+    found: list[Move] = []
     for _ in range(reach.links + 1):
-        found, going = [], []
-        for trial in trials:
-            if len(going) % _TRIALS_BETWEEN_CHECKS == 0:
-                at.budget.check()
-            for move in trial:
-                (found if move else going).append(move or trial)
-                break
-        at.budget.spend(len(going) * (_WORK_FOR_A_ROUND + len(rules) * _WORK_FOR_A_PART))
+        going = []
+        for start in range(0, len(trials), _TRIALS_AT_ONCE):
+            at.budget.check()
+            at.budget.spend(work * len(batch := trials[start : start + _TRIALS_AT_ONCE]))
+            for trial in batch:
+                if (move := next(trial, False)) is None:
+                    going.append(trial)
+                elif isinstance(move, Move):
+                    found.append(move)
+        if found:
+            break
         trials = going
-        found.sort(key=lambda move: move.length)
-        at.leads[reach] = [move.strikes.bit_length() - 1 for move in found]
-        yield from found
+    return sorted(found, key=lambda move: (move.length, not move.name))
 
 
 def _trial(
@@ -116,7 +123,7 @@ def _trial(
             broken = [rule for rule, each in zip(touched, outcomes, strict=True) if not each]
             clashes = [*sheet.flagged(empty), *broken][:_CLASHES_TRIED]
             moves = _proofs(at, candidate, rounds, clashes, reach)
-            yield min(moves, key=lambda move: move.length, default=None)
+            yield from sorted(moves, key=lambda move: move.length)
             return
         yield None
         found: Round = []
@@ -240,25 +247,28 @@ def _move(at: Position, supposed: int, links: Links, clash: Reason) -> Move | No
 
 def _link(at: Position, reason: Reason, claims: list[int]) -> Phrase:
     """With no claims, it is the clash."""
-    if isinstance(reason, Part | Table):
-        said = "by {0:name}, {1:claims}" if claims else "{0:name} cannot be met"
-        return Phrase(
-            said, reason.part if isinstance(reason, Table) else reason, (claims, at.marks)
-        )
-    if isinstance(reason, Pair):
-        both = (reason.first.house, union(claims))
-        if both[0]:
-            return Phrase("{1:cells} are needed for a hidden pair in {0:name}", *both)
-        return Phrase("{0:cells} are a pair that uses up {0:digits}", both[1])
-    if reason.house:
-        said = (
-            "{0:name} has its {1:digit} in {2:any_cell}"
-            if claims
-            else "{0:name} has no place for {1:digit}"
-        )
-        return Phrase(said, reason.house, reason.scope, *claims)
-    said = "{0:cell} can only be {1:digit}" if claims else "{0:cell} has no digit left"
-    return Phrase(said, reason.scope, *claims)
+    kept = union(claims)
+    lost = at.marks & reason.scope & ~kept
+    match reason:
+        case Part() | Table():
+            said = "{0:name} means that {1:claims}" if claims else "{0:name} cannot be met"
+            return Phrase(
+                said, reason.part if isinstance(reason, Table) else reason, (claims, at.marks)
+            )
+        case Pair(Choice(house=None)):
+            return Phrase("{0:cells} are left with {0:digits}, a naked pair", kept)
+        case Pair(first):
+            return Phrase("in {0:name}, {1:digits} fit only in {1:cells}", first.house, kept)
+        case Choice(house=None) if claims:
+            return Phrase("{0:cell} cannot be {0:any_digit}, so it is {1:digit}", lost, kept)
+        case Choice(house=None):
+            return Phrase("{0:cell} cannot be {0:any_digit}, and has no other candidate", lost)
+        case _ if claims:
+            said = "{0:digit} cannot be in {0:any_cell}, so {1:name} has it in {2:any_cell}"
+            return Phrase(said, lost, reason.house, kept)
+        case _:
+            said = "{0:digit} cannot be in {0:any_cell}, and has no other place in {1:name}"
+            return Phrase(said, lost, reason.house)
 
 
 def _name(at: Position, supposed: int, reasons: list[Reason]) -> Phrase | None:

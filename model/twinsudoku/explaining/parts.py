@@ -5,6 +5,8 @@ from functools import lru_cache
 from operator import or_
 from typing import NamedTuple
 
+import numpy as np
+
 from twinsudoku.explaining.fillings import Columns, list_fillings, rows_with
 from twinsudoku.explaining.narrowing import Digits, Narrower, Total, narrow
 from twinsudoku.explaining.sheet import Area, Sheet, union
@@ -153,8 +155,10 @@ class Table:
 
     def combinations(self, marks: int) -> list[tuple[int, ...]]:
         """Return the values of each filling, in rising order and without repeats."""
-        columns = [column[members(self._possible(marks))] for column in self._columns.values()]
-        return sorted({tuple(sorted(map(int, row))) for row in zip(*columns, strict=True)})
+        digits = self.part.sheet.digits
+        allowed = np.array([digits(marks, cell) for cell in self._columns])
+        rows = np.column_stack([*self._columns.values()])
+        return sorted({*map(tuple, np.sort(rows[(allowed >> rows & 1).all(axis=1)]).tolist())})
 
 
 def _outcome(part: Part, marks: int, left: int, held: tuple[int, ...]) -> Outcome:

@@ -39,7 +39,7 @@ def locked_candidates(at: Position, *, in_one_area: bool) -> Iterator[Move]:
             continue
         said = "In {0:name}, {1:digit} must be in {1:any_cell}"
         if not in_one_area:
-            why = Phrase(said + ". So {2:gone}, where it would see each.", house, places, strikes)
+            why = Phrase(said + ". So {2:seers}.", house, places, strikes)
             yield Move(why, strikes=strikes, uses=(house.source,), seen=places)
         for area, span in zip(sheet.areas, sheet.spans, strict=True):
             if strikes & span and not places & ~span:
@@ -133,8 +133,8 @@ def turbot_fish(at: Position) -> Iterator[Move]:
             if strikes and sheet.rivals[b] >> d & 1 and len({a, b, c, d}) == 4:
                 said = (
                     "In {0:name}, {1:digit} is in {1:any_cell}; in {2:name}, it is in "
-                    "{3:any_cell}. {4:cells} see each other, so {5:any_cell} is {1:digit}. "
-                    "So {6:gone}."
+                    "{3:any_cell}. As {4:cells} see each other, {5:any_cell} must be {1:digit}. "
+                    "So {6:seers}."
                 )
                 ours, theirs = 1 << a | 1 << b, 1 << c | 1 << d
                 inner, ends = 1 << b | 1 << d, 1 << a | 1 << c
@@ -172,8 +172,8 @@ def wing(at: Position, pivot_digits: int) -> Iterator[Move]:
             if strikes := sheet.struck_by_all(ends) & at.marks & sheet.everywhere:
                 said = (
                     "{0:cell} is {0:any_digit}. If it is {1:digit}, {1:cell} is {3:digit}; if it "
-                    "is {2:digit}, {2:cell} is {3:digit}. In any case {3:any_cell} is {3:digit}. "
-                    "So {4:gone}."
+                    "is {2:digit}, {2:cell} is {3:digit}. In any case, {3:any_cell} is {3:digit}. "
+                    "So {4:seers}."
                 )
                 why = Phrase(said, middle, one & ~ends, other & ~ends, ends, strikes)
                 yield Move(why, strikes=strikes, seen=middle | one | other)
@@ -190,8 +190,8 @@ def w_wing(at: Position) -> Iterator[Move]:
                 if c % sheet.width == x and ours >> c & theirs >> d & 1:
                     said = (
                         "{0:cells} are each {0:any_digit}. They are not both {1:digit}, as they "
-                        "see its only places in {2:name}, {1:cells}. So one of them is "
-                        "{3:digit}, and {4:gone}."
+                        "see its only places in {2:name}, {1:cells}. One of them must be "
+                        "{3:digit}, so {4:seers}."
                     )
                     both, places = at.marks & sheet.span((a, b)), 1 << c | 1 << d
                     why = Phrase(said, both, places, house, ends, strikes)

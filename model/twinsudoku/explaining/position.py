@@ -1,7 +1,7 @@
 """A board's rules as a player uses them, and the marks on it at one moment."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from twinsudoku.base.budget import Budget
@@ -30,10 +30,12 @@ class Rulebook:
             areas += [Area(cells, rule) for cells in groups_in_sight(alone) if cells not in plain]
         self.sheet = sheet = _sheet(size, tuple(areas))
         self.parts = [p for r, c in compiled.items() for p in parts_of_rule(sheet, r, c.items)]
+        self._totals: list[Part] | None = None
 
-    @cached_property
-    def totals(self) -> list[Part]:
-        return implied_totals(self.sheet, self.parts)
+    def totals(self, budget: Budget) -> list[Part]:
+        if self._totals is None:
+            self._totals = implied_totals(self.sheet, self.parts, budget)
+        return self._totals
 
 
 rulebook_for = lru_cache(maxsize=8)(Rulebook)

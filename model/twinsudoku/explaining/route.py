@@ -68,12 +68,22 @@ class Route:
 
     def find(self, up_to: Level) -> Rating | None:
         for level in LEVELS[: LEVELS.index(up_to) + 1]:
-            self.fork, self.branches = None, []
-            self.opening.extend(play(self._at, level))
-            if self._has_fair_fork(self._pair, level) if self._pair else self._at.is_solved:
+            if self._finishes(level):
                 steps = [step for stretch in (self.opening, *self.branches) for step in stretch]
                 return Rating(level, score_of(steps), self.fork)
         return None
+
+    def _finishes(self, level: Level) -> bool:
+        # A fork is easier than a chain, and few of the chains before a fork would be needed.
+        is_early = level == "expert"
+        if self._pair and is_early and self._has_fair_fork(self._pair, level):
+            return True
+        before = self._at.marks
+        self.opening.extend(play(self._at, level))
+        if not self._pair:
+            return self._at.is_solved
+        is_tried = is_early and self._at.marks == before
+        return not is_tried and self._has_fair_fork(self._pair, level)
 
     def go_as_far_as_possible(self) -> None:
         """Where no fork is fair, still follow both branches of one."""
@@ -83,8 +93,7 @@ class Route:
                 steps.extend(play(self._branch(grid, forks[0]), LEVELS[-1]))
 
     def _has_fair_fork(self, pair: Pair, level: Level) -> bool:
-        reached = 0
-        """Candidates that a branch placed before it got stuck, and that so lead no further."""
+        reached = 0  # the digits that stuck branches placed: a fork on one leads no further
         for fork in self._forks(pair):
             if reached & self.sheet.choices[fork].scope:
                 continue

@@ -13,14 +13,14 @@ _WORK_FOR_A_TABLE = 2e-5
 def one_rule(at: Position) -> Iterator[Move]:
     """Take the part that leaves some cell the fewest candidates, as a player's eye would."""
     at.budget.spend(len(at.book.parts) * _WORK_FOR_A_PART)
-    found = []
+    found: list[tuple[int, int, Part, tuple[int, ...]]] = []
     for part in at.book.parts:
         outcome = part.outcome(at.marks & part.scope)
         if outcome and outcome.cells:
             found.append((min(map(int.bit_count, outcome.cells)), len(found), part, outcome.cells))
     if found:
         *_, part, claims = min(found)
-        move = _narrowing(at, part, claims, "By {0:name}{1:context}, {2:claims}.")
+        move = _narrowing(at, part, claims, "{1:Because} {2:claims}.")
         yield move._replace(name=Phrase("{0:noun}", *part.sources))
 
 
@@ -28,27 +28,27 @@ def whole_rule(at: Position) -> Iterator[Move]:
     for part, table in _tables(at, at.book.parts):
         outcome = table.outcome(at.marks & part.scope)
         if outcome and outcome.cells:
-            said = "However {0:name} is filled{1:context}, {2:claims}."
+            said = "Cells that see each other differ. {1:Because} {2:claims}."
             yield _narrowing(at, part, outcome.cells, said)
 
 
 def held_digit(at: Position) -> Iterator[Move]:
     for part, table in _tables(at, at.book.parts):
-        yield from _holding(at, part, table, "{0:Name}{1:context} must contain")
+        yield from _holding(at, part, table, "{1:Because}")
 
 
 def rule_of_45(at: Position, most_open: int) -> Iterator[Move]:
     for part, table in _tables(at, open_totals(at, most_open)):
         outcome = table.outcome(at.marks & part.scope)
         if outcome and outcome.cells:
-            yield _narrowing(at, part, outcome.cells, "{0:Derivation}{1:context}. So {2:claims}.")
-        yield from _holding(at, part, table, "{0:Derivation}{1:context}. That needs")
+            yield _narrowing(at, part, outcome.cells, "{0:Derivation}. {1:Because} {2:claims}.")
+        yield from _holding(at, part, table, "{0:Derivation}. {1:Because}")
 
 
 def open_totals(at: Position, most_open: int) -> list[Part]:
     """Return the totals with at most so many cells still to fill, those with the fewest first."""
     flags = at.marks & at.sheet.everywhere << 1 & ~at.sheet.everywhere
-    counts = {part: (flags & part.scope << 1).bit_count() for part in at.book.totals}
+    counts = {part: (flags & part.scope << 1).bit_count() for part in at.book.totals(at.budget)}
     return sorted((p for p in counts if 0 < counts[p] <= most_open), key=counts.__getitem__)
 
 
@@ -70,6 +70,6 @@ def _holding(at: Position, part: Part, table: Part | Table, said: str) -> Iterat
     marks = at.marks & part.scope
     for places in outcome.held if (outcome := table.outcome(marks)) else ():
         if strikes := at.sheet.struck_by_all(places) & at.marks & at.sheet.everywhere:
-            ending = " {2:digit}, in {2:any_cell}. So {3:gone}."
+            ending = " one of {2:cells} must be {2:digit}. So {3:seers}."
             why = Phrase(said + ending, part, (part, marks, places), places, strikes)
             yield Move(why, strikes=strikes, uses=part.sources, seen=part.scope)

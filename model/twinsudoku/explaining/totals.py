@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from twinsudoku.base.budget import Budget
 from twinsudoku.explaining.parts import MOST_CELLS, Part
 from twinsudoku.explaining.sheet import Area, Sheet
 from twinsudoku.rules import Rule
@@ -28,11 +29,12 @@ class _Equation(NamedTuple):
         return _Equation(left, self.total - times * other.total, self.sources + other.sources)
 
 
-def implied_totals(sheet: Sheet, parts: list[Part]) -> list[Part]:
+def implied_totals(sheet: Sheet, parts: list[Part], budget: Budget) -> list[Part]:
     """Return each equation as a part, the simplest first."""
     known = [equation for part in parts for equation in _equations(part)][:_MOST_SUMS]
     found: dict[Sum, Part] = {}
     for houses in _blocks(sheet) if known else ():
+        budget.check()
         cells = {cell: 1 for house in houses for cell in house.cells}
         total = len(cells) * (sheet.size + 1) // 2
         whole = _Equation(cells, total, tuple(house.source for house in houses))

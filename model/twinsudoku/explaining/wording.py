@@ -14,8 +14,9 @@ from twinsudoku.rules.outside import OutsideClue
 from twinsudoku.rules.primitives import Sum
 from twinsudoku.rules.sums import Addition, Arrow, Cage
 
-_MOST_COMBINATIONS = 4
-_MOST_CELLS_FOR_CONTEXT = 3
+_MOST_COMBINATIONS = 5
+_MOST_CELLS_RECALLED = 4
+_SIDES = ("left", "right", "top", "bottom")
 _NOUNS = {
     "arrow": "arrow",
     "black": "black dot",
@@ -41,7 +42,7 @@ def _listed(items: Iterable[str], last: str = "and") -> str:
 
 
 def _clauses(clauses: Sequence[str]) -> str:
-    return (", and " if len(clauses) == 2 else "; ").join(clauses)
+    return ", and ".join(clauses)
 
 
 class Wording(Formatter):
@@ -56,7 +57,7 @@ class Wording(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         """A capital letter in the method's name starts a sentence."""
         words: str = getattr(self, format_spec.lower())(value)
-        return words[:1].upper() + words[1:] if format_spec[0].isupper() else words
+        return words[0].upper() + words[1:] if format_spec[0].isupper() else words
 
     # Cells and digits.
 
@@ -93,6 +94,9 @@ class Wording(Formatter):
 
     def gone(self, strikes: int) -> str:
         return _clauses(self._alike(strikes, "cannot be"))
+
+    def seers(self, strikes: int) -> str:
+        return f"{self.cells(strikes)}, which would see it, cannot be {self.digit(strikes)}"
 
     def claims(self, claims_and_marks: tuple[Sequence[int], int]) -> str:
         """Of a cell, say what is left or what goes, whichever is shorter."""
@@ -134,9 +138,9 @@ class Wording(Formatter):
             return rule
         noun = self.noun(rule)
         if isinstance(rule, OutsideClue):
-            line = {"left": "row", "right": "row", "top": "column", "bottom": "column"}
-            where = f"{rule.side} of {line[rule.side]}" if rule.side in line else f"{rule.side}"
-            return f"the {noun} {rule.total} {'at the' if rule.side in line else 'of'} {where} {rule.index}"
+            line = "row" if rule.side in ("left", "right", "row") else "column"
+            side = f" at the {rule.side}" if rule.side in _SIDES else ""
+            return f"the {noun} {rule.total}{side} of {line} {rule.index}"
         if isinstance(rule, Cage):
             return f"the {rule.total} cage at {self._cell(min(cells))}"
         if isinstance(rule, Addition):
@@ -154,19 +158,21 @@ class Wording(Formatter):
         kinds, numbers = zip(*(self.name(house).split() for house in houses), strict=True)
         return f"{kinds[0]}{'es' if kinds[0] == 'box' else 's'} {_listed(numbers)}"
 
-    def context(self, part_and_marks: tuple[Part, int, int]) -> str:
-        """Say what a player must notice: a sum's few combinations, or the other cells' digits."""
+    def because(self, part_and_marks: tuple[Part, int, int]) -> str:
+        """Lead up to a conclusion, from a sum's few combinations or the other cells' few digits."""
         part, marks, changed = part_and_marks
+        name = "that" if part.houses else self.name(part)
         sums = [each for each in part.constraints if isinstance(each, Sum)]
-        if len(sums) == 1 and set(sums[0].weights) == {1} and (table := part.table(marks)):
+        is_plain_sum = len(sums) == 1 and set(sums[0].weights) == {1} and len(part.cells) > 1
+        if is_plain_sum and (table := part.table(marks)):
             ways = ["+".join(str(v + 1) for v in way) for way in table.combinations(marks)]
-            if 0 < len(ways) <= _MOST_COMBINATIONS and len(part.cells) > 1:
-                return f" (only {_listed(ways, 'or')} fits)"
+            if len(ways) <= _MOST_COMBINATIONS:
+                return f"{name} can only be {_listed(ways, 'or')}, so"
         others = self._by_cell(marks & ~self._sheet.span(self._sheet.cells_of(changed)))
-        telling = [own for own in others if own.bit_count() < self._sheet.size]
-        if len(telling) > _MOST_CELLS_FOR_CONTEXT:
-            telling = [own for own in telling if own.bit_count() == 1]
-        return f" (where {'; '.join(self._alike(union(telling), 'is', 'are'))})" if telling else ""
+        known = [own for own in others if own.bit_count() <= self._sheet.size // 2]
+        if not known or len(known) > _MOST_CELLS_RECALLED:
+            return f"{name} means that"
+        return f"given that {_clauses(self._alike(union(known), 'is', 'are'))}, {name} means that"
 
     def derivation(self, part: Part) -> str:
         size, count = self._sheet.size, len(part.houses)
