@@ -40,7 +40,8 @@ class Pair(NamedTuple):
     first: Choice
     second: Choice
     scope: int
-    width: int
+    left: int
+    """Its four candidates."""
 
     def is_broken(self, marks: int) -> bool:
         ours, theirs = (
@@ -151,16 +152,17 @@ def _groups(at: Position, marks: int, changed: int) -> Iterator[tuple[Reason, in
         if changed & choice.scope and (places := marks & choice.scope) & places - 1:
             yield choice, places
     for flag in members(sheet.with_two(marks)):
-        choice = sheet.choices[flag // sheet.width]
-        alike.setdefault((choice.house, sheet.digits(marks, flag // sheet.width)), []).append(
-            choice
+        choice, options = (
+            sheet.choices[flag // sheet.width],
+            sheet.digits(marks, flag // sheet.width),
         )
+        alike.setdefault((choice.house, options), []).append(choice)
     for choices in alike.values():
         for first, second in combinations(choices, 2):
             if changed & (scope := first.scope | second.scope):
                 ours, theirs = members(marks & first.scope), members(marks & second.scope)
                 if sheet.rivals[ours[0]] >> theirs[0] & 1:
-                    pair = Pair(first, second, scope, sheet.width)
+                    pair = Pair(first, second, scope, marks & scope)
                     yield from ((pair, 1 << a | 1 << b) for a, b in zip(ours, theirs, strict=True))
 
 
@@ -183,8 +185,8 @@ def _proof(at: Position, facts: list[Fact], clash: Reason, reach: Reach) -> Move
     strikes = [fact.strikes for fact in facts]
     needed = {0: strikes[0]}
 
-    def support(reason: Reason, marks: int, before_round: int) -> None:
-        """The reason is broken by these marks, less what earlier rounds struck."""
+    def support(reason: Reason, marks: int, before_round: int) -> int:
+        """Find the earlier facts whose strikes break the reason. Return the marks they leave."""
         marks &= reason.scope & ~strikes[0]
         causes = [i for i, f in enumerate(facts) if f.round < before_round and strikes[i] & marks]
         causes.sort(key=lambda index: index not in needed)
@@ -193,7 +195,7 @@ def _proof(at: Position, facts: list[Fact], clash: Reason, reach: Reach) -> Move
             left = marks & ~union(strikes[other] for other in causes)
             if not reason.is_broken(left):
                 gone = strikes[index] & left
-                if _is_narrowing(at, facts[index].claim):  # say no more of the cell than matters
+                if _is_narrowing(at, facts[index]):  # say no more of the cell than matters
                     for each in members(gone):
                         if reason.is_broken(left & ~gone | 1 << each):
                             gone ^= 1 << each
@@ -201,28 +203,30 @@ def _proof(at: Position, facts: list[Fact], clash: Reason, reach: Reach) -> Move
                 else:
                     marks &= ~strikes[index]
                 needed[index] = needed.get(index, 0) | gone
+        return marks
 
-    support(clash, start, len(facts))
+    lost = start & clash.scope & ~support(clash, start, len(facts))
     links: Links = {}
     for index in range(len(facts) - 1, 0, -1):
         number, reason, claim, _ = facts[index]
         if reason and index in needed:
-            if _is_narrowing(at, claim):
+            if _is_narrowing(at, facts[index]):
                 claim = start & sheet.span(sheet.cells_of(claim)) & ~needed[index]
             links.setdefault((number, reason), []).insert(0, claim)
             if len(links) > reach.links:
                 return None
             support(reason, start & ~claim, number)
-    return _move(at, facts[0].claim, dict(reversed(links.items())), clash)
+    return _move(at, facts[0].claim, dict(reversed(links.items())), clash, lost)
 
 
-def _is_narrowing(at: Position, claim: int) -> bool:
-    """Return whether it leaves one cell several candidates."""
-    lowest, highest = (claim & -claim).bit_length() - 1, claim.bit_length() - 1
-    return lowest != highest and lowest // at.sheet.width == highest // at.sheet.width
+def _is_narrowing(at: Position, fact: Fact) -> bool:
+    """Return whether a rule leaves one cell several candidates."""
+    if not isinstance(fact.reason, Part | Table):
+        return False
+    return len(at.sheet.cells_of(fact.claim)) == 1 < fact.claim.bit_count()
 
 
-def _move(at: Position, supposed: int, links: Links, clash: Reason) -> Move | None:
+def _move(at: Position, supposed: int, links: Links, clash: Reason, lost: int) -> Move | None:
     reasons = [*(reason for _, reason in links), clash]
     uses: dict[Rule | str, None] = {}
     seen = supposed | union(claim for claims in links.values() for claim in claims)
@@ -236,39 +240,49 @@ def _move(at: Position, supposed: int, links: Links, clash: Reason) -> Move | No
             seen |= reason.scope
     if len(uses) > MOST_USES or len(at.sheet.cells_of(seen & at.marks)) > MOST_CELLS:
         return None
+    for claim in (supposed, *(each for claims in links.values() for each in claims)):
+        if len(cells := at.sheet.cells_of(claim)) == 1:  # the clash need not say this again
+            lost &= claim | ~at.sheet.span(cells)
     said = [_link(at, reason, claims) for (_, reason), claims in links.items()]
     why = Phrase(
         "Suppose that {0:cell} is {0:digit}. {1:links} So {0:cell} is not {0:digit}.",
         supposed,
-        [*said, _link(at, clash, [])],
+        [*said, _clash(clash, lost)],
     )
     return Move(why, 0, supposed, tuple(uses), seen, _name(at, supposed, reasons), len(links))
 
 
+def _clash(reason: Reason, lost: int) -> Phrase:
+    if isinstance(reason, Part | Table):
+        part = reason.part if isinstance(reason, Table) else reason
+        said = "{0:gone}, which leaves" if lost else "there is"
+        return Phrase(said + " no way to meet {1:name}", lost, part)
+    if isinstance(reason, Choice) and reason.house:
+        said = "{0:digit} cannot be in {0:any_cell}, and has no other place in {1:name}"
+        bare = "{2:digit} has no place left in {1:name}"
+        return Phrase(said if lost else bare, lost, reason.house, reason.scope)
+    said = "{0:cell} cannot be {0:any_digit}, and has no other candidate"
+    return Phrase(said if lost else "{1:cell} has no candidate left", lost, reason.scope)
+
+
 def _link(at: Position, reason: Reason, claims: list[int]) -> Phrase:
-    """With no claims, it is the clash."""
     kept = union(claims)
     lost = at.marks & reason.scope & ~kept
     match reason:
-        case Part() | Table():
-            said = "{0:name} means that {1:claims}" if claims else "{0:name} cannot be met"
-            return Phrase(
-                said, reason.part if isinstance(reason, Table) else reason, (claims, at.marks)
-            )
+        case Table():
+            return _link(at, reason.part, claims)
+        case Part():
+            return Phrase("{0:name} means that {1:claims}", reason, (claims, at.marks))
         case Pair(Choice(house=None)):
-            return Phrase("{0:cells} are left with {0:digits}, a naked pair", kept)
+            return Phrase("{0:cells} are left with {0:digits}, a naked pair", reason.left)
         case Pair(first):
-            return Phrase("in {0:name}, {1:digits} fit only in {1:cells}", first.house, kept)
-        case Choice(house=None) if claims:
-            return Phrase("{0:cell} cannot be {0:any_digit}, so it is {1:digit}", lost, kept)
+            said = "in {0:name}, {1:digits} fit only in {1:cells}, a hidden pair"
+            return Phrase(said, first.house, reason.left)
         case Choice(house=None):
-            return Phrase("{0:cell} cannot be {0:any_digit}, and has no other candidate", lost)
-        case _ if claims:
+            return Phrase("{0:cell} cannot be {0:any_digit}, so it is {1:digit}", lost, kept)
+        case Choice(house=house):
             said = "{0:digit} cannot be in {0:any_cell}, so {1:name} has it in {2:any_cell}"
-            return Phrase(said, lost, reason.house, kept)
-        case _:
-            said = "{0:digit} cannot be in {0:any_cell}, and has no other place in {1:name}"
-            return Phrase(said, lost, reason.house)
+            return Phrase(said, lost, house, kept)
 
 
 def _name(at: Position, supposed: int, reasons: list[Reason]) -> Phrase | None:

@@ -16,6 +16,7 @@ from twinsudoku.rules.primitives import (
     Automaton,
     Constraint,
     Constraints,
+    Domain,
     Group,
     Link,
     Sum,
@@ -176,7 +177,10 @@ def parts_of_rule(sheet: Sheet, rule: Rule, items: tuple[Constraint, ...]) -> li
     return [Part(sheet, (rule,), cluster, apart) for cluster in _clusters(items)]
 
 
-def _clusters(items: Sequence[Constraint]) -> Iterator[list[Constraint]]:
+def _clusters(items: Sequence[Constraint]) -> Iterator[Sequence[Constraint]]:
+    if all(isinstance(item, Domain) for item in items):
+        yield items
+        return
     clusters: list[tuple[set[int], list[Constraint]]] = []
     for item in items:
         cells = set(cells_of(item))

@@ -30,25 +30,36 @@ def naked_single(at: Position) -> Iterator[Move]:
         yield Move(Phrase("The only digit left for {0:cell} is {0:digit}.", last), last, seen=last)
 
 
-def locked_candidates(at: Position, *, in_one_area: bool) -> Iterator[Move]:
-    """Under rules such as antiknight, a cell may see all the places, each in another way."""
+def _seen_from_all_places(at: Position) -> Iterator[tuple[Area, int, int]]:
+    """Yield a house, a digit's places in it, and the candidates that see them all."""
     sheet, marks = at.sheet, at.marks & at.sheet.everywhere
     for _, scope, house in sheet.choices[len(sheet.cells) :]:
-        places = marks & scope
-        if not (house and (strikes := sheet.struck_by_all(places) & marks)):
-            continue
-        said = "In {0:name}, {1:digit} must be in {1:any_cell}"
-        if not in_one_area:
-            why = Phrase(said + ". So {2:seers}.", house, places, strikes)
-            yield Move(why, strikes=strikes, uses=(house.source,), seen=places)
-        for area, span in zip(sheet.areas, sheet.spans, strict=True):
-            if strikes & span and not places & ~span:
-                why = Phrase(
-                    said + ", within {2:name}. So {3:gone}.", house, places, area, strikes & span
-                )
-                name = Phrase("pointing" if house in sheet.boxes else "claiming")
-                uses = (house.source, area.source)
-                yield Move(why, strikes=strikes & span, uses=uses, seen=places, name=name)
+        if house and (strikes := sheet.struck_by_all(marks & scope) & marks):
+            yield house, marks & scope, strikes
+
+
+def locked_candidates(at: Position) -> Iterator[Move]:
+    for house, places, seers in _seen_from_all_places(at):
+        for area, span in zip(at.sheet.areas, at.sheet.spans, strict=True):
+            if (strikes := seers & span) and not places & ~span:
+                said = "In {0:name}, {1:digit} must be in {1:any_cell}, within {2:name}. "
+                why = Phrase(said + "So {3:gone}.", house, places, area, strikes)
+                name = Phrase("pointing" if house in at.sheet.boxes else "claiming")
+                yield Move(why, 0, strikes, (house.source, area.source), places, name)
+
+
+def common_peer(at: Position) -> Iterator[Move]:
+    """With cages, jigsaws or antiknight, a cell may see all the places, each in another way."""
+    for house, places, seers in _seen_from_all_places(at):
+        strike = seers & -seers
+        joins = zip(at.sheet.areas, at.sheet.spans, strict=True)
+        areas = [area for area, span in joins if span & places and span & strike]
+        said = (
+            "In {0:name}, {1:digit} must be in {1:any_cell}. {2:cell} sees each of those, by "
+            "{3:any_name}. So {2:gone}."
+        )
+        uses = (house.source, *(area.source for area in areas))
+        yield Move(Phrase(said, house, places, strike, areas), 0, strike, uses, places)
 
 
 def _confined(options: Sequence[int], count: int) -> Iterator[tuple[tuple[int, ...], int]]:

@@ -28,7 +28,7 @@ def whole_rule(at: Position) -> Iterator[Move]:
     for part, table in _tables(at, at.book.parts):
         outcome = table.outcome(at.marks & part.scope)
         if outcome and outcome.cells:
-            said = "Cells that see each other differ. {1:Because} {2:claims}."
+            said = "{1:Because} {2:claims}, as cells that see each other differ."
             yield _narrowing(at, part, outcome.cells, said)
 
 

@@ -20,7 +20,7 @@ class Technique(NamedTuple):
     level: Level
     score: float
     find: Callable[[Position], Iterator[Move]]
-    work: float = 1e-4
+    work: float = 2e-4
     """For one look at a 9x9, besides what it charges itself."""
 
 
@@ -29,9 +29,7 @@ TECHNIQUES = (
     Technique("hidden single", "singles", 1.2, partial(patterns.hidden_single, in_box=False), 8e-6),
     Technique("naked single", "singles", 1.4, patterns.naked_single, 8e-6),
     Technique("rule", "singles", 1.6, rule_steps.one_rule, 8e-6),
-    Technique(
-        "locked candidates", "basic", 2.0, partial(patterns.locked_candidates, in_one_area=True)
-    ),
+    Technique("locked candidates", "basic", 2.0, patterns.locked_candidates),
     Technique("naked pair", "basic", 2.2, partial(patterns.naked_subset, count=2)),
     Technique("hidden pair", "basic", 2.3, partial(patterns.hidden_subset, count=2)),
     Technique("naked triple", "basic", 2.5, partial(patterns.naked_subset, count=3)),
@@ -39,7 +37,7 @@ TECHNIQUES = (
     Technique("rule combinations", "tough", 3.0, rule_steps.whole_rule),
     Technique("required digit", "tough", 3.0, rule_steps.held_digit),
     Technique("rule of 45", "tough", 3.1, partial(rule_steps.rule_of_45, most_open=3)),
-    Technique("common peer", "tough", 3.2, partial(patterns.locked_candidates, in_one_area=False)),
+    Technique("common peer", "tough", 3.2, patterns.common_peer),
     Technique("X-wing", "tough", 3.2, partial(patterns.fish, count=2)),
     Technique("turbot fish", "tough", 3.4, patterns.turbot_fish),
     Technique("swordfish", "tough", 3.5, partial(patterns.fish, count=3)),

@@ -20,18 +20,25 @@ _SIDES = ("left", "right", "top", "bottom")
 _NOUNS = {
     "arrow": "arrow",
     "black": "black dot",
+    "boxindex": "box indexer",
     "cage": "cage",
+    "columnindex": "column indexer",
     "diagonal": "diagonal",
     "diagonals": "diagonal",
     "disjoint": "disjoint group",
     "distinct": "cage",
+    "doublearrow": "double arrow",
     "negative": "missing mark",
     "quadruple": "quadruple",
+    "regionsum": "region sum line",
+    "rowindex": "row indexer",
+    "slowthermo": "slow thermo",
     "sum": "sum",
     "thermo": "thermo",
     "v": "V",
     "white": "white dot",
     "x": "X",
+    "xsum": "X-sum clue",
 }
 """Any other rule is called a line, a clue or a rule."""
 
@@ -42,7 +49,9 @@ def _listed(items: Iterable[str], last: str = "and") -> str:
 
 
 def _clauses(clauses: Sequence[str]) -> str:
-    return ", and ".join(clauses)
+    *others, final = clauses
+    mark = ";" if len(others) > 1 else ","
+    return f"{f'{mark} '.join(others)}{mark} and {final}" if others else final
 
 
 class Wording(Formatter):
@@ -68,7 +77,10 @@ class Wording(Formatter):
         return self.cells(candidates, "or")
 
     def digits(self, candidates: int, last: str = "and") -> str:
-        return _listed((self._alphabet[v + 1] for v in self._sheet.values_of(candidates)), last)
+        return _listed(self._symbols(candidates), last)
+
+    def _symbols(self, candidates: int) -> list[str]:
+        return [self._alphabet[value + 1] for value in self._sheet.values_of(candidates)]
 
     def any_digit(self, candidates: int) -> str:
         return self.digits(candidates, "or")
@@ -82,15 +94,12 @@ class Wording(Formatter):
         scopes = (self._sheet.choices[cell].scope for cell in self._sheet.cells_of(candidates))
         return [candidates & scope for scope in scopes]
 
-    def _alike(self, candidates: int, verb: str, plural: str = "") -> list[str]:
+    def _alike(self, candidates: int, verb: str) -> list[str]:
         """Return a clause for each group of cells that have the same digits."""
         groups: dict[str, list[int]] = {}
         for own in self._by_cell(candidates):
             groups.setdefault(self.any_digit(own), []).append(own)
-        return [
-            f"{self.cells(union(cells))} {plural if plural and cells[1:] else verb} {digits}"
-            for digits, cells in groups.items()
-        ]
+        return [f"{self.cells(union(cells))} {verb} {digits}" for digits, cells in groups.items()]
 
     def gone(self, strikes: int) -> str:
         return _clauses(self._alike(strikes, "cannot be"))
@@ -101,17 +110,18 @@ class Wording(Formatter):
     def claims(self, claims_and_marks: tuple[Sequence[int], int]) -> str:
         """Of a cell, say what is left or what goes, whichever is shorter."""
         claims, marks = claims_and_marks
-        kept, struck, held = 0, 0, []
+        kept, struck, held = 0, 0, dict[str, int]()
         for claim in claims:
             cell, *others = self._sheet.cells_of(claim)
             gone = marks & self._sheet.choices[cell].scope & ~claim
             if others:
-                held.append(f"{self.any_cell(claim)} must be {self.digit(claim)}")
+                held[self.cells(claim)] = held.get(self.cells(claim), 0) | claim
             elif claim.bit_count() <= gone.bit_count() + 1 or not gone:
                 kept |= claim
             else:
                 struck |= gone
-        return _clauses([*self._alike(kept, "must be"), *self._alike(struck, "cannot be"), *held])
+        clauses = [*self._alike(kept, "must be"), *self._alike(struck, "cannot be")]
+        return _clauses(clauses + [f"{c} must include {self.digits(d)}" for c, d in held.items()])
 
     def links(self, links: list[Phrase]) -> str:
         *forced, clash = map(self.say, links)
@@ -141,15 +151,17 @@ class Wording(Formatter):
             line = "row" if rule.side in ("left", "right", "row") else "column"
             side = f" at the {rule.side}" if rule.side in _SIDES else ""
             return f"the {noun} {rule.total}{side} of {line} {rule.index}"
-        if isinstance(rule, Cage):
-            return f"the {rule.total} cage at {self._cell(min(cells))}"
-        if isinstance(rule, Addition):
-            noun = f"sum of {rule.total}"
-        is_drawn_in_order = isinstance(rule, LineRule | Arrow) and len(cells) > 2
-        cells = rule.cells if is_drawn_in_order else sorted(cells)
-        if len(cells) <= 2:
-            return f"the {noun} on {_listed(map(self._cell, cells))}"
-        return f"the {noun} from {self._cell(cells[0])} to {self._cell(cells[-1])}"
+        if isinstance(rule, Cage | Addition):
+            noun = f"{rule.total} {noun}"
+        if len(cells) == 2 and not isinstance(rule, Cage):
+            return f"the {noun} on {_listed(map(self._cell, sorted(cells)))}"
+        if isinstance(rule, LineRule | Arrow | Addition) or not rule.cells:
+            ends = rule.cells or sorted(cells)
+            return f"the {noun} from {self._cell(ends[0])} to {self._cell(ends[-1])}"
+        return f"the {noun} at {self._cell(min(set(rule.cells) & set(cells) or cells))}"
+
+    def any_name(self, areas: Sequence[Area]) -> str:
+        return _listed(map(self.name, areas), "or")
 
     def names(self, houses: Sequence[Area]) -> str:
         """Return such as `rows 1, 2 and 3`. Several houses are always of one kind."""
@@ -161,18 +173,24 @@ class Wording(Formatter):
     def because(self, part_and_marks: tuple[Part, int, int]) -> str:
         """Lead up to a conclusion, from a sum's few combinations or the other cells' few digits."""
         part, marks, changed = part_and_marks
-        name = "that" if part.houses else self.name(part)
+        name = "this sum" if part.houses else self.name(part)
+        known = self._recalled(marks & ~self._sheet.span(self._sheet.cells_of(changed)))
         sums = [each for each in part.constraints if isinstance(each, Sum)]
         is_plain_sum = len(sums) == 1 and set(sums[0].weights) == {1} and len(part.cells) > 1
         if is_plain_sum and (table := part.table(marks)):
             ways = ["+".join(str(v + 1) for v in way) for way in table.combinations(marks)]
             if len(ways) <= _MOST_COMBINATIONS:
-                return f"{name} can only be {_listed(ways, 'or')}, so"
-        others = self._by_cell(marks & ~self._sheet.span(self._sheet.cells_of(changed)))
-        known = [own for own in others if own.bit_count() <= self._sheet.size // 2]
-        if not known or len(known) > _MOST_CELLS_RECALLED:
-            return f"{name} means that"
-        return f"given that {_clauses(self._alike(union(known), 'is', 'are'))}, {name} means that"
+                return f"{known}{name} can only be {_listed(ways, 'or')}, so"
+        return f"{known}{name} means that"
+
+    def _recalled(self, marks: int) -> str:
+        cells = [own for own in self._by_cell(marks) if own.bit_count() < self._sheet.size]
+        if len(cells) > 2:
+            cells = [own for own in cells if own.bit_count() <= self._sheet.size // 2]
+        if not 0 < len(cells) <= _MOST_CELLS_RECALLED:
+            return ""
+        facts = (f"{self.cell(own)}={'/'.join(self._symbols(own))}" for own in cells)
+        return f"with {_listed(facts)}, "
 
     def derivation(self, part: Part) -> str:
         size, count = self._sheet.size, len(part.houses)
@@ -180,7 +198,7 @@ class Wording(Formatter):
         rules = [rule for rule in part.sources if isinstance(rule, Rule) and rule not in houses]
         return (
             f"the digits of {self.names(part.houses)} total {count * size * (size + 1) // 2}. "
-            f"Allowing for {_listed(self._name(rule, rule.cells) for rule in rules)} leaves "
+            f"Comparing that with {_listed(self._name(rule, rule.cells) for rule in rules)} gives "
             f"{self._equation(part)}"
         )
 
