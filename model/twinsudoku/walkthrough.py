@@ -21,6 +21,7 @@ from twinsudoku.explaining.techniques import LEVELS, Level
 from twinsudoku.explaining.wording import Wording
 from twinsudoku.formats.documents import saved_puzzle
 from twinsudoku.rules.primitives import members, value_of
+from twinsudoku.rules.syntax import parse_cell
 
 _WORK_FOR_A_LONG_COUNT = 0.5
 
@@ -73,14 +74,18 @@ def explain(
     """
     check_type("board", board, Board | Result)
     steps = check_whole("steps", steps, least=1)
+    saved = board if isinstance(board, Result) else None
     if isinstance(board, Result):
         board = replace(saved_puzzle(board), name=board.name)
     limits = Settings(time_limit=time_limit, work_limit=work_limit)
     counter_for(board)  # loading the kernels does not count
-    return explain_within(board, Budget(limits.seconds, limits.work_limit), steps)
+    return explain_within(board, Budget(limits.seconds, limits.work_limit), steps, saved)
 
 
-def explain_within(board: Board, budget: Budget, steps: int | None = None) -> Walkthrough:
+def explain_within(
+    board: Board, budget: Budget, steps: int | None = None, saved: Result | None = None
+) -> Walkthrough:
+    """A saved result of this puzzle only says which fork was printed, and which grid is first."""
     report = Walkthrough(name=board.name)
     try:
         count, grids = _counted(board, budget)
@@ -89,8 +94,9 @@ def explain_within(board: Board, budget: Budget, steps: int | None = None) -> Wa
     report = replace(report, solutions=count.solutions, exact=count.exact)
     if len(grids) not in (1, 2):
         return replace(report, stopped=False)
-    pair = (min(grids), max(grids)) if len(grids) == 2 else None
-    route = Route(board, pair, budget)
+    grids.sort(key=lambda grid: (not saved or grid != saved.first, grid))
+    pair = (grids[0], grids[1]) if len(grids) == 2 else None
+    route = Route(board, pair, budget, parse_cell(saved.fork or "", board.size) if saved else None)
     with suppress(OutOfTimeError):
         if rating := route.find(LEVELS[-1]):
             report = replace(report, level=rating.level, score=rating.score)

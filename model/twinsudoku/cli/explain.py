@@ -3,12 +3,15 @@
 import argparse
 import json
 from dataclasses import asdict
+from itertools import chain, islice
 
 from twinsudoku.base.arguments import check_whole
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.interrupts import deferring_interrupt
-from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, starting_up
+from twinsudoku.cli.console import Exit, add_board_arguments, give_notice, notify, starting_up
 from twinsudoku.core.settings import Settings
+from twinsudoku.formats.documents import result_in
+from twinsudoku.formats.reader import read_with_documents
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     check_whole("steps", args.steps, least=1)
     limits = Settings(time_limit=args.time_limit, work_limit=args.work_limit)
-    boards = boards_from(args)
+    entries = read_with_documents(
+        args.file, notify=give_notice, alphabet=args.alphabet, as_read=args.as_read
+    )
+    first = list(islice(entries, 1))  # bad input fails before the slow start
 
     with starting_up():
         from twinsudoku.counter.answers import counter_for
@@ -33,11 +39,11 @@ def run(args: argparse.Namespace) -> int:
 
     status = Exit.ANSWERED
     with announcing_compilation(notify):
-        for place, board in enumerate(boards):
+        for place, (board, document) in enumerate(chain(first, entries)):
             counter_for(board)  # loading the kernels does not count
             with deferring_interrupt() as stop:
                 budget = Budget(limits.seconds, limits.work_limit, stop)
-                report = explain_within(board, budget, args.steps)
+                report = explain_within(board, budget, args.steps, result_in(document))
                 if args.json:
                     print(json.dumps(asdict(report)), flush=True)
                 else:

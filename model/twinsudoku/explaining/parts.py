@@ -11,7 +11,7 @@ from twinsudoku.explaining.fillings import Columns, list_fillings, rows_with
 from twinsudoku.explaining.narrowing import Digits, Narrower, Total, narrow
 from twinsudoku.explaining.sheet import Area, Sheet, union
 from twinsudoku.rules import Rule
-from twinsudoku.rules.distinctness import parts_of
+from twinsudoku.rules.distinctness import MOST_FILLED_CELLS, filled_together, parts_of
 from twinsudoku.rules.primitives import (
     Automaton,
     Constraint,
@@ -93,7 +93,7 @@ class Part:
     def _outcome(self, marks: int) -> Outcome | None:
         if not (left := self.narrowed(marks)):
             return None
-        return _outcome(self, marks, left, ())
+        return outcome_of(self, marks, left)
 
     def is_broken(self, marks: int) -> bool:
         return not self.narrowed(marks & self.scope)
@@ -152,7 +152,7 @@ class Table:
                     places[value] |= candidate
                     holding[value] |= rows
         held = [where for where, rows in zip(places, holding, strict=True) if rows == possible]
-        return _outcome(self.part, marks, union(places), tuple(w for w in held if w & w - 1))
+        return outcome_of(self.part, marks, union(places), tuple(w for w in held if w & w - 1))
 
     def combinations(self, marks: int) -> list[tuple[int, ...]]:
         """Return the values of each filling, in rising order and without repeats."""
@@ -162,19 +162,29 @@ class Table:
         return sorted({*map(tuple, np.sort(rows[(allowed >> rows & 1).all(axis=1)]).tolist())})
 
 
-def _outcome(part: Part, marks: int, left: int, held: tuple[int, ...]) -> Outcome:
+def outcome_of(part: Part, marks: int, left: int, held: tuple[int, ...] = ()) -> Outcome:
     sheet, gone = part.sheet, marks ^ left
     scopes = [sheet.choices[cell].scope for cell in part.cells] if gone else []
     cells = tuple(left & scope for scope in scopes if gone & scope)
     return Outcome(cells, held, union(map(sheet.struck_by_all, cells + held)))
 
 
+class RuleParts(NamedTuple):
+    parts: list[Part]
+    wholes: list[Part]
+    """Its sums and automata, as `singles` fills them together."""
+
+
 @lru_cache(maxsize=1024)
-def parts_of_rule(sheet: Sheet, rule: Rule, items: tuple[Constraint, ...]) -> list[Part]:
-    if all(isinstance(item, Group) for item in items):
-        return []
-    apart = list(map(or_, sheet.plain_peers, Constraints(sheet.size, items).peers))
-    return [Part(sheet, (rule,), cluster, apart) for cluster in _clusters(items)]
+def parts_of_rule(sheet: Sheet, rule: Rule, alone: Constraints) -> RuleParts:
+    if all(isinstance(item, Group) for item in alone.items):
+        return RuleParts([], [])
+    apart = list(map(or_, sheet.plain_peers, alone.peers))
+    wholes = [Part(sheet, (rule,), items, apart) for items in filled_together(alone)]
+    return RuleParts(
+        [Part(sheet, (rule,), cluster, apart) for cluster in _clusters(alone.items)],
+        [whole for whole in wholes if len(whole.cells) <= MOST_FILLED_CELLS],
+    )
 
 
 def _clusters(items: Sequence[Constraint]) -> Iterator[Sequence[Constraint]]:

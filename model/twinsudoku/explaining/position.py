@@ -29,7 +29,9 @@ class Rulebook:
         for rule, alone in compiled.items():
             areas += [Area(cells, rule) for cells in groups_in_sight(alone) if cells not in plain]
         self.sheet = sheet = _sheet(size, tuple(areas))
-        self.parts = [p for r, c in compiled.items() for p in parts_of_rule(sheet, r, c.items)]
+        split = [parts_of_rule(sheet, rule, alone) for rule, alone in compiled.items()]
+        self.parts = [part for each in split for part in each.parts]
+        self.wholes = [part for each in split for part in each.wholes]
         self._totals: list[Part] | None = None
 
     def totals(self, budget: Budget) -> list[Part]:
@@ -70,6 +72,8 @@ class Position:
     marks: int
     leads: dict[object, list[int]] = field(default_factory=dict)
     """For each kind of chain, the candidates that it refuted when the board was last scanned."""
+    fillings: dict[Part, list[int]] = field(default_factory=dict)
+    """Some that were found for each rule, which spare looking again while they still fit."""
 
     @property
     def sheet(self) -> Sheet:

@@ -56,12 +56,15 @@ def branch_levels(puzzle: Board, pair: Pair, rating: Rating, budget: Budget) -> 
 class Route:
     """It keeps the steps taken so far, also when the budget ends."""
 
-    def __init__(self, puzzle: Board, pair: Pair | None, budget: Budget) -> None:
+    def __init__(
+        self, puzzle: Board, pair: Pair | None, budget: Budget, printed_fork: int | None = None
+    ) -> None:
         book = rulebook_for(puzzle.size, puzzle_rules(puzzle))
-        self._puzzle, self._pair, self.sheet = puzzle, pair, book.sheet
+        self._pair, self.sheet = pair, book.sheet
         self._at = Position(book, budget, book.sheet.blank)
         for cell in filled_cells(puzzle.givens):
             self._at.marks &= book.sheet.after[self._candidate(puzzle.givens, cell)]
+        self._printed_fork, self._coded = printed_fork, set(coded_cells(puzzle.rules))
         self.opening: list[Taken] = []
         self.fork: int | None = None
         self.branches: list[list[Taken]] = []
@@ -110,11 +113,9 @@ class Route:
 
     def _forks(self, pair: Pair) -> Sequence[int]:
         """A printed fork comes first. A fork names its digits, so one in a code comes last."""
-        puzzle, digits = self._puzzle, self.sheet.digits
-        printed = puzzle.twins.fork.cell if puzzle.twins and puzzle.twins.fork else None
-        coded = {*coded_cells(puzzle.rules), *puzzle.lettered}
+        digits = self.sheet.digits
         forks = [c for c in differing_cells(*pair) if digits(self._at.marks, c).bit_count() == 2]
-        return sorted(forks, key=lambda cell: (cell != printed, cell in coded))
+        return sorted(forks, key=lambda cell: (cell != self._printed_fork, cell in self._coded))
 
     def _branch(self, grid: str, fork: int) -> Position:
         marks = self._at.marks & self.sheet.after[self._candidate(grid, fork)]

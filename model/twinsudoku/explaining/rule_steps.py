@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
-from twinsudoku.explaining.parts import Part, Table
+from twinsudoku.explaining.parts import Part, Table, outcome_of
 from twinsudoku.explaining.position import Move, Phrase, Position
 from twinsudoku.explaining.sheet import union
+from twinsudoku.rules.primitives import members
 
 _WORK_FOR_A_PART = 2e-6
 _WORK_FOR_A_TABLE = 2e-5
+_MOST_TRIES = 2000
+"""For one digit, as in `logic.kernels.fillings`."""
+_BY_PEERS = "{1:Because} {2:claims}, as cells that see each other differ."
 
 
 def one_rule(at: Position) -> Iterator[Move]:
@@ -24,12 +28,51 @@ def one_rule(at: Position) -> Iterator[Move]:
         yield move._replace(name=Phrase("{0:noun}", *part.sources))
 
 
+def filled_rule(at: Position) -> Iterator[Move]:
+    for part in at.book.wholes:
+        marks = at.marks & part.scope
+        found = at.fillings[part] = [f for f in at.fillings.get(part, ()) if not f & ~marks]
+        fitting = union(found)
+        for candidate in members(marks & ~fitting):
+            if not fitting >> candidate & 1:
+                trial = marks & at.sheet.after[candidate]
+                filling = _filling(at, part, trial, fitting)
+                found += [filling] if filling else []
+                fitting |= 1 << candidate if filling is None else filling
+        if fitting and fitting != marks:
+            yield _narrowing(at, part, outcome_of(part, marks, fitting).cells, _BY_PEERS)
+
+
+def _filling(at: Position, part: Part, marks: int, known: int) -> int | None:
+    """Return one way to fill the part, 0 if there is none, or `None` if it takes too long."""
+    scopes, trials = [at.sheet.choices[cell].scope for cell in part.cells], [marks]
+    for _ in range(_MOST_TRIES):
+        if not trials:
+            return 0
+        at.budget.check()
+        at.budget.spend(len(scopes) * _WORK_FOR_A_TABLE)
+        marks, before = trials.pop(), 0
+        while marks != before:
+            before, marks = marks, part.narrowed(marks)
+            for scope in scopes:
+                if (own := marks & scope).bit_count() == 1:
+                    marks &= at.sheet.after[own.bit_length() - 1]
+        unsure = [own for scope in scopes if (own := marks & scope).bit_count() > 1]
+        if marks and not unsure:
+            return marks
+        own = min(unsure, key=int.bit_count, default=0)
+        # The last is tried first, and a digit not yet known to fit spares a later search.
+        trials += [
+            marks & at.sheet.after[each] for each in members(own & known) + members(own & ~known)
+        ]
+    return None
+
+
 def whole_rule(at: Position) -> Iterator[Move]:
     for part, table in _tables(at, at.book.parts):
         outcome = table.outcome(at.marks & part.scope)
         if outcome and outcome.cells:
-            said = "{1:Because} {2:claims}, as cells that see each other differ."
-            yield _narrowing(at, part, outcome.cells, said)
+            yield _narrowing(at, part, outcome.cells, _BY_PEERS)
 
 
 def held_digit(at: Position) -> Iterator[Move]:
