@@ -5,7 +5,16 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import counting, distance, fairness, processes, proofs, shaping, variants
+from benchmarks import (
+    counting,
+    distance,
+    explaining,
+    fairness,
+    processes,
+    proofs,
+    shaping,
+    variants,
+)
 from twinsudoku.base.arguments import check_limit, check_whole
 from twinsudoku.base.errors import InputError
 from twinsudoku.core.settings import Settings
@@ -20,6 +29,7 @@ _PARTS = (
     "record",
     "shaping",
     "rating",
+    "explain",
     "heavy",
     "proofs",
     "model",
@@ -62,6 +72,10 @@ def _run(args: argparse.Namespace) -> None:
     if "rating" in args.parts:
         fairness.measure_rating(args.data, args.repeats, args.scale)
         fairness.compare_with_qqwing(args.scale)
+    if "explain" in args.parts and args.variants:
+        explaining.measure_variants(args.variants)
+    if "explain" in args.parts and args.rated:
+        explaining.measure_rated(args.rated)
     if "heavy" in args.parts:
         shaping.measure_heavy(args.seeds, args.scale)
     if "proofs" in args.parts:
@@ -83,6 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--parts", nargs="+", choices=_PARTS, default=_PARTS, help="default: all")
     add("--tdoku", type=Path, metavar="PATH", help="a shared library of tdoku")
     add("--variants", type=Path, metavar="PATH", help="variant puzzles to count, as JSON Lines")
+    add("--rated", type=Path, metavar="PATH", help="lines of a puzzle and another rater's score")
     add("--iss", type=Path, metavar="DIR", help="a checkout of Interactive-Sudoku-Solver")
     add("--model-boards", nargs="+", type=Path, default=[], metavar="PATH", help="more to prove")
     add("--repeats", type=int, default=5, metavar="N")

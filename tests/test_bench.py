@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks import main
 from benchmarks.measuring import Cost, run_process, spread
+from explaining.puzzles import NEEDING
 from strategies import DATA
 from twinsudoku import Board
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json
@@ -98,3 +99,11 @@ def test_the_rating_part_has_a_share_for_each_board(capsys, monkeypatch):
     name, _, milliseconds, share = capsys.readouterr().out.splitlines()[-1].strip("| ").split(" | ")
     assert name == "xv.txt"
     assert float(milliseconds) > 0 < float(share)
+
+
+def test_the_explain_part_counts_levels_and_compares_ratings(tmp_path, capsys):
+    (path := tmp_path / "rated.txt").write_text(f"{NEEDING['X-wing']} 3\n{NEEDING['pointing']} 2\n")
+    assert main(["--parts", "explain", "--rated", str(path)]) == 0
+    *_, row, _, order = capsys.readouterr().out.splitlines()
+    assert row.startswith("| rated.txt | 2 | 2 | 0 | 1 | 1 | 0 |")
+    assert order.endswith(" 1.00")

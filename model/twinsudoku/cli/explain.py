@@ -37,7 +37,6 @@ def run(args: argparse.Namespace) -> int:
         from twinsudoku.present.walkthrough_text import walkthrough_lines
         from twinsudoku.walkthrough import explain_within
 
-    status = Exit.ANSWERED
     with announcing_compilation(notify):
         for place, (board, document) in enumerate(chain(first, entries)):
             counter_for(board)  # loading the kernels does not count
@@ -49,6 +48,4 @@ def run(args: argparse.Namespace) -> int:
                 else:
                     lines = walkthrough_lines(board, report, as_hint=bool(args.steps))
                     print(*[""] * bool(place), *lines, sep="\n", flush=True)
-            if report.stopped and len(report.steps) != args.steps:
-                status = Exit.UNANSWERED
-    return status
+    return Exit.ANSWERED

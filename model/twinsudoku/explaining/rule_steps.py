@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 
-from twinsudoku.explaining.parts import Part, Table, outcome_of
+from twinsudoku.explaining.parts import MOST_CELLS, Part, Table, outcome_of
 from twinsudoku.explaining.position import Move, Phrase, Position
 from twinsudoku.explaining.sheet import union
 from twinsudoku.rules.primitives import members
 
 _WORK_FOR_A_PART = 2e-6
 _WORK_FOR_A_TABLE = 2e-5
+_WORK_FOR_A_TRY = 5e-6
+"""For each cell."""
 _MOST_TRIES = 2000
 """For one digit, as in `logic.kernels.fillings`."""
+_MOST_TRIES_IF_LONG = 100
+"""Over many cells, a digit that is not ruled out at once seldom ever is, and each try is slow."""
 _BY_PEERS = "{1:Because} {2:claims}, as cells that see each other differ."
 
 
@@ -46,14 +50,14 @@ def filled_rule(at: Position) -> Iterator[Move]:
 def _filling(at: Position, part: Part, marks: int, known: int) -> int | None:
     """Return one way to fill the part, 0 if there is none, or `None` if it takes too long."""
     scopes, trials = [at.sheet.choices[cell].scope for cell in part.cells], [marks]
-    for _ in range(_MOST_TRIES):
+    for _ in range(_MOST_TRIES if len(scopes) <= MOST_CELLS else _MOST_TRIES_IF_LONG):
         if not trials:
             return 0
         at.budget.check()
-        at.budget.spend(len(scopes) * _WORK_FOR_A_TABLE)
+        at.budget.spend(len(scopes) * _WORK_FOR_A_TRY)
         marks, before = trials.pop(), 0
         while marks != before:
-            before, marks = marks, part.narrowed(marks)
+            before = marks = part.narrowed(marks)
             for scope in scopes:
                 if (own := marks & scope).bit_count() == 1:
                     marks &= at.sheet.after[own.bit_length() - 1]

@@ -1,0 +1,74 @@
+"""The verdicts that the search asks for."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from explaining.puzzles import KILLER, TWINS, classic
+from strategies import SMALL, random_board
+from twinsudoku import OutOfTimeError, explain, solutions
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.grid import cell_name, differing_cells, filled_cells, with_cell
+from twinsudoku.explaining.route import branch_level, branch_levels, rate
+from twinsudoku.explaining.techniques import LEVELS
+from twinsudoku.explaining.wording import Wording
+from twinsudoku.verifying.player import Player
+
+
+def twins(level):
+    board = classic(TWINS[level])
+    return board, tuple(sorted(solutions(board)))
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_verdict_is_the_walkthrough_s_and_builds_no_sentence(level, monkeypatch):
+    board, pair = twins(level)
+    report = explain(board)
+    monkeypatch.delattr(Wording, "say")
+    rating = rate(board, pair, Budget())
+    assert (rating.level, rating.score) == (level, report.score)
+    assert cell_name(rating.fork, 9) == report.fork
+    assert tuple(branch_levels(board, pair, rating, Budget())) == report.branches
+    assert tuple(branch_level(board, rating.fork, g, Budget()) for g in pair) == report.branches
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_it_stops_at_the_level_asked_for(level):
+    board, pair = twins(level)
+    fair = [bool(rate(board, pair, Budget(), up_to)) for up_to in LEVELS]
+    assert fair == [LEVELS.index(each) >= LEVELS.index(level) for each in LEVELS]
+
+
+def test_a_puzzle_with_a_third_solution_has_no_fair_fork():
+    board, pair = twins("singles")
+    looser = replace(board, givens=with_cell(board.givens, filled_cells(board.givens)[0], "."))
+    assert len(list(solutions(looser, limit=3))) == 3
+    assert rate(looser, pair, Budget(), "tough") is None
+
+
+def test_singles_and_basic_mean_what_they_mean_to_the_verifier():
+    outcomes = set()
+    drawn = (random_board(rng, rng.choice(SMALL), 2) for rng in map(random.Random, range(20)))
+    for board in (*drawn, *map(classic, TWINS.values())):
+        if len(pair := tuple(solutions(board))) == 2:
+            for level in LEVELS[:2]:
+                player = Player(board, level, Budget(), tries_fillings=True)
+                is_fair = any(True for _ in player.forks(differing_cells(*pair)))
+                assert bool(rate(board, pair, Budget(), level)) == is_fair, board
+                outcomes.add(is_fair)
+    assert outcomes == {True, False}
+
+
+def test_the_work_charged_does_not_depend_on_what_is_remembered():
+    first, again = Budget(), Budget()
+    assert rate(KILLER, None, first) == rate(KILLER, None, again)
+    assert first.spent == again.spent > 0
+
+
+def test_running_out_is_no_verdict():
+    board, pair = twins("expert")
+    rate(board, pair, whole := Budget())
+    with pytest.raises(OutOfTimeError):
+        rate(board, pair, part := Budget(work=whole.spent / 2))
+    assert part.spent < 0.6 * whole.spent
