@@ -19,7 +19,7 @@ def walkthrough_lines(board: Board, report: Walkthrough, *, as_hint: bool = Fals
     lines = [f"{heading(board.title, board.name) or 'The board'}: {_count(report)}"]
     if report.exact and report.solutions in (1, 2):
         if not (as_hint and report.steps):
-            lines += _wrapped("", _verdict(report))
+            lines += _verdict(report)
         lines += _steps(board, report)
     return list(map(plain, lines))
 
@@ -37,17 +37,16 @@ def _count(report: Walkthrough) -> str:
     return f"{count}. `twinsudoku analyse` shows how to get to one or two."
 
 
-def _verdict(report: Walkthrough) -> str:
-    if not report.level:
-        if report.stopped:
-            return "The limit was reached before logic had finished; --time-limit allows more."
-        return "Logic does not finish it. The steps go as far as they can."
-    verdict = f"Level {report.level}, score {report.score:.2f}."
+def _verdict(report: Walkthrough) -> Iterator[str]:
+    if report.level:
+        yield f"Level {report.level}, score {report.score:.2f}."
+    elif not report.stopped:
+        yield "Logic does not finish it. The steps go as far as they can."
     if report.branches:
-        first, second = report.branches
-        verdict += f" With the digit of {report.fork} given, branch 1 is {first}"
-        verdict += f" and branch 2 is {second}."
-    return verdict
+        one, two = report.branches
+        yield f"With the digit of {report.fork} given, branch 1 is {one} and branch 2 is {two}."
+    if report.stopped:
+        yield "The limit was reached before logic had finished; --time-limit allows more."
 
 
 def _steps(board: Board, report: Walkthrough) -> Iterator[str]:
@@ -72,7 +71,7 @@ def _single(board: Board, step: Step) -> str:
 
 
 def _wrapped(label: str, text: str) -> list[str]:
-    start = f"{label:>8} " if label else ""
+    start = f"{label:>8} "
     lines = textwrap.wrap(
         text,
         _WIDTH,
