@@ -5,12 +5,13 @@ Nothing is supposed inside a chain, so it is never a search.
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from operator import eq, gt
 from typing import NamedTuple
 
 from twinsudoku.explaining.parts import Part, Table
 from twinsudoku.explaining.position import Move, Phrase, Position
 from twinsudoku.explaining.rule_steps import open_totals
-from twinsudoku.explaining.sheet import Choice, union
+from twinsudoku.explaining.sheet import Choice, mask_of, union
 from twinsudoku.explaining.totals import MOST_USES
 from twinsudoku.rules import Rule
 from twinsudoku.rules.primitives import members
@@ -26,7 +27,7 @@ _WORK_FOR = {Table: 5e-7, Part: 1e-5}
 
 
 class Reach(NamedTuple):
-    """What a kind of chain may use."""
+    """What a kind of chain may use. A harder kind compares as greater."""
 
     links: int
     singles: bool = True
@@ -70,17 +71,28 @@ Links = dict[tuple[int, Reason], list[int]]
 
 
 def chain(at: Position, reach: Reach) -> Iterator[Move]:
-    """One scan refutes many candidates. Those are taken, shortest first, before the next scan."""
+    """One scan refutes many candidates, its leads. They are taken before the next scan.
+
+    While a harder kind's leads go one after another, and set off nothing else, there is no scan.
+    """
     if not (reach.singles or at.book.parts):
         return
+    own, harder = (
+        [c for kind, leads in at.leads.items() if test(kind, reach) for c in leads]
+        for test in (eq, gt)
+    )
     parts = at.book.parts + (open_totals(at, _MOST_OPEN_IN_A_TOTAL) if reach.groups else [])
     rules = [at.in_full(part) for part in parts if len(part.cells) <= MOST_CELLS]
-    leads = [each for each in at.leads.get(reach, ()) if at.marks >> each & 1]
-    for lead in leads:
+    waiting = [each for each in harder if at.marks >> each & 1]
+    for lead in [each for each in own if at.marks >> each & 1] + waiting[:1]:
         yield from _scan(at, [lead], reach, rules)
+    since = at.scanned.get(reach, -1) & at.sheet.everywhere & ~at.marks
+    if waiting and not since & ~mask_of(harder):
+        return
+    at.scanned[reach] = at.marks
     choices = at.sheet.choices[: len(at.sheet.cells)]
     cells = sorted((members(at.marks & choice.scope) for choice in choices), key=len)
-    moves = _scan(at, [each for own in cells if len(own) > 1 for each in own], reach, rules)
+    moves = _scan(at, [each for cell in cells if len(cell) > 1 for each in cell], reach, rules)
     at.leads[reach] = [move.strikes.bit_length() - 1 for move in moves]
     yield from moves
 
@@ -151,12 +163,9 @@ def _groups(at: Position, marks: int, changed: int) -> Iterator[tuple[Reason, in
     for choice in sheet.choices[len(sheet.cells) :]:
         if changed & choice.scope and (places := marks & choice.scope) & places - 1:
             yield choice, places
-    for flag in members(sheet.with_two(marks)):
-        choice, options = (
-            sheet.choices[flag // sheet.width],
-            sheet.digits(marks, flag // sheet.width),
-        )
-        alike.setdefault((choice.house, options), []).append(choice)
+    for number in (flag // sheet.width for flag in members(sheet.with_two(marks))):
+        choice = sheet.choices[number]
+        alike.setdefault((choice.house, sheet.digits(marks, number)), []).append(choice)
     for choices in alike.values():
         for first, second in combinations(choices, 2):
             if changed & (scope := first.scope | second.scope):

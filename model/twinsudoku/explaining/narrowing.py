@@ -20,18 +20,18 @@ class Total:
     def __init__(self, size: int, parts: Parts, total: int) -> None:
         if size > _MOST_DIGITS_FOR_SETS:
             parts = tuple((weight, (cell,)) for weight, cells in parts for cell in cells)
-        self._size, self._parts = size, parts
+        self._size, self.parts = size, parts
         # Sets of totals are bit masks, so they are shifted to keep every one above 0.
         self._zero = sum(-weight * size * len(cells) for weight, cells in parts if weight < 0)
         self._goal = self._zero + total
 
     def narrow(self, digits: Digits) -> None:
-        runs = [_run(self._size, tuple(digits[c] for c in cells)) for _, cells in self._parts]
+        runs = [_run(self._size, tuple(digits[c] for c in cells)) for _, cells in self.parts]
         reached = [1 << self._zero]
-        for (weight, _), run in zip(self._parts, runs, strict=True):
+        for (weight, _), run in zip(self.parts, runs, strict=True):
             reached.append(union(_shifted(reached[-1], weight * each) for each in run.totals))
         wanted = _shifted(1, self._goal)
-        for (weight, cells), run, before in [*zip(self._parts, runs, reached, strict=False)][::-1]:
+        for (weight, cells), run, before in [*zip(self.parts, runs, reached, strict=False)][::-1]:
             useful = tuple(t for t in run.totals if _shifted(before, weight * t) & wanted)
             digits.update(zip(cells, _digits_for(run, useful), strict=True))
             wanted = union(_shifted(wanted, -weight * each) for each in useful)

@@ -81,6 +81,12 @@ class Part:
             elif not isinstance(each, Group):
                 yield each
 
+    @property
+    def misses_nothing(self) -> bool:
+        """Whether `narrowed` is exact, as it is for a cage."""
+        first, *others = self._narrowers
+        return isinstance(first, Total) and len(first.parts) == 1 and not others
+
     def _digits(self, marks: int) -> Digits:
         return {cell: self.sheet.digits(marks, cell) for cell in self.cells}
 
@@ -183,7 +189,7 @@ def parts_of_rule(sheet: Sheet, rule: Rule, alone: Constraints) -> RuleParts:
     wholes = [Part(sheet, (rule,), items, apart) for items in filled_together(alone)]
     return RuleParts(
         [Part(sheet, (rule,), cluster, apart) for cluster in _clusters(alone.items)],
-        [whole for whole in wholes if len(whole.cells) <= MOST_FILLED_CELLS],
+        [w for w in wholes if len(w.cells) <= MOST_FILLED_CELLS and not w.misses_nothing],
     )
 
 

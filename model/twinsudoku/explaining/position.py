@@ -70,8 +70,10 @@ class Position:
     book: Rulebook
     budget: Budget
     marks: int
-    leads: dict[object, list[int]] = field(default_factory=dict)
+    leads: dict[tuple[int, ...], list[int]] = field(default_factory=dict)
     """For each kind of chain, the candidates that it refuted when the board was last scanned."""
+    scanned: dict[tuple[int, ...], int] = field(default_factory=dict)
+    """And the marks of that moment."""
     fillings: dict[Part, list[int]] = field(default_factory=dict)
     """Some that were found for each rule, which spare looking again while they still fit."""
 

@@ -66,10 +66,18 @@ def _filling(at: Position, part: Part, marks: int, known: int) -> int | None:
             return marks
         own = min(unsure, key=int.bit_count, default=0)
         # The last is tried first, and a digit not yet known to fit spares a later search.
-        trials += [
-            marks & at.sheet.after[each] for each in members(own & known) + members(own & ~known)
-        ]
+        order = members(own & known) + members(own & ~known)
+        trials += [marks & at.sheet.after[each] for each in order]
+        if len(unsure) > MOST_CELLS:  # a long rule is loose, so a leap often lands on a filling
+            for own in unsure[::2]:
+                for each in _middle(members(marks & own & ~known) or members(marks & own)):
+                    marks &= at.sheet.after[each]
+            trials.append(marks)
     return None
+
+
+def _middle(items: list[int]) -> list[int]:
+    return items[len(items) // 2 :][:1]
 
 
 def whole_rule(at: Position) -> Iterator[Move]:
