@@ -90,12 +90,12 @@ def test_a_killer_uses_the_rule_of_45():
 
 
 def test_the_judge_refuses_a_step_that_cites_too_little():
-    board = classic(NEEDING["X-wing"])
+    board = classic(NEEDING["skyscraper"])
     steps = [
-        replace(step, uses=step.uses[2:]) if step.technique == "X-wing" else step
+        replace(step, uses=step.uses[1:]) if step.technique == "skyscraper" else step
         for step in explain(board).steps
     ]
-    with pytest.raises(AssertionError, match="X-wing"):
+    with pytest.raises(AssertionError, match="skyscraper"):
         Judge(board).finishes(steps, list(solutions(board)))
 
 
