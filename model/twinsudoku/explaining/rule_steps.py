@@ -96,7 +96,8 @@ def rule_of_45(at: Position, most_open: int) -> Iterator[Move]:
     for part, table in _tables(at, open_totals(at, most_open)):
         outcome = table.outcome(at.marks & part.scope)
         if outcome and outcome.cells:
-            yield _narrowing(at, part, outcome.cells, "{0:Derivation}. {1:Because} {2:claims}.")
+            said = "{0:Derivation}." + " {1:Because} {2:claims}." * (len(part.cells) > 1)
+            yield _narrowing(at, part, outcome.cells, said)
         yield from _holding(at, part, table, "{0:Derivation}. {1:Because}")
 
 

@@ -189,8 +189,13 @@ class Wording(Formatter):
             cells = [own for own in cells if own.bit_count() <= self._sheet.size // 2]
         if not 0 < len(cells) <= _MOST_CELLS_RECALLED:
             return ""
-        facts = (f"{self.cell(own)}={'/'.join(self._symbols(own))}" for own in cells)
-        return f"with {_listed(facts)}, "
+        return f"with {_listed(map(self._pencil_marks, cells))}, "
+
+    def _pencil_marks(self, own: int) -> str:
+        lacking = self._sheet.span(self._sheet.cells_of(own)) ^ own
+        if lacking.bit_count() < own.bit_count():
+            return f"no {'/'.join(self._symbols(lacking))} in {self.cell(own)}"
+        return f"{self.cell(own)}={'/'.join(self._symbols(own))}"
 
     def derivation(self, part: Part) -> str:
         size, count = self._sheet.size, len(part.houses)
