@@ -24,6 +24,8 @@ from twinsudoku.rules.primitives import members, value_of
 from twinsudoku.rules.syntax import parse_cell
 
 _WORK_FOR_A_LONG_COUNT = 0.5
+_WORK_FOR_THE_COUNTER_ALONE = 4.0
+"""A hard killer takes it seconds, and several times as long if it takes turns with CP-SAT."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,7 +117,10 @@ def explain_within(
 
 def _counted(board: Board, budget: Budget) -> tuple[Count, list[str]]:
     counter = counter_for(replace(board, rules=puzzle_rules(board)))
-    grids = first_solutions(counter, board.givens, 3, budget)
+    try:
+        grids = counter.solutions(board.givens, 3, budget.part(work=_WORK_FOR_THE_COUNTER_ALONE))
+    except OutOfTimeError:
+        grids = first_solutions(counter, board.givens, 3, budget)
     if len(grids) < 3:
         return Count(len(grids), exact=True), grids
     spare = budget.part(work=_WORK_FOR_A_LONG_COUNT)
