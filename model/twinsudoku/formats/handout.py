@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, product
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import SYMBOLS, cell_name
@@ -16,9 +16,11 @@ from twinsudoku.rules.syntax import parse_cell
 
 _AFTER = "after "
 _NO_FORK = "Expect trial and error: no way was found with basic logic and one either-or choice."
-_STEPS: dict[Level, str] = {
+_STEPS: dict[Any, str] = {
     "singles": "singles",
     "basic": "basic logic: singles, locked candidates, pairs and triples",
+    "tough": "tough logic: steps as hard as an X-wing or an XY-wing, but no chains",
+    "expert": "expert logic: chains of up to 12 forced steps",
 }
 
 
