@@ -9,8 +9,8 @@ from statistics import correlation, median
 
 from benchmarks.measuring import print_header, print_row
 from twinsudoku import Board, Walkthrough, explain, read_boards
+from twinsudoku.core.settings import LEVELS
 from twinsudoku.counter.answers import counter_for
-from twinsudoku.explaining.techniques import LEVELS
 
 _SECONDS = 120
 """Far above the default, so that a busy machine cuts no puzzle short."""

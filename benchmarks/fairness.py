@@ -13,9 +13,11 @@ from twinsudoku import Board, Result, Settings, read_boards, solve
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, cell_name, with_cell
 from twinsudoku.core.clues import Clues
-from twinsudoku.core.question import Question
-from twinsudoku.logic import rate
+from twinsudoku.core.question import Pair, Question
+from twinsudoku.explaining.position import rulebook_for
+from twinsudoku.logic import Rater, Reviewer
 from twinsudoku.logic.steps import steps_for
+from twinsudoku.rules.facts import NO_FACTS
 
 _RATED = "empty_9x9.txt", "empty_16x16.txt", "antiknight.txt", "killer.txt", "part_filled.txt"
 
@@ -29,11 +31,17 @@ def measure_rating(data: Path, repeats: int, scale: float) -> None:
             pair, times = (result.first, result.second), []
             for _ in range(repeats):
                 steps_for.cache_clear()
-                rating = partial(rate, Question(board), pair, Clues(result.puzzle), Budget())
-                times.append(seconds_of(rating))
+                rulebook_for.cache_clear()
+                times.append(seconds_of(partial(_rate, Question(board), pair, result.puzzle)))
             shares = [100 * each / result.seconds for each in times]
             milliseconds = spread([1000 * each for each in times], 1)
             print_row(name, f"{result.seconds:.2f}", milliseconds, spread(shares))
+
+
+def _rate(question: Question, pair: Pair, puzzle: str) -> None:
+    Rater(question, Reviewer(question, question.fixed, NO_FACTS), pair, Clues(puzzle)).rate(
+        Budget()
+    )
 
 
 def compare_with_qqwing(scale: float) -> None:

@@ -21,11 +21,11 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import InputError, OutOfTimeError
 from twinsudoku.base.grid import BLANK
 from twinsudoku.core.clues import Clues
+from twinsudoku.core.standing import Draft
 from twinsudoku.cpsat.one_grid import other_solution
 from twinsudoku.formats import parse_board
 from twinsudoku.rules.compiler import compile_layout
 from twinsudoku.second_pass import recount, thinning
-from twinsudoku.second_pass.thinning import Thinned
 
 AMPLE = Settings(work_limit=60, workers=1, seed=0)
 FULL = Board(4, random_grid(random.Random(0), 4))
@@ -165,7 +165,7 @@ def test_a_failure_in_one_worker_ends_them_all():
 
 
 def test_a_puzzle_with_a_third_solution_is_never_printed(monkeypatch):
-    monkeypatch.setattr(solving, "thin_pair", lambda *_: Thinned(Clues(BLANK * 16), minimal=True))
+    monkeypatch.setattr(solving, "thin_pair", lambda *_: Draft(Clues(BLANK * 16), minimal=True))
     with pytest.raises(RuntimeError, match="recount"):
         solve(PART_FILLED, AMPLE)
 
@@ -180,7 +180,7 @@ def test_a_recount_that_runs_out_of_time_claims_only_what_was_counted(
 
     monkeypatch.setattr(recount, "first_solutions", stall)
     if not is_thinned:
-        monkeypatch.setattr(thinning, "thin", lambda _, puzzle, *rest: Thinned(puzzle, False))
+        monkeypatch.setattr(thinning, "thin", lambda _, puzzle, *rest: Draft(puzzle, False))
     result = solve(PART_FILLED, AMPLE)
     assert (result.status, result.puzzle is not None) == (status, is_thinned)
 

@@ -16,19 +16,20 @@ from twinsudoku.core.board import Board
 from twinsudoku.core.question import Extension, Pair, Question
 from twinsudoku.core.result import LOGIC_EDITION, Progress, Result, Status, stored_wishes
 from twinsudoku.core.settings import MAX_PUZZLES, Effort, Settings, available_cores
-from twinsudoku.core.standing import NOBODY, Standing, Watchers
+from twinsudoku.core.standing import NOBODY, Draft, Standing, Watchers
 from twinsudoku.cpsat.solver import check_parameters
 from twinsudoku.first_pass.finding import find_twin_pair
 from twinsudoku.first_pass.warmup import compile_on_two_cores, load_kernels
 from twinsudoku.formats import board_text
 from twinsudoku.jit.announcing import Notify, announcing_compilation
-from twinsudoku.logic import rate
+from twinsudoku.logic import Rater, Reviewer
 from twinsudoku.rules import Judge, rule_lines
+from twinsudoku.rules.facts import NO_FACTS
 from twinsudoku.second_pass.recount import recount
-from twinsudoku.second_pass.thinning import Thinned, thin_pair
+from twinsudoku.second_pass.thinning import thin_pair
 
 _SEEDS = 10**6
-_LEAST_THINNING, _LEAST_RECOUNT = 0.05, 0.25
+_LEAST_THINNING, _LEAST_RECOUNT, _LEAST_RATING = 0.05, 0.25, 0.05
 """Seconds or work that these get even if the limit has been overrun."""
 
 
@@ -41,12 +42,17 @@ def _answer(
     question, pair = standing.question, standing.pair
     if pair is None:
         return _result(standing, effort, budget)
-    thinned = thin_pair(question, pair, effort, budget.overtime(_LEAST_THINNING))
-    if not recount(question, pair, thinned.clues, budget.overtime(_LEAST_RECOUNT)):
+    draft = standing.draft
+    if not (draft and question.wishes.has_floor):  # grading for a floor has thinned it already
+        draft = thin_pair(question, pair, effort, budget.overtime(_LEAST_THINNING), draft)
+    if not recount(question, pair, draft.clues, budget.overtime(_LEAST_RECOUNT)):
         standing.reason = "the limit was reached before the pair could be counted again"
         return _result(standing, effort, budget)
-    rating = rate(question, pair, thinned.clues, budget)
-    return replace(_result(standing, effort, budget, thinned), **rating._asdict())
+    reviewer = Reviewer(question, question.fixed + draft.clues.rules, NO_FACTS)
+    rater = Rater(question, reviewer, pair, draft.clues)
+    rating = draft.rating or rater.rate(budget.overtime(_LEAST_RATING))
+    result = _result(standing, effort, budget, draft)
+    return replace(result, related=reviewer.are_related(pair), **rating._asdict())
 
 
 def solve(
@@ -144,7 +150,7 @@ def prepare(effort: Effort, notify: Notify | None = None) -> None:
 
 
 def _result(
-    standing: Standing, effort: Effort, budget: Budget, thinned: Thinned | None = None
+    standing: Standing, effort: Effort, budget: Budget, draft: Draft | None = None
 ) -> Result:
     question, board = standing.question, standing.question.board
     # What the run proved leaves out the pairs that were taken before it.
@@ -165,20 +171,20 @@ def _result(
         extended=bool(question.extend),
         model=standing.model,
         logic_edition=LOGIC_EDITION,
-        trace=tuple(step for step in standing.trace if thinned or not step.differing),
+        trace=tuple(step for step in standing.trace if draft or not step.differing),
     )
-    if not (thinned and standing.pair):
+    if not (draft and standing.pair):
         return result
     return replace(
         result,
         status="optimal" if standing.differing == bound else "feasible",
-        puzzle=thinned.clues.digits,
-        puzzle_rules=tuple(rule_lines(question.puzzle(thinned.clues).rules, board.size)),
+        puzzle=draft.clues.digits,
+        puzzle_rules=tuple(rule_lines(question.puzzle(draft.clues).rules, board.size)),
         first=standing.pair[0],
         second=standing.pair[1],
         differing=standing.differing,
-        clues=len(filled_cells(thinned.clues.digits)),
-        minimal=thinned.minimal,
+        clues=len(filled_cells(draft.clues.digits)),
+        minimal=draft.minimal,
     )
 
 

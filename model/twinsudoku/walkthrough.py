@@ -12,12 +12,11 @@ from twinsudoku.base.grid import cell_name, differing_cells
 from twinsudoku.core.board import Board, Rule
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.result import Result
-from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, Settings
+from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, LEVELS, Level, Settings
 from twinsudoku.counter.answers import Count, count_within, counter_for
 from twinsudoku.counter.triage import first_solutions
 from twinsudoku.explaining.position import Move, Phrase
 from twinsudoku.explaining.route import Pair, Route, branch_levels
-from twinsudoku.explaining.techniques import LEVELS, Level
 from twinsudoku.explaining.wording import Wording
 from twinsudoku.formats.documents import saved_puzzle
 from twinsudoku.rules.primitives import members, value_of

@@ -10,8 +10,8 @@ from strategies import SMALL, random_board
 from twinsudoku import OutOfTimeError, explain, solutions
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import cell_name, differing_cells, filled_cells, with_cell
+from twinsudoku.core.settings import LEVELS
 from twinsudoku.explaining.route import branch_level, branch_levels, rate
-from twinsudoku.explaining.techniques import LEVELS
 from twinsudoku.explaining.wording import Wording
 from twinsudoku.verifying.player import Player
 

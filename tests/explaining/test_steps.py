@@ -10,8 +10,9 @@ from explaining.puzzles import KILLER, NEEDING, TWINS, classic
 from strategies import SMALL, empty_board, fitting_rule, random_board, random_grid
 from twinsudoku import Board, count, explain, solutions
 from twinsudoku.base.grid import with_cell
+from twinsudoku.core.settings import LEVELS
 from twinsudoku.explaining import techniques
-from twinsudoku.explaining.techniques import LEVELS, TECHNIQUES
+from twinsudoku.explaining.techniques import TECHNIQUES
 
 
 def judged(board, **options):

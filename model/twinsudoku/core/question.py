@@ -9,7 +9,7 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, filled_cells, holds
 from twinsudoku.core.board import Board
 from twinsudoku.core.clues import MARKS, Clue, Clues, orbit_of, sort_rules
-from twinsudoku.core.settings import Wishes
+from twinsudoku.core.settings import EXACT_LEVELS, Wishes
 from twinsudoku.rules import Rule, compile_rules, layout_of
 from twinsudoku.rules.across import PairRule, coded_cells
 from twinsudoku.rules.facts import Facts
@@ -100,6 +100,11 @@ class Question:
     def needs_review(self) -> bool:
         """Whether a twin pair may be turned down, for its logic or its likeness to another."""
         return bool(self.wishes.logic or self.wishes.unrelated or self.taken)
+
+    @property
+    def needs_grading(self) -> bool:
+        """Whether a twin pair may be turned down for a difficulty on which no proof can rest."""
+        return self.wishes.has_floor or self.wishes.logic not in (None, *EXACT_LEVELS)
 
     def admits(self, first: str, second: str) -> bool:
         """Say whether two grids, in this order, hold the givens and meet the `across` rules."""

@@ -24,6 +24,16 @@ class Progress(NamedTuple):
     bound: int
 
 
+class Rating(NamedTuple):
+    """How hard a puzzle is, as the fields of a result."""
+
+    rated_levels: tuple[Level, ...]
+    logic: Level | None = None
+    fork: str | None = None
+    branches: tuple[Level, ...] | None = None
+    score: float | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result(Shaping):
     """The fields of `solve --json`. Those about the pair are `None` when there is no pair."""
@@ -51,14 +61,19 @@ class Result(Shaping):
     clue_kinds: str = "digits"
     required_logic: Level | None = None
     """The setting `logic`."""
+    at_least: Level | None = None
     logic: Level | None = None
     """The lowest of `rated_levels` at which the puzzle has a fair fork."""
     fork: str | None = None
     """That cell, such as `r4c2`."""
+    branches: tuple[Level, ...] | None = None
+    """The lowest level that finishes `first`, and `second`, once the fork's digit is given."""
+    score: float | None = None
+    """Orders puzzles by difficulty, also within a level."""
     related: bool | None = None
     """`None` with a pair means that the result was stored unrated."""
     rated_levels: tuple[Level, ...] = ()
-    """The levels that the rating knew. It says nothing of any other."""
+    """The levels that the rating knew and had time for. It says nothing of any other."""
     logic_edition: int = 1
     """Of the levels' steps, by which the rating, `minimal` and the bound were judged."""
     extended: bool = False

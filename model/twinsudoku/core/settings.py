@@ -8,7 +8,7 @@ import math
 import os
 import reprlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from twinsudoku.base.arguments import as_limit, as_whole, check_choice, check_type, plain_value
@@ -17,7 +17,10 @@ from twinsudoku.base.errors import InputError
 Method = Literal["auto", "cpsat"]
 GivensMode = Literal["auto", "both", "first"]
 ClueSymmetry = Literal["rot180", "rot90", "mirror", "diagonal"]
-Level = Literal["singles", "basic"]
+Level = Literal["singles", "basic", "tough", "expert"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+EXACT_LEVELS = LEVELS[:2]
+"""Their verdicts do not depend on the order of the steps, so a proof can rest on them."""
 CLUE_KINDS = ("digits", "kropki", "xv", "inequality", "rules")
 
 DEFAULT_TIME_LIMIT = 10.0
@@ -114,7 +117,7 @@ class Shaping:
 
 @dataclass(frozen=True, kw_only=True)
 class Wishes(Shaping):
-    """All that says which puzzle is wanted. A result has other uses for the three names here."""
+    """All that says which puzzle is wanted. A result stores some under other names or types."""
 
     givens: GivensMode = flag(
         "auto",
@@ -130,11 +133,28 @@ class Wishes(Shaping):
     logic: Level | None = flag(
         None, _one_of(Level), "a player can finish at this level, after one choice of two digits"
     )
+    at_least: Level | None = flag(
+        None, _one_of(Level), "neither branch can be finished below this level"
+    )
 
     def __post_init__(self) -> None:
         _check_flags(self)
         if self.keep_givens and self.givens == "first":
             raise InputError("keep-givens needs the givens in both grids, but givens is 'first'")
+        if self.at_least:
+            object.__setattr__(self, "logic", self.logic or LEVELS[-1])
+            if self.logic in levels_below(self.at_least):
+                raise InputError(f"at-least is {self.at_least}, which is above logic, {self.logic}")
+
+    @property
+    def has_floor(self) -> bool:
+        return self.at_least not in (None, LEVELS[0])
+
+    @property
+    def provable(self) -> "Wishes":
+        """The wishes that a bound is about: all but the floor, and a level that is not exact."""
+        logic = self.logic if self.logic in EXACT_LEVELS else None
+        return replace(Wishes(**flags_of(Wishes, self)), logic=logic, at_least=None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,7 +186,7 @@ class Effort:
 
     @property
     def seconds(self) -> float | None:
-        """The time limit in force: a work limit alone facts the default off."""
+        """The time limit in force: a work limit alone turns the default off."""
         unlimited = self.time_limit is None and self.work_limit is None
         return DEFAULT_TIME_LIMIT if unlimited else self.time_limit
 
@@ -176,6 +196,10 @@ class Settings(Wishes, Effort):
     """The flags of `twinsudoku solve`, under the same names."""
 
     puzzles: int = flag(1, _whole(1, MAX_PUZZLES), "N different puzzles, each with the limit", "N")
+
+
+def levels_below(level: Level) -> tuple[Level, ...]:
+    return LEVELS[: LEVELS.index(level)]
 
 
 def flags_of(kind: type[Shaping | Effort], source: object) -> dict[str, Any]:

@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import differing_cells
+from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Pair, Question
-from twinsudoku.core.result import BoundSource, Progress
+from twinsudoku.core.result import BoundSource, Progress, Rating
 
 
 class Watchers(NamedTuple):
@@ -21,6 +22,27 @@ class Watchers(NamedTuple):
 NOBODY = Watchers()
 
 
+class Draft(NamedTuple):
+    """The puzzle of a pair, as far as it has been made."""
+
+    clues: Clues
+    minimal: bool = False
+    rating: Rating | None = None
+
+
+class Grading(Protocol):
+    """Judges pairs by how hard their puzzles are; see `first_pass.grading`."""
+
+    @property
+    def is_due(self) -> bool: ...
+
+    def draft(self, pair: Pair) -> Draft | None: ...
+
+    def would_replace(self, pair: Pair) -> bool: ...
+
+    def prefers(self, pair: Pair, rival: Pair) -> bool: ...
+
+
 class Standing:
     def __init__(
         self,
@@ -29,12 +51,17 @@ class Standing:
         target: int | None = None,
         watchers: Watchers = NOBODY,
         review: Callable[[Pair], bool] = lambda _: True,
+        grader: Grading | None = None,
     ) -> None:
         """`review` says whether a twin pair, in an order that the question admits, is wanted."""
-        self.question, self.watchers = question, watchers
+        self.question, self.watchers, self.grader = question, watchers, grader
         self._clock, self._target, self._review = clock, target, review
         self._lock = threading.Lock()
         self.pair: Pair | None = None
+        self.draft: Draft | None = None
+        """What grading has made of the pair."""
+        self.most_met = 0
+        """The distance of the farthest twins, even if grading has turned them down."""
         self.differing, self._work_at_gain = 0, 0.0
         self.bound = question.bound_by_theorem
         self.bound_source: BoundSource = "theorem"
@@ -50,20 +77,41 @@ class Standing:
     def work_since_gain(self) -> float:
         return self._clock.spent - self._work_at_gain
 
+    @property
+    def to_beat(self) -> int:
+        """A pair is worth offering if it is more distant than this."""
+        pair, differing = self.pair, self.differing
+        return differing - bool(pair and self.grader and self.grader.would_replace(pair))
+
     def offer(self, first: str, second: str) -> None:
         """Take two grids that are known to be twins, if they are wanted in some order."""
-        differing = len(differing_cells(first, second))
+        differing, grader, draft = len(differing_cells(first, second)), self.grader, None
         with self._lock:
-            for pair in ((first, second), (second, first)):
-                is_better = differing > self.differing
-                if is_better and self.question.admits(*pair) and self._review(pair):
-                    self.pair, self.differing = pair, differing
-                    self._work_at_gain = self._clock.spent
-                    self._record()
+            orders = ((first, second), (second, first)) * (differing > self.to_beat)
+            wanted = (each for each in orders if self.question.admits(*each) and self._review(each))
+            pair, tie = next(wanted, None), self.pair if differing == self.differing else None
+        if not pair or (tie and not (grader and grader.prefers(pair, tie))):
+            return
+        self.allow_for(differing)
+        if self.question.needs_grading and not (grader and (draft := grader.draft(pair))):
+            return
+        with self._lock:
+            if differing > self.differing:
+                self.pair, self.draft, self.differing = pair, draft, differing
+                self._work_at_gain = self._clock.spent
+                self._record()
+            elif tie is self.pair:
+                self.pair = pair
+
+    def allow_for(self, distance: int) -> None:
+        """Keep the bound above twins that were met, whatever grading makes of them."""
+        with self._lock:
+            self.most_met = max(self.most_met, distance)
 
     def tighten(self, bound: int, source: BoundSource) -> None:
-        """Take a proof that no twin pair that is wanted differs in more cells than this."""
+        """Take a proof that every twin pair that differs in more cells than this was met."""
         with self._lock:
+            bound = max(bound, self.most_met)
             if bound < self.bound:
                 self.bound, self.bound_source = bound, source
                 self._record()

@@ -12,8 +12,9 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import differing_cells, filled_cells, with_cell
 from twinsudoku.core.board import Board
 from twinsudoku.core.question import puzzle_rules
+from twinsudoku.core.settings import LEVELS, Level
 from twinsudoku.explaining.position import Position, rulebook_for
-from twinsudoku.explaining.techniques import LEVELS, Level, Taken, play, score_of
+from twinsudoku.explaining.techniques import Taken, play, score_of
 from twinsudoku.rules.across import coded_cells
 from twinsudoku.rules.primitives import value_of
 
@@ -68,12 +69,15 @@ class Route:
         self.opening: list[Taken] = []
         self.fork: int | None = None
         self.branches: list[list[Taken]] = []
+        self.too_low: list[Level] = []
+        """The levels that were seen not to finish the puzzle."""
 
     def find(self, up_to: Level) -> Rating | None:
         for level in LEVELS[: LEVELS.index(up_to) + 1]:
             if self._finishes(level):
                 steps = [step for stretch in (self.opening, *self.branches) for step in stretch]
                 return Rating(level, score_of(steps), self.fork)
+            self.too_low.append(level)
         return None
 
     def _finishes(self, level: Level) -> bool:

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
+from twinsudoku.core.settings import LEVELS, Level
 from twinsudoku.explaining import patterns, rule_steps
 from twinsudoku.explaining.chains import MOST_LINKS, Reach, chain
 from twinsudoku.explaining.position import Move, Position
-
-Level = Literal["singles", "basic", "tough", "expert"]
-LEVELS: tuple[Level, ...] = get_args(Level)
 
 _SCORE_FOR_A_LINK = 0.1
 _MOST_FOR_TOIL, _HALF_OF_IT_AT = 0.09, 30

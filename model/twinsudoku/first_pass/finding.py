@@ -15,6 +15,7 @@ from twinsudoku.counter.triage import first_solutions
 from twinsudoku.cpsat.building import Blueprint
 from twinsudoku.cpsat.extension import Extended
 from twinsudoku.cpsat.proof import Proof
+from twinsudoku.first_pass.grading import Grader
 from twinsudoku.first_pass.reasons import clash_of_codes, why_no_pair
 from twinsudoku.first_pass.workers import PartName, run_parts
 from twinsudoku.logic import Reviewer
@@ -43,7 +44,8 @@ def find_twin_pair(
     question = question.with_mode(_mode(question.wishes, grids))
     blueprint = Blueprint(question)
     review = _review(question, blueprint.extended, budget)
-    standing = Standing(question, budget, effort.target, watchers, review)
+    grader = Grader(question, effort, budget)
+    standing = Standing(question, budget, effort.target, watchers, review, grader)
     parts = parts or _parts_for(question, effort)
     proof = Proof(standing, blueprint, 1 if "scan" in parts else effort.workers or 1)
     if grids == []:

@@ -42,6 +42,7 @@ class Goal:
         if question.needs_review:
             self._reviewer = reviewer = Reviewer.of(question)
             record["checks"], record["case"]["tiers"] = reviewer.checks, reviewer.tiers
+            record["waived"], record["has_floor"] = reviewer.waived, question.wishes.has_floor
             record["reviewer_at"], record["object_to_at"] = reviewer.address, OBJECT_TO.address()
 
     def _add_crossings(self, question: Question) -> None:
@@ -62,8 +63,18 @@ class Goal:
 
     @contextmanager
     def record(self) -> Iterator[Record]:
-        """Yield the record for one kernel call, and then share any better pair that it holds."""
-        self._record["best"] = known = self._standing.differing
-        yield self._record
-        if self._record["best"] > known:
-            self._standing.offer(*self._encoding.unpack(self._record["best_pair"]))
+        """Yield the record for one kernel call, and then share any better pair that it holds.
+
+        Grading is slow, so of the pairs that need it only the most distant waits for its turn.
+        """
+        record, standing = self._record, self._standing
+        record["best"] = known = standing.differing
+        record["hope"] = least = max(record["hope"], standing.to_beat)
+        yield record
+        if record["best"] > known:
+            standing.offer(*self._encoding.unpack(record["best_pair"]))
+        if record["hope"] > least and standing.question.needs_grading:
+            standing.allow_for(int(record["hope"]))
+        if record["hope"] > standing.to_beat and standing.grader and standing.grader.is_due:
+            record["hope"] = 0
+            standing.offer(*self._encoding.unpack(record["hope_pair"]))

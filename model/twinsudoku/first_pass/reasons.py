@@ -41,6 +41,10 @@ def clash_of_codes(question: Question, budget: Budget) -> str | None:
 
 def why_no_pair(standing: Standing, solutions: int, budget: Budget) -> str:
     """The board has at least so many solutions."""
+    if standing.most_met:
+        wishes = standing.question.wishes
+        floor = f", with both branches at least {wishes.at_least}" * wishes.has_floor
+        return f"no twin pair that was tried has a fair fork at the level {wishes.logic}{floor}"
     if standing.bound:
         return "the run was stopped first" if budget.stopped else "the limit was reached first"
     return _what_rules_all_out(standing.question, solutions) + _advice(standing.question)

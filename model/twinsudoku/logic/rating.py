@@ -1,30 +1,73 @@
-"""What every result says about its finished puzzle."""
+"""How hard a puzzle is. The compiled player judges the exact levels, and a walkthrough the rest."""
 
-from typing import NamedTuple, get_args
+from contextlib import suppress
+from dataclasses import replace
 
 from twinsudoku.base.budget import Budget
-from twinsudoku.base.grid import cell_name
+from twinsudoku.base.errors import OutOfTimeError
+from twinsudoku.base.grid import cell_name, with_cell
+from twinsudoku.core.board import Board
 from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Pair, Question
-from twinsudoku.core.settings import Level
+from twinsudoku.core.result import Rating
+from twinsudoku.core.settings import EXACT_LEVELS, LEVELS, Level, levels_below
+from twinsudoku.explaining.route import Route, branch_level
 from twinsudoku.logic.reviewer import Reviewer
-from twinsudoku.rules.facts import NO_FACTS
+from twinsudoku.rules.across import Letters, coded_cells
 
 
-class Rating(NamedTuple):
-    """As the fields of a result."""
+class Rater:
+    """Rates one puzzle, up to the level that was asked for, or else the highest."""
 
-    related: bool
-    logic: Level | None = None
-    fork: str | None = None
-    rated_levels: tuple[Level, ...] = get_args(Level)
+    def __init__(self, question: Question, reviewer: Reviewer, pair: Pair, clues: Clues) -> None:
+        """The reviewer must know the rules among the clues."""
+        self._question, self._reviewer, self._pair, self._clues = question, reviewer, pair, clues
+        self._ceiling = question.wishes.logic or LEVELS[-1]
+        self.rating = Rating(rated_levels=())
+        """As far as it has got."""
 
+    def rate(self, budget: Budget) -> Rating:
+        """Return as much as the budget allows. It cannot stop the exact levels."""
+        with suppress(OutOfTimeError):
+            self.rate_in_full(budget)
+        return self.rating
 
-def rate(question: Question, pair: Pair, clues: Clues, budget: Budget) -> Rating:
-    """The budget is charged, but cannot stop it."""
-    reviewer = Reviewer(question, question.fixed + clues.rules, NO_FACTS)
-    related = reviewer.are_related(pair)
-    for level in get_args(Level):
-        if (fork := reviewer.fork(pair, clues, level, budget)) is not None:
-            return Rating(related, level, cell_name(fork, question.board.size))
-    return Rating(related)
+    def rate_in_full(self, budget: Budget) -> Rating:
+        fork = self._exact_fork(budget)
+        route = Route(self._puzzle(), self._pair, budget, fork)
+        try:
+            found = route.find(self._ceiling if fork is None else LEVELS[-1])
+        finally:
+            if fork is None:
+                self.rating = Rating(max(EXACT_LEVELS, tuple(route.too_low), key=len))
+        if found and found.fork is not None:
+            if fork is None:
+                self._note_fork(found.fork, found.level, budget)
+            self.rating = self.rating._replace(score=found.score)
+        return self.rating
+
+    def _exact_fork(self, budget: Budget) -> int | None:
+        self.rating = Rating(EXACT_LEVELS)
+        for level in EXACT_LEVELS:
+            if (fork := self._reviewer.fork(self._pair, self._clues, level, budget)) is not None:
+                self._note_fork(fork, level, budget)
+                return fork
+        return None
+
+    def _note_fork(self, fork: int, level: Level, budget: Budget) -> None:
+        branches = tuple(self._branch(fork, grid, level, budget) for grid in self._pair)
+        self.rating = Rating(LEVELS, level, cell_name(fork, self._question.size), branches)
+
+    def _branch(self, fork: int, grid: str, level: Level, budget: Budget) -> Level:
+        """The puzzle's own level is known to finish it, so only those below are tried."""
+        clues = self._clues._replace(digits=with_cell(self._clues.digits, fork, grid[fork]))
+        for easier in levels_below(level):
+            if easier not in EXACT_LEVELS:
+                return branch_level(self._puzzle(), fork, grid, budget, easier) or level
+            if self._reviewer.finishes(grid, clues, easier, budget):
+                return easier
+        return level
+
+    def _puzzle(self) -> Board:
+        puzzle, coded = self._question.puzzle(self._clues), coded_cells(self._question.board.rules)
+        return replace(puzzle, rules=(*puzzle.rules, Letters(coded))) if coded else puzzle

@@ -8,7 +8,7 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK
 from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Pair, Question
-from twinsudoku.core.settings import Level
+from twinsudoku.core.settings import EXACT_LEVELS, Level
 from twinsudoku.counter.encoding import SINGLES, digits_of, new_record, record_with_tail
 from twinsudoku.counter.kernels.memory import MAX_SIZE, TICKS_PER_UNIT
 from twinsudoku.counter.stream import add_families, fact_rows
@@ -19,7 +19,8 @@ from twinsudoku.rules.across import coded_cells
 from twinsudoku.rules.facts import Facts
 from twinsudoku.rules.layout import default_box_height
 
-_TIERS: dict[Level | None, int] = {None: 0, "singles": 3, "basic": 5}
+_TIERS: dict[Level | None, int] = {None: 0, "singles": 3, "basic": 5, "tough": 5, "expert": 5}
+"""Above `basic` it knows no further steps, so there a fair fork may escape it."""
 _CALL_WORK = 4e-5  # of Python's own part in one call
 
 
@@ -41,8 +42,12 @@ class Reviewer:
         self._case = new_record(CASE)
         self._set_up_player(steps.tier_start, set(coded_cells(question.board.rules)))
         self._set_up_likeness()
-        self.checks = UNFAIR * bool(question.wishes.logic) | RELATED * question.wishes.unrelated
-        self.tiers = _TIERS[question.wishes.logic]
+        wishes = question.wishes
+        seeks_easy_pairs = bool(wishes.logic) and wishes.at_least in (None, *EXACT_LEVELS)
+        self.checks = UNFAIR * seeks_easy_pairs | RELATED * wishes.unrelated
+        self.waived = UNFAIR * (wishes.logic not in EXACT_LEVELS)
+        """The objections that only steer the search."""
+        self.tiers = _TIERS[wishes.logic]
         for count, pair in enumerate(taken):
             self._look_for(TAKEN, pair)
             self._record["taken"][count] = self._case["fingerprint"]
@@ -61,7 +66,7 @@ class Reviewer:
         return int(self._record.base.ctypes.data)
 
     def objects(self, pair: Pair, clues: Clues) -> bool:
-        return bool(self._look_for(self.checks, pair, clues, self._level))
+        return bool(self._look_for(self.checks & ~self.waived, pair, clues, self._level))
 
     def are_related(self, pair: Pair) -> bool:
         return bool(self._look_for(RELATED, pair))
@@ -71,6 +76,11 @@ class Reviewer:
         is_unfair = self._look_for(UNFAIR, pair, clues, level)
         budget.spend(int(self._case["ticks"]) / TICKS_PER_UNIT + _CALL_WORK)
         return None if is_unfair else int(self._case["fork"])
+
+    def finishes(self, grid: str, clues: Clues, level: Level, budget: Budget) -> bool:
+        """Say whether the steps fill the grid with no fork at all."""
+        self.fork((grid, grid), clues, level, budget)
+        return not self._case["shortfall"]
 
     def _look_for(
         self, checks: int, pair: Pair, clues: Clues | None = None, level: Level | None = None

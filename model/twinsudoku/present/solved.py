@@ -72,7 +72,7 @@ def _is_true(handout: Handout, notify: Notify) -> bool:
     if len(grids) != 2 or not fork:
         return len(grids) == 2
     played = replace(puzzle, rules=puzzle_rules(puzzle))
-    is_fair = is_fair_fork(played, fork.cell, fork.level, Budget())
+    is_fair = is_fair_fork(played, fork.cell, fork.level, Budget(), (grids[0], grids[1]))
     return is_fair and fork == fork_at(fork.cell, fork.level, puzzle, grids)
 
 

@@ -3,6 +3,7 @@
 from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, differing_cells
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
+from twinsudoku.core.settings import LEVELS
 from twinsudoku.present.escaping import plain
 from twinsudoku.rules import layout_of
 from twinsudoku.rules.across import Across, Code
@@ -60,10 +61,7 @@ def findings(board: Board, result: Result) -> list[str]:
     sentences = [_distance(board, result), _clues(board, result)]
     if result.related is not None:
         sentences.append(_RELATED if result.related else _UNRELATED)
-        if not result.fork:
-            sentences.append(
-                "The program sees no fair fork in it; --logic basic asks for a puzzle that has one."
-            )
+        sentences.append(_difficulty(result))
     if result.givens == "first":
         sentences.append("Only the first solution has to hold the board's givens.")
     return sentences
@@ -94,6 +92,16 @@ def _distance(board: Board, result: Result) -> str:
     if result.bound is None or result.bound >= board.size**2 or not proof:
         return f"{differ}: not proved best."
     return f"{differ}: not proved best, but {proof} rules out more than {result.bound}."
+
+
+def _difficulty(result: Result) -> str:
+    if not result.logic:
+        unrated = "" if LEVELS[-1] in result.rated_levels else ", and there was no time for more"
+        tried = "".join(f" up to {level}" for level in result.rated_levels[-1:])
+        return f"No fair fork was found{tried}{unrated}; --logic asks for a puzzle that has one."
+    score = f", score {result.score:.2f}" if result.score else ""
+    branches = f"; with the fork's digit given, {' and '.join(result.branches or ())}"
+    return f"Level {result.logic}{score}{branches * bool(result.branches)}."
 
 
 def _clues(board: Board, result: Result) -> str:

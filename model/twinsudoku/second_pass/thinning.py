@@ -5,7 +5,6 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 
@@ -14,9 +13,11 @@ from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import filled_cells
 from twinsudoku.core.clues import Clue, Clues
 from twinsudoku.core.question import Pair, Question
-from twinsudoku.core.settings import Effort, Level
+from twinsudoku.core.result import Rating
+from twinsudoku.core.settings import EXACT_LEVELS, Effort, Level
+from twinsudoku.core.standing import Draft
 from twinsudoku.counter import Counter
-from twinsudoku.logic import Reviewer
+from twinsudoku.logic import Rater, Reviewer
 from twinsudoku.rules import Rule, compile_rules
 from twinsudoku.rules.facts import Facts
 from twinsudoku.rules.primitives import Constraints, cells_of
@@ -31,27 +32,41 @@ _FIRST_TRY = 0.003
 """The work that a count gets before it has to wait for the easier ones."""
 
 
-@dataclass(frozen=True)
-class Thinned:
-    clues: Clues
-    minimal: bool
-
-
-def thin_pair(question: Question, pair: Pair, effort: Effort, budget: Budget) -> Thinned:
-    clues = question.common_clues(*pair)
+def thin_pair(
+    question: Question,
+    pair: Pair,
+    effort: Effort,
+    budget: Budget,
+    start: Draft | None = None,
+    *,
+    has_one_order: bool = False,
+) -> Draft:
+    """Thin all the pair's clues, or those of `start`. A rating that came of it is passed on."""
+    clues = start.clues if start else question.common_clues(*pair)
     assert clues
-    facts = Facts.of(question.layout, rules=clues.rules)
+    facts, level = Facts.of(question.layout, rules=clues.rules), question.wishes.logic
     constraints = compile_rules(question.board.size, question.fixed)
+    ratings = {clues: start.rating} if start and start.rating else {}
+    is_exact = level in (None, *EXACT_LEVELS)
 
     def new_test() -> Test:
-        if question.wishes.logic:
-            return _by_logic(Reviewer(question, question.fixed, facts), pair, question.wishes.logic)
-        return by_counting(Counter(constraints, facts))
+        if not level:
+            return by_counting(Counter(constraints, facts))
+        reviewer = Reviewer(question, question.fixed, facts)
+        if is_exact:
+            return _by_logic(reviewer, pair, level)
+        stays_twins = by_counting(Counter(constraints, facts))
+        return _by_walkthrough(question, reviewer, pair, stays_twins, ratings)
 
-    helpers = (new_test() for _ in range((effort.workers or 1) - 1))
-    tiers, rng = question.removable(clues), random.Random(effort.seed)
-    spare_work = _LEAST_SPARE_WORK + _SPARE_SHARE * budget.spent_in_all
-    return thin(new_test(), clues, tiers, rng, budget, spare_work, helpers, _ties_in(constraints))
+    helpers = (new_test() for _ in range((effort.workers or 1) - 1 if is_exact else 0))
+    works, rng, rank = new_test(), random.Random(effort.seed), _ties_in(constraints)
+    spare_work = 0 if has_one_order else _LEAST_SPARE_WORK + _SPARE_SHARE * budget.spent_in_all
+    draft = thin(works, clues, question.removable(clues), rng, budget, spare_work, helpers, rank)
+    # Chains are found by rules of thumb, so a clue that was needed can be spare among fewer.
+    while not is_exact and draft.minimal and draft.clues != clues:
+        clues = draft.clues
+        draft = _sweep(works, clues, _shuffled(question.removable(clues), rng), budget)
+    return draft._replace(rating=ratings.get(draft.clues))
 
 
 def _ties_in(constraints: Constraints) -> Callable[[Clue], int]:
@@ -84,6 +99,22 @@ def _by_logic(reviewer: Reviewer, pair: Pair, level: Level) -> Test:
     return works
 
 
+def _by_walkthrough(
+    question: Question, reviewer: Reviewer, pair: Pair, stays_twins: Test, seen: dict[Clues, Rating]
+) -> Test:
+    """A walkthrough is slow, so it comes after the two quick tests, and its verdict is kept."""
+    is_easy = _by_logic(reviewer, pair, EXACT_LEVELS[-1])
+
+    def works(clues: Clues, clue: Clue, budget: Budget) -> bool:
+        if (rest := clues.without(clue)) not in seen:
+            if (easy := is_easy(clues, clue, budget)) or not stays_twins(clues, clue, budget):
+                return easy
+            seen[rest] = Rater(question, reviewer, pair, rest).rate_in_full(budget)
+        return bool(seen[rest].logic)
+
+    return works
+
+
 def thin(
     works: Test,
     clues: Clues,
@@ -93,7 +124,7 @@ def thin(
     spare_work: float,
     helpers: Iterable[Test] = (),
     rank: Callable[[Clue], int] = lambda _: 0,
-) -> Thinned:
+) -> Draft:
     """Try the clues of each tier in turn, and then in other orders while the spare work lasts.
 
     The first order takes low ranks first. Each of the helpers gets a thread in it, if some clue is
@@ -101,7 +132,7 @@ def thin(
     """
     order = [clue for tier in tiers for clue in sorted(_shuffled([tier], rng), key=rank)]
     best = _sweep(works, clues, order, budget, helpers)
-    if not best.minimal or best.clues == clues:
+    if not (best.minimal and spare_work) or best.clues == clues:
         return best
     spare = budget.part(work=spare_work)
     try:
@@ -118,7 +149,7 @@ def thin(
 
 def _sweep(
     works: Test, clues: Clues, order: list[Clue], budget: Budget, helpers: Iterable[Test] = ()
-) -> Thinned:
+) -> Draft:
     """One decision for each clue is enough, since a clue that is needed stays needed."""
     sieve, work = _Sieve(clues), _FIRST_TRY
     order = sieve.sift(works, deque(order), work, budget)
@@ -128,7 +159,7 @@ def _sweep(
         sift = partial(sieve.sift, waiting=deque(order), work=work, budget=budget)
         with ThreadPoolExecutor(len(crew)) as threads:
             order = list(chain.from_iterable(threads.map(sift, crew)))
-    return Thinned(sieve.clues, minimal=not order)
+    return Draft(sieve.clues, minimal=not order)
 
 
 class _Sieve:
@@ -155,8 +186,8 @@ class _Sieve:
                     waiting.appendleft(clue)
 
 
-def _size(thinned: Thinned) -> tuple[int, int]:
-    return len(filled_cells(thinned.clues.digits)), len(thinned.clues.rules)
+def _size(draft: Draft) -> tuple[int, int]:
+    return len(filled_cells(draft.clues.digits)), len(draft.clues.rules)
 
 
 def _shuffled(tiers: list[list[Clue]], rng: random.Random) -> list[Clue]:

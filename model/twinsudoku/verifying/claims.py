@@ -1,12 +1,19 @@
-"""The faults in what a result says of its fork and of its grids being related."""
+"""The faults in what a result says of its difficulty, and of its grids being related.
+
+The exact levels are judged by a second player. The others are defined by the walkthrough, so
+that is made again.
+"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from twinsudoku.base.budget import Budget
-from twinsudoku.base.grid import cell_name, differing_cells
+from twinsudoku.base.grid import cell_name, differing_cells, with_cell
 from twinsudoku.core.board import Board
+from twinsudoku.core.question import Pair
 from twinsudoku.core.result import Result
-from twinsudoku.core.settings import Level
+from twinsudoku.core.settings import EXACT_LEVELS, LEVELS, Level, levels_below
+from twinsudoku.explaining.route import Route, rate
 from twinsudoku.rules import compile_rules
 from twinsudoku.rules.primitives import Automaton, Sum
 from twinsudoku.verifying.player import Player
@@ -19,30 +26,60 @@ def rating_faults(puzzle: Board, result: Result, budget: Budget) -> Iterator[str
     if result.related is not None and result.related != related(*pair):
         yield f"the grids are {'not ' * result.related}related, though it says otherwise"
     cells = {cell_name(cell, puzzle.size): cell for cell in differing_cells(*pair)}
-    if result.logic:
-        fork = cells.get(result.fork or "")
-        if fork is None or not is_fair_fork(puzzle, fork, result.logic, budget):
-            yield f"{(result.fork or '')[:80]} is no fair fork at the level {result.logic}"
-    for level in () if _saw_less(puzzle, result) else result.rated_levels:
-        if level == result.logic:
-            return
-        for fork in Player(puzzle, level, budget).forks(cells.values()):
-            yield f"it is rated too hard: {cell_name(fork, puzzle.size)} is a fair fork at {level}"
-            return
-
-
-def is_fair_fork(puzzle: Board, cell: int, level: Level, budget: Budget) -> bool:
-    players = (Player(puzzle, level, budget, tries_fillings=slow) for slow in (False, True))
-    return any(cell in player.forks([cell]) for player in players)
+    fork, level = cells.get(result.fork or ""), result.logic
+    if level and (fork is None or not is_fair_fork(puzzle, fork, level, budget, pair)):
+        yield f"{(result.fork or '')[:80]} is no fair fork at the level {level}"
+        return
+    too_low = [each for each in result.rated_levels if not level or each in levels_below(level)]
+    if too_low and not _saw_less(puzzle, result):
+        easier = max(too_low, key=LEVELS.index)
+        if (cell := _sure_fork(puzzle, pair, easier, budget)) is not None:
+            yield f"it is rated too hard: {cell_name(cell, puzzle.size)} is a fair fork at {easier}"
+    if fork is not None:
+        for grid, claimed in zip(pair, result.branches or (), strict=False):
+            branch = replace(puzzle, givens=with_cell(puzzle.givens, fork, grid[fork]))
+            if claimed != level and not _finishes(branch, claimed, budget, surely=False):
+                yield f"the branch with {grid[fork]} in {result.fork} is harder than {claimed}"
+            if any(_finishes(branch, each, budget) for each in levels_below(claimed)[-1:]):
+                yield f"the branch with {grid[fork]} in {result.fork} is easier than {claimed}"
+    if result.score is not None:
+        rating = Route(puzzle, pair, budget, fork).find(LEVELS[-1])
+        if not rating or rating.score != result.score:
+            yield f"its score is {rating and rating.score}, not {result.score}"
 
 
 def surely_stays_fair(puzzle: Board, result: Result, budget: Budget) -> bool:
     """Say whether the solver must have seen that this thinner puzzle has the logic asked for."""
     if result.required_logic is None:
         return True
-    cells = differing_cells(result.first or "", result.second or "")
-    forks = Player(puzzle, result.required_logic, budget).forks(cells)
-    return not _saw_less(puzzle, result) and next(forks, None) is not None
+    fork = _sure_fork(
+        puzzle, (result.first or "", result.second or ""), result.required_logic, budget
+    )
+    return fork is not None and not _saw_less(puzzle, result)
+
+
+def is_fair_fork(puzzle: Board, cell: int, level: Level, budget: Budget, pair: Pair) -> bool:
+    if level not in EXACT_LEVELS:
+        rating = Route(puzzle, pair, budget, cell).find(level)
+        return bool(rating and rating.fork == cell)
+    players = (Player(puzzle, level, budget, tries_fillings=slow) for slow in (False, True))
+    return any(cell in player.forks([cell]) for player in players)
+
+
+def _sure_fork(puzzle: Board, pair: Pair, level: Level, budget: Budget) -> int | None:
+    """Return a fair fork that the solver cannot have missed."""
+    exact = min(level, EXACT_LEVELS[-1], key=LEVELS.index)
+    fork = next(Player(puzzle, exact, budget).forks(differing_cells(*pair)), None)
+    if fork is None and level != exact and (rating := rate(puzzle, pair, budget, level)):
+        return rating.fork
+    return fork
+
+
+def _finishes(branch: Board, level: Level, budget: Budget, *, surely: bool = True) -> bool:
+    if level not in EXACT_LEVELS:
+        return rate(branch, None, budget, level) is not None
+    slowness = [False] if surely else [False, True]
+    return any(Player(branch, level, budget, tries_fillings=slow).finishes() for slow in slowness)
 
 
 def _saw_less(puzzle: Board, result: Result) -> bool:

@@ -9,12 +9,13 @@ from twinsudoku.core.board import Board
 from twinsudoku.core.clues import local_rules
 from twinsudoku.core.question import Question, puzzle_rules
 from twinsudoku.core.result import Result
+from twinsudoku.core.settings import levels_below
 from twinsudoku.formats import parse_board
 from twinsudoku.formats.results import finished_puzzle
 from twinsudoku.rules import Judge, Rule
 
 _ABOUT_THE_PAIR = ("puzzle", "first", "second", "differing", "clues", "minimal")
-_RATING = ("logic", "fork", "related")
+_RATING = ("logic", "fork", "branches", "score", "related")
 
 
 def evident_faults(result: Result) -> list[str]:
@@ -57,8 +58,17 @@ def _rating_contradictions(result: Result) -> Iterator[str]:
     levels, wanted = result.rated_levels, result.required_logic
     if result.logic and result.logic not in levels:
         yield f"it is rated {result.logic}, which is none of its rated levels"
-    elif wanted and not (result.logic and wanted in levels[levels.index(result.logic) :]):
+    elif wanted and (not result.logic or wanted in levels_below(result.logic)):
         yield f"it was to have a fair fork at the level {wanted}, and names none"
+    branches, own = result.branches, result.logic
+    if result.score is not None and not own:
+        yield "it has a score, but no level"
+    if branches is not None and (
+        not own or len(branches) != 2 or any(own in levels_below(each) for each in branches)
+    ):
+        yield "it needs two branches, and neither can be above the puzzle's level"
+    if result.at_least and (not branches or set(branches) & set(levels_below(result.at_least))):
+        yield f"both branches were to be at least {result.at_least}, and it does not say so"
     if result.unrelated and result.related is not False:
         yield "its grids were to be unrelated, and it does not say that they are"
 

@@ -66,10 +66,7 @@ class Player:
 
     def forks(self, cells: Iterable[int]) -> Iterator[int]:
         """Yield those of the cells that are fair forks."""
-        anything = (1 << self._size) - 1
-        candidates = self._deduced(
-            [anything if s == BLANK else 1 << value_of(s) for s in self._givens]
-        )
+        candidates = self._opening()
         for cell in cells:
             choices = [
                 [*candidates[:cell], 1 << v, *candidates[cell + 1 :]]
@@ -79,6 +76,14 @@ class Player:
                 all(digits.bit_count() == 1 for digits in self._deduced(each)) for each in choices
             ):
                 yield cell
+
+    def finishes(self) -> bool:
+        """Say whether the steps fill the grid with no fork."""
+        return all(digits.bit_count() == 1 for digits in self._opening())
+
+    def _opening(self) -> Candidates:
+        anything = (1 << self._size) - 1
+        return self._deduced([anything if s == BLANK else 1 << value_of(s) for s in self._givens])
 
     def _deduced(self, candidates: Candidates) -> Candidates:
         tier = 0

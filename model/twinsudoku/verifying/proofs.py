@@ -24,7 +24,7 @@ _ATTEMPTS: dict[str, list[tuple[PartName, ...]]] = {
 
 def prove_again(board: Board, result: Result, seconds: float) -> tuple[bool, str]:
     """Return whether the claim holds, and what showed it. `OutOfTimeError` means neither."""
-    question, claimed = Question(board, result.wishes), result.differing or 0
+    question, claimed = Question(board, result.wishes.provable), result.differing or 0
     claim = "no better pair exists" if claimed else "no twin pair exists"
     start = (result.first, result.second) if result.first and result.second else None
     effort = Effort(target=claimed + 1, seed=(result.seed or 0) + 1, workers=available_cores())

@@ -16,6 +16,7 @@ from twinsudoku.core.question import Question
 from twinsudoku.core.result import LOGIC_EDITION, Result
 from twinsudoku.formats import parse_board
 from twinsudoku.formats.documents import board_in_link
+from twinsudoku.formats.handout import players_puzzle
 from twinsudoku.formats.results import finished_puzzle
 from twinsudoku.rules import Judge, Rule, compile_rules
 from twinsudoku.verifying.claims import has_wide_rules, rating_faults, surely_stays_fair
@@ -136,13 +137,15 @@ def _counting_faults(board: Board, result: Result, budget: Budget) -> Iterator[s
     if third := third_solution(puzzle):
         yield f"the puzzle has a third solution, {third}"
         return
-    yield from rating_faults(puzzle, result, budget)
+    # The letters of a code bear on which fork a walkthrough takes.
+    yield from rating_faults(lettered := players_puzzle(board, result), result, budget)
     everything, fixed = Clues(puzzle.givens, puzzle.rules), set(question.fixed)
+    letters = lettered.rules[len(puzzle.rules) :]
     for clue in chain(*question.removable(everything)) if result.minimal else ():
         digits, rules = everything.without(clue)
         fewer = replace(puzzle, givens=digits, rules=rules)
         may_go = clue not in fixed and not third_solution(fewer)
-        if may_go and surely_stays_fair(fewer, result, budget):
+        if may_go and surely_stays_fair(replace(fewer, rules=rules + letters), result, budget):
             name = clue.line(board.size) if isinstance(clue, Rule) else question.layout.names(clue)
             yield f"the puzzle is not minimal: {name[:80]} can go"
             return

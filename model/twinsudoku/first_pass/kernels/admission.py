@@ -39,6 +39,7 @@ GOAL = np.dtype(
         ("clue_facts", np.uint32, (MAX_FACT_VECTORS, LANES)),  # of the pair in hand
         ("counted", np.uint32, (3, PLANES, LANES)),
         ("best_pair", np.uint32, (2, PLANES, LANES)),
+        ("hope_pair", np.uint32, (2, PLANES, LANES)),
         ("across", np.uint16, (POSITIONS, MAX_SIZE)),  # for the first's value, the second's
         ("case", CASE),
         ("checks", np.int64),  # the objections that count against a twin pair
@@ -53,6 +54,10 @@ GOAL = np.dtype(
         ("ceiling", np.int64),  # the most distance that a pair is given while it is inadmissible
         ("is_ordered", np.int64),  # whether it matters which grid is the first
         ("best", np.int64),  # the distance to beat; a kernel that beats it fills `best_pair`
+        ("hope", np.int64),  # likewise, for a pair that only grading can accept
+        ("waived", np.int64),  # the objections that grading may overrule
+        ("has_floor", np.int64),  # whether every pair needs grading
+        ("padding", np.int64, (1,)),
     ]
 )
 """What makes a twin pair admissible, and the best one that a worker has found."""
@@ -156,8 +161,14 @@ def objections(
 
 
 @inline
-def keep_if_best(goal: Record, grids: np.ndarray, first: int, second: int, distance: int) -> None:
-    if distance > goal.best:
+def keep_if_best(
+    goal: Record, grids: np.ndarray, first: int, second: int, distance: int, objected: int
+) -> None:
+    if distance > goal.best and not objected | goal.has_floor:
         goal.best = distance
         copy_grid(grids, first, goal.best_pair, 0)
         copy_grid(grids, second, goal.best_pair, 1)
+    elif distance > goal.hope and not objected & ~goal.waived:
+        goal.hope = distance
+        copy_grid(grids, first, goal.hope_pair, 0)
+        copy_grid(grids, second, goal.hope_pair, 1)

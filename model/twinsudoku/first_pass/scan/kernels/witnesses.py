@@ -131,9 +131,9 @@ def _find_witness(solver: Record, goal: Record, scan: Record) -> bool:
         for vector in range(solver.fact_vectors):
             clues += size_of(load(goal.clue_facts, vector))
         third = count_for_third(solver, goal, scan.pair, 0, 1, cells)
-        is_best = third == NO_THIRD and _would_be_best(solver, goal, scan)
-        if is_best and not objections(solver, goal, scan.pair, 0, 1, goal.checks):
-            keep_if_best(goal, scan.pair, 0, 1, size_of(differing))
+        if third == NO_THIRD and _would_be_best(solver, goal, scan):
+            objected = objections(solver, goal, scan.pair, 0, 1, goal.checks)
+            keep_if_best(goal, scan.pair, 0, 1, size_of(differing), objected)
         if third < 0 or clues <= clues_before:
             return third != UNDECIDED
         clues_before = clues

@@ -125,8 +125,8 @@ def _consider(
     # A pair that was taken before is as good a place to search from as any.
     checks = goal.checks if score > goal.best else goal.checks & ~TAKEN
     found = objections(solver, goal, grids, first, second, checks)
-    if not (broken or found):
-        keep_if_best(goal, grids, first, second, score)
+    if not broken:
+        keep_if_best(goal, grids, first, second, score, found)
     if found & UNFAIR:
         score = (
             min(score, goal.best + _UNFAIR_LEAD) - 1 - goal.case.shortfall // _SHORTFALL_PER_CELL

@@ -1,0 +1,87 @@
+"""Judges twin pairs by how hard their puzzles are, which is too slow for the search to do."""
+
+import random
+import threading
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
+from twinsudoku.core.question import Pair, Question
+from twinsudoku.core.settings import EXACT_LEVELS, Effort, levels_below
+from twinsudoku.core.standing import Draft
+from twinsudoku.logic import Rater, Reviewer
+from twinsudoku.second_pass.thinning import thin_pair
+
+_SHARE, _SHARE_FOR_TIES = 0.5, 0.03
+"""Of all the work so far."""
+_LEAST_CREDIT, _WORK_FOR_A_TIE = 0.002, 0.3
+
+
+class Grader:
+    """All workers share it, and it serves one at a time."""
+
+    def __init__(self, question: Question, effort: Effort, budget: Budget) -> None:
+        self._question, self._whole, self._budget = question, budget, budget.part()
+        self._effort, self._rng = replace(effort, workers=1), random.Random(effort.seed)
+        self._lock = threading.Lock()
+        self._drafts: dict[Pair, Draft | None] = {}
+        """Each pair with all its clues; `None` if no puzzle of it will do."""
+
+    @property
+    def is_due(self) -> bool:
+        """Whether it is free, and has had less than its share."""
+        share = _SHARE if self._question.needs_grading else _SHARE_FOR_TIES
+        credit = share * self._whole.spent - self._budget.spent
+        return credit > _LEAST_CREDIT and not self._lock.locked()
+
+    def draft(self, pair: Pair) -> Draft | None:
+        """Return a puzzle of the pair that is as hard as was asked, if one is found."""
+        with self._lock, suppress(OutOfTimeError):
+            draft = self._if_fair(pair, self._budget)
+            return (
+                self._hardened(pair, draft) if draft and self._question.wishes.has_floor else draft
+            )
+        return None
+
+    def would_replace(self, pair: Pair) -> bool:
+        """Say whether another pair that is just as distant may be better."""
+        question = self._question
+        return not (question.wishes.logic or question.extend or self._drafts.get(pair))
+
+    def prefers(self, pair: Pair, rival: Pair) -> bool:
+        """Say whether the pair has a fair fork, and its rival none."""
+        if self.is_due:
+            with self._lock, suppress(OutOfTimeError):
+                budget = self._budget.part(work=_WORK_FOR_A_TIE)
+                return not self._if_fair(rival, budget) and bool(self._if_fair(pair, budget))
+        return False
+
+    @cached_property
+    def _reviewer(self) -> Reviewer:
+        return Reviewer.of(self._question)
+
+    def _if_fair(self, pair: Pair, budget: Budget) -> Draft | None:
+        if pair not in self._drafts:
+            clues = self._question.common_clues(*pair)
+            assert clues
+            if self._reviewer.fork(pair, clues, EXACT_LEVELS[-1], budget) is not None:
+                self._drafts[pair] = Draft(clues)
+            else:
+                rating = Rater(self._question, self._reviewer, pair, clues).rate_in_full(budget)
+                self._drafts[pair] = Draft(clues, rating=rating) if rating.logic else None
+        return self._drafts[pair]
+
+    def _hardened(self, pair: Pair, start: Draft) -> Draft | None:
+        """A puzzle gets harder as it loses clues, so a floor is tested on the finished one."""
+        question, budget, floor = self._question, self._budget, self._question.wishes.at_least
+        assert floor
+        effort = replace(self._effort, seed=self._rng.getrandbits(32))
+        draft = thin_pair(question, pair, effort, budget, start, has_one_order=True)
+        rating = draft.rating or Rater(question, self._reviewer, pair, draft.clues).rate(budget)
+        if rating.branches and not set(rating.branches) & set(levels_below(floor)):
+            return draft._replace(rating=rating)
+        if draft.clues == start.clues:  # another order of thinning would give the same
+            self._drafts[pair] = None
+        return None
