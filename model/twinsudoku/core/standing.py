@@ -33,8 +33,7 @@ class Draft(NamedTuple):
 class Grading(Protocol):
     """Judges pairs by how hard their puzzles are; see `first_pass.grading`."""
 
-    @property
-    def is_due(self) -> bool: ...
+    def is_due(self, *, for_a_long_shot: bool = False) -> bool: ...
 
     def draft(self, pair: Pair) -> Draft | None: ...
 

@@ -4,7 +4,7 @@ Each function raises `OutOfTimeError` at its budget. A puzzle must have the solu
 or at least one; if it has others too, logic cannot finish it, and the verdict says so.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -58,8 +58,15 @@ class Route:
     """It keeps the steps taken so far, also when the budget ends."""
 
     def __init__(
-        self, puzzle: Board, pair: Pair | None, budget: Budget, printed_fork: int | None = None
+        self,
+        puzzle: Board,
+        pair: Pair | None,
+        budget: Budget,
+        printed_fork: int | None = None,
+        shunned: Collection[int] = (),
     ) -> None:
+        """A fork is taken in a `shunned` cell only if there is no other."""
+        self._shunned = shunned
         book = rulebook_for(puzzle.size, puzzle_rules(puzzle))
         self._pair, self.sheet = pair, book.sheet
         self._at = Position(book, budget, book.sheet.blank)
@@ -119,7 +126,8 @@ class Route:
         """A printed fork comes first. A fork names its digits, so one in a code comes last."""
         digits = self.sheet.digits
         forks = [c for c in differing_cells(*pair) if digits(self._at.marks, c).bit_count() == 2]
-        return sorted(forks, key=lambda cell: (cell != self._printed_fork, cell in self._coded))
+        printed, coded, shunned = self._printed_fork, self._coded, self._shunned
+        return sorted(forks, key=lambda cell: (cell != printed, cell in coded, cell in shunned))
 
     def _branch(self, grid: str, fork: int) -> Position:
         marks = self._at.marks & self.sheet.after[self._candidate(grid, fork)]

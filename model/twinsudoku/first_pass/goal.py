@@ -63,18 +63,17 @@ class Goal:
 
     @contextmanager
     def record(self) -> Iterator[Record]:
-        """Yield the record for one kernel call, and then share any better pair that it holds.
-
-        Grading is slow, so of the pairs that need it only the most distant waits for its turn.
-        """
+        """Yield the record for one kernel call, and then share any better pair that it holds."""
         record, standing = self._record, self._standing
         record["best"] = known = standing.differing
-        record["hope"] = least = max(record["hope"], standing.to_beat)
+        record["to_beat"] = standing.to_beat
         yield record
         if record["best"] > known:
             standing.offer(*self._encoding.unpack(record["best_pair"]))
-        if record["hope"] > least and standing.question.needs_grading:
-            standing.allow_for(int(record["hope"]))
-        if record["hope"] > standing.to_beat and standing.grader and standing.grader.is_due:
-            record["hope"] = 0
-            standing.offer(*self._encoding.unpack(record["hope_pair"]))
+        if standing.question.needs_grading:
+            standing.allow_for(int(record["most_met"]))
+        if record["hope"] > standing.to_beat and standing.grader:
+            is_stuck_early = record["hope_shortfall"] > standing.question.size**3 / 2
+            if standing.grader.is_due(for_a_long_shot=is_stuck_early):
+                record["hope"] = 0
+                standing.offer(*self._encoding.unpack(record["hope_pair"]))

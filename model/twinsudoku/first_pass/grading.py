@@ -14,7 +14,7 @@ from twinsudoku.core.standing import Draft
 from twinsudoku.logic import Rater, Reviewer
 from twinsudoku.second_pass.thinning import thin_pair
 
-_SHARE, _SHARE_FOR_TIES = 0.5, 0.03
+_SHARE, _SHARE_FOR_LONG_SHOTS, _SHARE_FOR_TIES = 0.5, 0.08, 0.03
 """Of all the work so far."""
 _LEAST_CREDIT, _WORK_FOR_A_TIE = 0.002, 0.3
 
@@ -29,10 +29,10 @@ class Grader:
         self._drafts: dict[Pair, Draft | None] = {}
         """Each pair with all its clues; `None` if no puzzle of it will do."""
 
-    @property
-    def is_due(self) -> bool:
-        """Whether it is free, and has had less than its share."""
-        share = _SHARE if self._question.needs_grading else _SHARE_FOR_TIES
+    def is_due(self, *, for_a_long_shot: bool = False) -> bool:
+        """Say whether it is free, and has had less than its share."""
+        share = _SHARE_FOR_LONG_SHOTS if for_a_long_shot else _SHARE
+        share = share if self._question.needs_grading else _SHARE_FOR_TIES
         credit = share * self._whole.spent - self._budget.spent
         return credit > _LEAST_CREDIT and not self._lock.locked()
 
@@ -52,7 +52,7 @@ class Grader:
 
     def prefers(self, pair: Pair, rival: Pair) -> bool:
         """Say whether the pair has a fair fork, and its rival none."""
-        if self.is_due:
+        if self.is_due():
             with self._lock, suppress(OutOfTimeError):
                 budget = self._budget.part(work=_WORK_FOR_A_TIE)
                 return not self._if_fair(rival, budget) and bool(self._if_fair(pair, budget))
@@ -79,9 +79,13 @@ class Grader:
         assert floor
         effort = replace(self._effort, seed=self._rng.getrandbits(32))
         draft = thin_pair(question, pair, effort, budget, start, has_one_order=True)
-        rating = draft.rating or Rater(question, self._reviewer, pair, draft.clues).rate(budget)
-        if rating.branches and not set(rating.branches) & set(levels_below(floor)):
-            return draft._replace(rating=rating)
+        rater, too_easy = Rater(question, self._reviewer, pair, draft.clues), levels_below(floor)
+        easiest = too_easy[: len(EXACT_LEVELS)][-1]
+        if self._reviewer.fork(pair, draft.clues, easiest, budget) is None:
+            rater.shun_easy_forks(easiest, budget)
+            rating = rater.rate_in_full(budget)
+            if rating.branches and set(rating.branches).isdisjoint(too_easy):
+                return draft._replace(rating=rating)
         if draft.clues == start.clues:  # another order of thinning would give the same
             self._drafts[pair] = None
         return None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
-from twinsudoku.base.grid import cell_name, with_cell
+from twinsudoku.base.grid import cell_name, differing_cells, with_cell
 from twinsudoku.core.board import Board
 from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Pair, Question
@@ -23,6 +23,7 @@ class Rater:
         """The reviewer must know the rules among the clues."""
         self._question, self._reviewer, self._pair, self._clues = question, reviewer, pair, clues
         self._ceiling = question.wishes.logic or LEVELS[-1]
+        self._shunned: set[int] = set()
         self.rating = Rating(rated_levels=())
         """As far as it has got."""
 
@@ -34,7 +35,7 @@ class Rater:
 
     def rate_in_full(self, budget: Budget) -> Rating:
         fork = self._exact_fork(budget)
-        route = Route(self._puzzle(), self._pair, budget, fork)
+        route = Route(self._puzzle(), self._pair, budget, fork, self._shunned)
         try:
             found = route.find(self._ceiling if fork is None else LEVELS[-1])
         finally:
@@ -46,8 +47,17 @@ class Rater:
             self.rating = self.rating._replace(score=found.score)
         return self.rating
 
+    def shun_easy_forks(self, level: Level, budget: Budget) -> None:
+        """A fork's digit may take the player round the hard step. Prefer one that does not."""
+        self._shunned = {
+            cell
+            for cell in differing_cells(*self._pair)
+            if any(self._finishes(cell, grid, level, budget) for grid in self._pair)
+        }
+
     def _exact_fork(self, budget: Budget) -> int | None:
         self.rating = Rating(EXACT_LEVELS)
+        self._reviewer.shun(self._shunned)
         for level in EXACT_LEVELS:
             if (fork := self._reviewer.fork(self._pair, self._clues, level, budget)) is not None:
                 self._note_fork(fork, level, budget)
@@ -60,13 +70,14 @@ class Rater:
 
     def _branch(self, fork: int, grid: str, level: Level, budget: Budget) -> Level:
         """The puzzle's own level is known to finish it, so only those below are tried."""
+        easier = (each for each in levels_below(level) if self._finishes(fork, grid, each, budget))
+        return next(easier, level)
+
+    def _finishes(self, fork: int, grid: str, level: Level, budget: Budget) -> bool:
+        if level not in EXACT_LEVELS:
+            return bool(branch_level(self._puzzle(), fork, grid, budget, level))
         clues = self._clues._replace(digits=with_cell(self._clues.digits, fork, grid[fork]))
-        for easier in levels_below(level):
-            if easier not in EXACT_LEVELS:
-                return branch_level(self._puzzle(), fork, grid, budget, easier) or level
-            if self._reviewer.finishes(grid, clues, easier, budget):
-                return easier
-        return level
+        return self._reviewer.finishes(grid, clues, level, budget)
 
     def _puzzle(self) -> Board:
         puzzle, coded = self._question.puzzle(self._clues), coded_cells(self._question.board.rules)

@@ -1,6 +1,6 @@
 """The Python side of `kernels.objections`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -40,11 +40,11 @@ class Reviewer:
         self._record, tail = record_with_tail(REVIEWER, steps.items.nbytes)
         tail[:] = steps.items.view(np.uint8)
         self._case = new_record(CASE)
-        self._set_up_player(steps.tier_start, set(coded_cells(question.board.rules)))
+        self._coded = set(coded_cells(question.board.rules))
+        self._set_up_player(steps.tier_start)
         self._set_up_likeness()
         wishes = question.wishes
-        seeks_easy_pairs = bool(wishes.logic) and wishes.at_least in (None, *EXACT_LEVELS)
-        self.checks = UNFAIR * seeks_easy_pairs | RELATED * wishes.unrelated
+        self.checks = UNFAIR * bool(wishes.logic) | RELATED * wishes.unrelated
         self.waived = UNFAIR * (wishes.logic not in EXACT_LEVELS)
         """The objections that only steer the search."""
         self.tiers = _TIERS[wishes.logic]
@@ -82,6 +82,11 @@ class Reviewer:
         self.fork((grid, grid), clues, level, budget)
         return not self._case["shortfall"]
 
+    def shun(self, cells: Collection[int]) -> None:
+        """Try forks there last. A fork names its digits, so one in a code comes later still."""
+        order = sorted(range(self._size**2), key=lambda cell: (cell in self._coded, cell in cells))
+        self._record["player"]["preferred"][: len(order)] = order
+
     def _look_for(
         self, checks: int, pair: Pair, clues: Clues | None = None, level: Level | None = None
     ) -> int:
@@ -93,11 +98,10 @@ class Reviewer:
             case["facts"] = fact_rows(self._facts.mask(clues.rules))
         return object_to(self._record, case)
 
-    def _set_up_player(self, tier_start: list[int], coded: set[int]) -> None:
-        """A fork names its two digits, so one in a code is the last resort."""
-        player, cells = self._record["player"], range(self._size**2)
+    def _set_up_player(self, tier_start: list[int]) -> None:
+        player = self._record["player"]
         player["tier_start"] = tier_start
-        player["preferred"][: len(cells)] = sorted(cells, key=coded.__contains__)
+        self.shun(())
         player["solver"]["size"], player["solver"]["single"] = self._size, SINGLES
         add_families(player["solver"])
 

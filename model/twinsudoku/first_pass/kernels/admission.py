@@ -23,6 +23,8 @@ from twinsudoku.jit.lanes import LANES, Lanes, first_of, load, nonzero, size_of,
 from twinsudoku.logic.kernels.objections import CASE
 
 NO_THIRD, UNDECIDED = -1, -2
+SHORTFALL_PER_CELL = 40
+"""So many candidates that the compiled player cannot strike weigh as much as a cell of distance."""
 
 GOAL = np.dtype(
     [
@@ -54,10 +56,14 @@ GOAL = np.dtype(
         ("ceiling", np.int64),  # the most distance that a pair is given while it is inadmissible
         ("is_ordered", np.int64),  # whether it matters which grid is the first
         ("best", np.int64),  # the distance to beat; a kernel that beats it fills `best_pair`
-        ("hope", np.int64),  # likewise, for a pair that only grading can accept
+        # Of the pairs that only grading can accept, the likeliest waits in `hope_pair`.
+        ("to_beat", np.int64),
+        ("most_met", np.int64),
+        ("hope", np.int64),  # its distance, or 0
+        ("hope_shortfall", np.int64),
         ("waived", np.int64),  # the objections that grading may overrule
         ("has_floor", np.int64),  # whether every pair needs grading
-        ("padding", np.int64, (1,)),
+        ("padding", np.int64, (2,)),
     ]
 )
 """What makes a twin pair admissible, and the best one that a worker has found."""
@@ -168,7 +174,11 @@ def keep_if_best(
         goal.best = distance
         copy_grid(grids, first, goal.best_pair, 0)
         copy_grid(grids, second, goal.best_pair, 1)
-    elif distance > goal.hope and not objected & ~goal.waived:
-        goal.hope = distance
-        copy_grid(grids, first, goal.hope_pair, 0)
-        copy_grid(grids, second, goal.hope_pair, 1)
+    elif distance > goal.to_beat and not objected & ~goal.waived:
+        goal.most_met = max(goal.most_met, distance)
+        shortfall = goal.case.shortfall if objected else SHORTFALL_PER_CELL
+        gain = (distance - goal.hope) * SHORTFALL_PER_CELL
+        if goal.hope <= goal.to_beat or gain > shortfall - goal.hope_shortfall:
+            goal.hope, goal.hope_shortfall = distance, shortfall
+            copy_grid(grids, first, goal.hope_pair, 0)
+            copy_grid(grids, second, goal.hope_pair, 1)

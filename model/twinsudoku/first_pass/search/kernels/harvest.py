@@ -5,6 +5,7 @@ import numpy as np
 from twinsudoku.counter.kernels.memory import POSITIONS, difference, value_at
 from twinsudoku.first_pass.kernels.admission import (
     NO_THIRD,
+    SHORTFALL_PER_CELL,
     clue_cells,
     count_for_third,
     find_clue_facts,
@@ -30,10 +31,8 @@ UNWEIGHED = 0
 _PENALTY = 3
 """For each cell that breaks a rule between the grids."""
 _RELATED_PENALTY = 2
-_SHORTFALL_PER_CELL = 40
-"""An unfair pair loses a cell, and another for so many candidates that a player cannot strike."""
 _UNFAIR_LEAD = 2
-"""It gains nothing by being further ahead of the best fair pair, so it has to grow fairer."""
+"""An unfair pair gains nothing by being further ahead of the best, so it has to grow fairer."""
 
 
 @inner
@@ -128,9 +127,7 @@ def _consider(
     if not broken:
         keep_if_best(goal, grids, first, second, score, found)
     if found & UNFAIR:
-        score = (
-            min(score, goal.best + _UNFAIR_LEAD) - 1 - goal.case.shortfall // _SHORTFALL_PER_CELL
-        )
+        score = min(score, goal.best + _UNFAIR_LEAD) - 1 - goal.case.shortfall // SHORTFALL_PER_CELL
     elif found & RELATED:
         score -= _RELATED_PENALTY
     if score > search.top:
