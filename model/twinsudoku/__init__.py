@@ -17,9 +17,10 @@ if TYPE_CHECKING:
     from twinsudoku.formats.results import load_results, save_results
     from twinsudoku.lights import Flip, LightsPlan, Swap, solve_lights
     from twinsudoku.present.publishing import draw, link
+    from twinsudoku.present.walkthrough_file import explain
     from twinsudoku.solving import solve, solve_many
     from twinsudoku.verifying.verifying import Verdict, verify
-    from twinsudoku.walkthrough import Step, Walkthrough, explain
+    from twinsudoku.walkthrough import Step, Walkthrough
 
 __all__ = [
     "Analysis",
@@ -62,10 +63,11 @@ _HOMES = {
     "formats.results": ("load_results", "save_results"),
     "lights": ("Flip", "LightsPlan", "Swap", "solve_lights"),
     "present.publishing": ("draw", "link"),
+    "present.walkthrough_file": ("explain",),
     "core.settings": ("Settings",),
     "solving": ("solve", "solve_many"),
     "verifying.verifying": ("Verdict", "verify"),
-    "walkthrough": ("Step", "Walkthrough", "explain"),
+    "walkthrough": ("Step", "Walkthrough"),
 }
 """No module is named as a public function is, for importing it would replace the function."""
 

@@ -1,25 +1,24 @@
-"""`explain`: count a board's solutions, find the way through it, and put that into words."""
+"""Count a board's solutions, find the way through it, and put that into words."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
-from twinsudoku.base.arguments import check_type, check_whole
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import cell_name, differing_cells
 from twinsudoku.core.board import Board, Rule
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.result import Result
-from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, LEVELS, Level, Settings
+from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, LEVELS, Level
 from twinsudoku.counter.answers import Count, count_within, counter_for
 from twinsudoku.counter.triage import first_solutions
-from twinsudoku.explaining.position import Move, Phrase
-from twinsudoku.explaining.route import Pair, Route, branch_levels
+from twinsudoku.explaining.route import Route, branch_levels
+from twinsudoku.explaining.sheet import Sheet
+from twinsudoku.explaining.telling import Moment, moments
 from twinsudoku.explaining.wording import Wording
-from twinsudoku.formats.documents import saved_puzzle
-from twinsudoku.rules.primitives import members, value_of
+from twinsudoku.rules.primitives import members
 from twinsudoku.rules.syntax import parse_cell
 
 _WORK_FOR_A_LONG_COUNT = 0.5
@@ -62,39 +61,31 @@ class Walkthrough:
     steps: tuple[Step, ...] = ()
 
 
-def explain(
-    board: Board | Result,
-    *,
-    steps: int | None = None,
-    time_limit: float | None = None,
-    work_limit: float | None = None,
-) -> Walkthrough:
-    """Solve a board with one or two solutions as a player would, and keep the first `steps`.
+class Account(NamedTuple):
+    """A walkthrough with what its pictures need."""
 
-    A result stands for its finished puzzle. With neither limit set, it stops after 10 seconds.
-    """
-    check_type("board", board, Board | Result)
-    steps = check_whole("steps", steps, least=1)
-    saved = board if isinstance(board, Result) else None
-    if isinstance(board, Result):
-        board = replace(saved_puzzle(board), name=board.name)
-    limits = Settings(time_limit=time_limit, work_limit=work_limit)
-    counter_for(board)  # loading the kernels does not count
-    return explain_within(board, Budget(limits.seconds, limits.work_limit), steps, saved)
+    board: Board
+    report: Walkthrough
+    is_hint: bool
+    """A hint has no `grids`, and tells nothing of what comes after its steps."""
+    grids: tuple[str, ...] = ()
+    sheet: Sheet | None = None
+    moments: tuple[Moment, ...] = ()
+    """One for each step."""
 
 
-def explain_within(
+def account_of(
     board: Board, budget: Budget, steps: int | None = None, saved: Result | None = None
-) -> Walkthrough:
+) -> Account:
     """A saved result of this puzzle only says which fork was printed, and which grid is first."""
-    report = Walkthrough(name=board.name)
+    report, is_hint = Walkthrough(name=board.name), bool(steps)
     try:
         count, grids = _counted(board, budget)
     except OutOfTimeError:
-        return report
+        return Account(board, report, is_hint)
     report = replace(report, solutions=count.solutions, exact=count.exact)
     if len(grids) not in (1, 2):
-        return replace(report, stopped=False)
+        return Account(board, replace(report, stopped=False), is_hint)
     grids.sort(key=lambda grid: (not saved or grid != saved.first, grid))
     pair = (grids[0], grids[1]) if len(grids) == 2 else None
     route = Route(board, pair, budget, parse_cell(saved.fork or "", board.size) if saved else None)
@@ -106,12 +97,15 @@ def explain_within(
         else:
             route.go_as_far_as_possible()
         report = replace(report, stopped=False)
-    return replace(
+    told = tuple(islice(moments(route, pair, is_finished=bool(report.level)), steps))
+    fork = route.fork if told and told[-1].branch else None
+    report = replace(
         report,
         differing=len(differing_cells(*pair)) if pair else None,
-        fork=None if route.fork is None else cell_name(route.fork, board.size),
-        steps=tuple(islice(_steps(board, route, pair), steps)),
+        fork=None if fork is None else cell_name(fork, board.size),
+        steps=tuple(_step(route.sheet, board.alphabet, each) for each in told),
     )
+    return Account(board, report, is_hint, () if is_hint else tuple(grids), route.sheet, told)
 
 
 def _counted(board: Board, budget: Budget) -> tuple[Count, list[str]]:
@@ -127,33 +121,22 @@ def _counted(board: Board, budget: Budget) -> tuple[Count, list[str]]:
     return replace(count, solutions=max(count.solutions, len(grids))), grids
 
 
-def _steps(board: Board, route: Route, pair: Pair | None) -> Iterator[Step]:
-    sheet = route.sheet
-    wording = Wording(sheet, board.alphabet)
-
+def _step(sheet: Sheet, alphabet: str, moment: Moment) -> Step:
     def digits(candidates: int) -> tuple[str, ...]:
         places = (divmod(each, sheet.width) for each in members(candidates))
-        return tuple(f"{cell_name(cell, board.size)}={value + 1}" for cell, value in places)
+        return tuple(f"{cell_name(cell, sheet.size)}={value + 1}" for cell, value in places)
 
-    def step(branch: int, name: str, level: Level, move: Move) -> Step:
-        uses = dict.fromkeys(move.uses)
-        in_rules = {cell for use in uses if isinstance(use, Rule) for cell in use.cells}
-        others = [cell for cell in sheet.cells_of(move.seen) if cell not in in_rules]
-        return Step(
-            branch=branch,
-            technique=wording.say(move.name) if move.name else name,
-            level=level,
-            text=wording.say(move.why),
-            places=digits(move.places),
-            strikes=digits(move.strikes),
-            uses=tuple(use if isinstance(use, str) else use.line(board.size) for use in uses),
-            cells=tuple(cell_name(cell, board.size) for cell in others),
-        )
-
-    for branch, stretch in enumerate([route.opening, *route.branches]):
-        if branch and pair and route.fork is not None:
-            both = [1 << route.fork * sheet.width + value_of(grid[route.fork]) for grid in pair]
-            said = "{0:cell} is {0:any_digit}, and each gives a solution. Take {1:digit}."
-            move = Move(Phrase(said, sum(both), both[branch - 1]), places=both[branch - 1])
-            yield step(branch, "fork", LEVELS[0], move)
-        yield from (step(branch, each.name, each.level, move) for each, move in stretch)
+    wording, move = Wording(sheet, alphabet), moment.move
+    uses = dict.fromkeys(move.uses)
+    in_rules = {cell for use in uses if isinstance(use, Rule) for cell in use.cells}
+    others = [cell for cell in sheet.cells_of(move.seen) if cell not in in_rules]
+    return Step(
+        branch=moment.branch,
+        technique=wording.say(move.name) if move.name else moment.name,
+        level=moment.level,
+        text=wording.say(move.why),
+        places=digits(move.places),
+        strikes=digits(move.strikes),
+        uses=tuple(use if isinstance(use, str) else use.line(sheet.size) for use in uses),
+        cells=tuple(cell_name(cell, sheet.size) for cell in others),
+    )

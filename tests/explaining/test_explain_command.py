@@ -38,6 +38,8 @@ def test_a_hint_spoils_nothing_more(run):
     out = run("explain", TWINS["tough"], "--steps", 1).out
     assert report.steps[0].text in " ".join(out.split())
     assert not re.search(f"tough|Branch|{report.fork}", out)
+    (hint,) = run("explain", TWINS["tough"], "--steps", 1, "--json").results
+    assert (hint["fork"], hint["level"], len(hint["steps"])) == (None, "tough", 1)
     assert explain(classic(TWINS["tough"]), steps=2).steps == report.steps[:2]
 
 

@@ -1,6 +1,7 @@
 """Every step is true, follows from what it cites, and is the easiest there is."""
 
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -9,9 +10,11 @@ from explaining.judge import Judge
 from explaining.puzzles import KILLER, NEEDING, TWINS, classic
 from strategies import SMALL, empty_board, fitting_rule, random_board, random_grid
 from twinsudoku import Board, count, explain, solutions
+from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import with_cell
 from twinsudoku.core.settings import LEVELS
 from twinsudoku.explaining import techniques
+from twinsudoku.explaining.route import Route
 from twinsudoku.explaining.techniques import TECHNIQUES
 
 
@@ -122,3 +125,13 @@ def test_a_chain_that_is_too_long_is_no_step():
     )
     report = judged(classic(rows.replace(" ", "")))
     assert (report.solutions, report.level, report.score) == (1, None, None)
+
+
+def test_a_hard_step_that_nothing_needs_is_left_out():
+    board = classic(TWINS["expert"])
+    route = Route(board, tuple(sorted(solutions(board))), Budget())
+    route.find("expert")
+    found = Counter(s.technique.level for steps in (route.opening, *route.branches) for s in steps)
+    told = Counter(step.level for step in judged(board).steps)
+    assert told["basic"] == found["basic"]
+    assert 0 < told["expert"] < found["expert"]

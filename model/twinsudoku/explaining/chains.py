@@ -258,7 +258,9 @@ def _move(at: Position, supposed: int, links: Links, clash: Reason, lost: int) -
         supposed,
         [*said, _clash(clash, lost)],
     )
-    return Move(why, 0, supposed, tuple(uses), seen, _name(at, supposed, reasons), len(links))
+    basis, name = union(reason.scope for reason in reasons), _name(at, supposed, reasons)
+    left = tuple(map(union, links.values()))
+    return Move(why, basis, 0, supposed, tuple(uses), seen, name, left, clash.scope)
 
 
 def _clash(reason: Reason, lost: int) -> Phrase:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
 from twinsudoku.explaining.position import Move, Phrase, Position
-from twinsudoku.explaining.sheet import Area, Choice, union
+from twinsudoku.explaining.sheet import Area, Choice, mask_of, union
 from twinsudoku.rules.primitives import members
 
 
@@ -19,7 +19,7 @@ def hidden_single(at: Position, *, in_box: bool) -> Iterator[Move]:
         assert house
         last = at.marks & scope
         why = Phrase("The only place for {0:digit} in {1:name} is {0:cell}.", last, house)
-        yield Move(why, places=last, uses=(house.source,))
+        yield Move(why, scope, places=last, uses=(house.source,))
 
 
 def naked_single(at: Position) -> Iterator[Move]:
@@ -27,39 +27,40 @@ def naked_single(at: Position) -> Iterator[Move]:
         at.sheet.empty_and_single(at.marks)[1] & at.sheet.everywhere << 1
     ):
         last = at.marks & choice.scope
-        yield Move(Phrase("The only digit left for {0:cell} is {0:digit}.", last), last, seen=last)
+        why = Phrase("The only digit left for {0:cell} is {0:digit}.", last)
+        yield Move(why, choice.scope, places=last, seen=last)
 
 
-def _seen_from_all_places(at: Position) -> Iterator[tuple[Area, int, int]]:
-    """Yield a house, a digit's places in it, and the candidates that see them all."""
+def _seen_from_all_places(at: Position) -> Iterator[tuple[Area, int, int, int]]:
+    """Yield a house, a digit's scope and places in it, and the candidates that see them all."""
     sheet, marks = at.sheet, at.marks & at.sheet.everywhere
     for _, scope, house in sheet.choices[len(sheet.cells) :]:
         if house and (strikes := sheet.struck_by_all(marks & scope) & marks):
-            yield house, marks & scope, strikes
+            yield house, scope, marks & scope, strikes
 
 
 def locked_candidates(at: Position) -> Iterator[Move]:
-    for house, places, seers in _seen_from_all_places(at):
+    for house, scope, places, seers in _seen_from_all_places(at):
         for area, span in zip(at.sheet.areas, at.sheet.spans, strict=True):
             if (strikes := seers & span) and not places & ~span:
-                said = "In {0:name}, {1:digit} must be in {1:any_cell}, within {2:name}. "
+                said = "The {1:digit} of {0:name} must be in {1:any_cell}, and so in {2:name}. "
                 why = Phrase(said + "So {3:gone}.", house, places, area, strikes)
                 name = Phrase("pointing" if house in at.sheet.boxes else "claiming")
-                yield Move(why, 0, strikes, (house.source, area.source), places, name)
+                yield Move(why, scope, 0, strikes, (house.source, area.source), places, name)
 
 
 def common_peer(at: Position) -> Iterator[Move]:
     """With cages, jigsaws or antiknight, a cell may see all the places, each in another way."""
-    for house, places, seers in _seen_from_all_places(at):
+    for house, scope, places, seers in _seen_from_all_places(at):
         strike = seers & -seers
         joins = zip(at.sheet.areas, at.sheet.spans, strict=True)
         areas = [area for area, span in joins if span & places and span & strike]
         said = (
-            "In {0:name}, {1:digit} must be in {1:any_cell}. {2:cell} sees each of those, by "
+            "The {1:digit} of {0:name} must be in {1:any_cell}. {2:cell} sees each of those, by "
             "{3:any_name}. So {2:gone}."
         )
         uses = (house.source, *(area.source for area in areas))
-        yield Move(Phrase(said, house, places, strike, areas), 0, strike, uses, places)
+        yield Move(Phrase(said, house, places, strike, areas), scope, 0, strike, uses, places)
 
 
 def _confined(options: Sequence[int], count: int) -> Iterator[tuple[tuple[int, ...], int]]:
@@ -84,11 +85,12 @@ def naked_subset(at: Position, count: int) -> Iterator[Move]:
     sheet, options = at.sheet, _options(at)
     for area in sheet.areas:
         for indices, digits in _confined([options[cell] for cell in area.cells], count):
-            subset = at.marks & sheet.span(area.cells[index] for index in indices)
+            basis = sheet.span(area.cells[index] for index in indices)
+            subset = at.marks & basis
             if strikes := union(digits << c * sheet.width for c in area.cells) & at.marks ^ subset:
-                said = "In {0:name}, {1:cells} can hold only {1:digits}. So {2:gone}."
-                why = Phrase(said, area, subset, strikes)
-                yield Move(why, strikes=strikes, uses=(area.source,), seen=subset)
+                said = "{1:cells} have only {1:digits} between them, and use those up in {0:name}."
+                why = Phrase(said + " So {2:gone}.", area, subset, strikes)
+                yield Move(why, basis, strikes=strikes, uses=(area.source,), seen=subset)
 
 
 def hidden_subset(at: Position, count: int) -> Iterator[Move]:
@@ -96,11 +98,12 @@ def hidden_subset(at: Position, count: int) -> Iterator[Move]:
     for number, house in enumerate(sheet.houses):
         first = len(sheet.cells) + number * sheet.size
         for values, places in _confined(options[first : first + sheet.size], count):
-            subset = at.marks & union(sheet.choices[first + value].scope for value in values)
+            basis = union(sheet.choices[first + value].scope for value in values)
+            subset = at.marks & basis
             if strikes := sheet.span(house.cells[i] for i in members(places)) & at.marks ^ subset:
-                said = "In {0:name}, {1:digits} fit only in {1:cells}, and so fill those cells."
+                said = "The {1:digits} of {0:name} fit only in {1:cells}, and fill those cells."
                 why = Phrase(said + " So {2:gone}.", house, subset, strikes)
-                yield Move(why, strikes=strikes, uses=(house.source,))
+                yield Move(why, basis, strikes=strikes, uses=(house.source,))
 
 
 def fish(at: Position, count: int) -> Iterator[Move]:
@@ -112,15 +115,15 @@ def fish(at: Position, count: int) -> Iterator[Move]:
             for lines, crossed in _confined(options[along], count):
                 ours = [sheet.choices[along][line] for line in lines]
                 theirs = [sheet.choices[covers + line * size + value] for line in members(crossed)]
-                body = at.marks & union(choice.scope for choice in ours)
+                body = at.marks & (basis := union(choice.scope for choice in ours))
                 if strikes := at.marks & union(choice.scope for choice in theirs) ^ body:
                     said = (
-                        "In {0:names}, {1:digit} fits only in {2:names}, and so uses up the "
-                        "{1:digit} of each. So {3:gone}."
+                        "The {1:digit}s of {0:names} fit only in {2:names}, so those have no "
+                        "{1:digit} anywhere else. So {3:gone}."
                     )
                     why = Phrase(said, _houses(ours), body, _houses(theirs), strikes)
                     uses = tuple(house.source for house in _houses(ours + theirs))
-                    yield Move(why, strikes=strikes, uses=uses)
+                    yield Move(why, basis, strikes=strikes, uses=uses)
 
 
 def _houses(choices: list[Choice]) -> list[Area]:
@@ -143,15 +146,20 @@ def turbot_fish(at: Position) -> Iterator[Move]:
             strikes = marks & sheet.rivals[a] & sheet.rivals[c]
             if strikes and sheet.rivals[b] >> d & 1 and len({a, b, c, d}) == 4:
                 said = (
-                    "In {0:name}, {1:digit} is in {1:any_cell}; in {2:name}, it is in "
-                    "{3:any_cell}. As {4:cells} see each other, {5:any_cell} must be {1:digit}. "
-                    "So {6:seers}."
+                    "The {1:digit} of {0:name} is in {1:any_cell}, and that of {2:name} is in "
+                    "{3:any_cell}. {4:cells} see each other, and cannot both be {1:digit}, so "
+                    "{5:any_cell} is. So {6:seers}."
                 )
                 ours, theirs = 1 << a | 1 << b, 1 << c | 1 << d
                 inner, ends = 1 << b | 1 << d, 1 << a | 1 << c
-                why = Phrase(said, one, ours, other, theirs, inner, ends, strikes)
+                why = Phrase(said, one, ours, other, theirs, inner, ends, (strikes, ends))
                 name = _name_of_turbot(at, one, other, inner)
-                yield Move(why, 0, strikes, (one.source, other.source), inner | ends, name)
+                basis = _places(at, one, value) | _places(at, other, value)
+                yield Move(why, basis, 0, strikes, (one.source, other.source), inner | ends, name)
+
+
+def _places(at: Position, house: Area, value: int) -> int:
+    return mask_of(cell * at.sheet.width + value for cell in house.cells)
 
 
 def _name_of_turbot(at: Position, one: Area, other: Area, inner: int) -> Phrase | None:
@@ -186,8 +194,9 @@ def wing(at: Position, pivot_digits: int) -> Iterator[Move]:
                     "is {2:digit}, {2:cell} is {3:digit}. In any case, {3:any_cell} is {3:digit}. "
                     "So {4:seers}."
                 )
-                why = Phrase(said, middle, one & ~ends, other & ~ends, ends, strikes)
-                yield Move(why, strikes=strikes, seen=middle | one | other)
+                why = Phrase(said, middle, one & ~ends, other & ~ends, ends, (strikes, ends))
+                basis = sheet.span((pivot, a, b))
+                yield Move(why, basis, strikes=strikes, seen=basis)
 
 
 def w_wing(at: Position) -> Iterator[Move]:
@@ -200,10 +209,11 @@ def w_wing(at: Position) -> Iterator[Move]:
             for house, c, d in links if strikes else ():
                 if c % sheet.width == x and ours >> c & theirs >> d & 1:
                     said = (
-                        "{0:cells} are each {0:any_digit}. They are not both {1:digit}, as they "
-                        "see its only places in {2:name}, {1:cells}. One of them must be "
-                        "{3:digit}, so {4:seers}."
+                        "{0:cells} are each {0:any_digit}. If both were {1:digit}, they would "
+                        "strike it from {1:cells}, its only places in {2:name}. So "
+                        "{3:any_cell} is {3:digit}, and {4:seers}."
                     )
                     both, places = at.marks & sheet.span((a, b)), 1 << c | 1 << d
-                    why = Phrase(said, both, places, house, ends, strikes)
-                    yield Move(why, strikes=strikes, uses=(house.source,), seen=both | places)
+                    why = Phrase(said, both, places, house, ends, (strikes, ends))
+                    basis = sheet.span((a, b)) | _places(at, house, x)
+                    yield Move(why, basis, 0, strikes, (house.source,), both | places)

@@ -11,7 +11,6 @@ from twinsudoku.explaining.totals import implied_totals
 from twinsudoku.rules import Rule, layout_of
 from twinsudoku.rules.compiler import compile_alone
 from twinsudoku.rules.distinctness import groups_in_sight
-from twinsudoku.rules.primitives import members
 
 _sheet = lru_cache(maxsize=8)(Sheet)
 
@@ -54,6 +53,8 @@ class Move(NamedTuple):
     """A step as a technique finds it. Its integers are sets of candidates."""
 
     why: Phrase
+    basis: int
+    """All that it looked at: it holds wherever the same ones of these are gone."""
     places: int = 0
     strikes: int = 0
     uses: tuple[Rule | str, ...] = ()
@@ -61,8 +62,14 @@ class Move(NamedTuple):
     """Candidates in the further cells that it rests on."""
     name: Phrase | None = None
     """Where it has a more exact name than its technique's."""
-    length: int = 0
-    """The forced steps of a chain."""
+    links: tuple[int, ...] = ()
+    """What each forced step of a chain leaves."""
+    clash: int = 0
+    """Where a chain ends."""
+
+    @property
+    def length(self) -> int:
+        return len(self.links)
 
 
 @dataclass
@@ -91,7 +98,4 @@ class Position:
         return part.table(self.marks & part.scope) or part
 
     def make(self, move: Move) -> None:
-        for candidate in members(move.places):
-            self.marks &= self.sheet.after[candidate]
-        if move.strikes:
-            self.marks &= ~self.sheet.bits(move.strikes)
+        self.marks = self.sheet.made(self.marks, move.places, move.strikes)

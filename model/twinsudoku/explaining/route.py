@@ -72,6 +72,7 @@ class Route:
         self._at = Position(book, budget, book.sheet.blank)
         for cell in filled_cells(puzzle.givens):
             self._at.marks &= book.sheet.after[self._candidate(puzzle.givens, cell)]
+        self.start = self._at.marks
         self._printed_fork, self._coded = printed_fork, set(coded_cells(puzzle.rules))
         self.opening: list[Taken] = []
         self.fork: int | None = None

@@ -103,6 +103,12 @@ class Sheet:
         """Return the bits that these candidates have in all choices."""
         return union(map(self._bits.__getitem__, members(candidates)))
 
+    def made(self, marks: int, places: int, strikes: int = 0) -> int:
+        """Return the marks after a move."""
+        for candidate in members(places):
+            marks &= self.after[candidate]
+        return marks & ~self.bits(strikes) if strikes else marks
+
     def digits(self, marks: int, cell: int) -> int:
         return marks >> cell * self.width & self.any_digit
 

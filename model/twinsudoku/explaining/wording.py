@@ -104,8 +104,11 @@ class Wording(Formatter):
     def gone(self, strikes: int) -> str:
         return _clauses(self._alike(strikes, "cannot be"))
 
-    def seers(self, strikes: int) -> str:
-        return f"{self.cells(strikes)}, which would see it, cannot be {self.digit(strikes)}"
+    def seers(self, strikes_and_places: tuple[int, int]) -> str:
+        strikes, places = strikes_and_places
+        verb = "sees" if strikes.bit_count() == 1 else "see"
+        seen = "both" if places.bit_count() == 2 else "all of them"
+        return f"{self.cells(strikes)}, which {verb} {seen}, cannot be {self.digit(strikes)}"
 
     def claims(self, claims_and_marks: tuple[Sequence[int], int]) -> str:
         """Of a cell, say what is left or what goes, whichever is shorter."""
