@@ -73,6 +73,10 @@ class Account(NamedTuple):
     moments: tuple[Moment, ...] = ()
     """One for each step."""
 
+    @property
+    def is_a_puzzle(self) -> bool:
+        return self.report.exact and self.report.solutions in (1, 2)
+
 
 def account_of(
     board: Board, budget: Budget, steps: int | None = None, saved: Result | None = None
@@ -97,7 +101,7 @@ def account_of(
         else:
             route.go_as_far_as_possible()
         report = replace(report, stopped=False)
-    told = tuple(islice(moments(route, pair, is_finished=bool(report.level)), steps))
+    told = tuple(islice(moments(route, board.givens, pair, is_finished=bool(report.level)), steps))
     fork = route.fork if told and told[-1].branch else None
     report = replace(
         report,
@@ -105,7 +109,8 @@ def account_of(
         fork=None if fork is None else cell_name(fork, board.size),
         steps=tuple(_step(route.sheet, board.alphabet, each) for each in told),
     )
-    return Account(board, report, is_hint, () if is_hint else tuple(grids), route.sheet, told)
+    shown = () if is_hint else tuple(grids)
+    return Account(board, report, is_hint, shown, route.sheet if told else None, told)
 
 
 def _counted(board: Board, budget: Budget) -> tuple[Count, list[str]]:

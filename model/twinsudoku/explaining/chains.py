@@ -4,7 +4,7 @@ Nothing is supposed inside a chain, so it is never a search.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import compress
 from operator import eq, gt
 from typing import NamedTuple
 
@@ -20,10 +20,12 @@ MOST_LINKS = 12
 MOST_CELLS = 30
 _MOST_OPEN_IN_A_TOTAL = 6
 _CLASHES_TRIED = 4
-_TRIALS_AT_ONCE = 16
+_TRIALS_AT_ONCE = 8
 _WORK_FOR_A_FACT = 8e-6
 _WORK_FOR_A_ROUND = 8e-6
-_WORK_FOR = {Table: 5e-7, Part: 1e-5}
+_WORK_FOR_GROUPS = 2.5e-7
+"""For each choice."""
+_WORK_FOR = {Table: 6e-7, Part: 1e-5}
 
 
 class Reach(NamedTuple):
@@ -102,7 +104,7 @@ def _scan(
 ) -> list[Move]:
     """Advance all trials round by round, until some end in a chain."""
     trials = [_trial(at, candidate, reach, rules) for candidate in candidates]
-    work = _WORK_FOR_A_ROUND + sum(_WORK_FOR[type(rule)] for rule in rules)
+    work = _WORK_FOR_A_ROUND * at.sheet.size / 9 + sum(_WORK_FOR[type(rule)] for rule in rules)
     found: list[Move] = []
     for _ in range(reach.links + 1):
         going = []
@@ -129,7 +131,8 @@ def _trial(
     rounds: list[Round] = []
     while marks != before:
         empty, singles = sheet.empty_and_single(marks)
-        changed, before = (before ^ marks) & sheet.everywhere, marks
+        gone, before = before ^ marks, marks
+        changed = gone & sheet.everywhere
         touched = [] if empty else [rule for rule in rules if changed & rule.scope]
         outcomes = [rule.outcome(marks & rule.scope) for rule in touched]
         if empty or None in outcomes:
@@ -149,35 +152,35 @@ def _trial(
             if last and (placed := marks & sheet.after[last.bit_length() - 1]) != marks:
                 found.append((choice, (last,)))
                 marks = placed
-        for reason, claim in _groups(at, before, changed) if reach.groups else ():
+        for reason, claim in _groups(at, before, gone) if reach.groups else ():
             if strikes := sheet.struck_by_all(claim) & marks:
                 found.append((reason, (claim,)))
                 marks ^= strikes
         rounds.append(found)
 
 
-def _groups(at: Position, marks: int, changed: int) -> Iterator[tuple[Reason, int]]:
-    """Yield the claims of locked candidates and of pairs."""
-    sheet, alike = at.sheet, dict[object, list[Choice]]()
-    at.budget.spend(10 * _WORK_FOR_A_ROUND)
-    for choice in sheet.choices[len(sheet.cells) :]:
-        if changed & choice.scope and (places := marks & choice.scope) & places - 1:
-            yield choice, places
-    for number in (flag // sheet.width for flag in members(sheet.with_two(marks))):
-        choice = sheet.choices[number]
-        alike.setdefault((choice.house, sheet.digits(marks, number)), []).append(choice)
-    for choices in alike.values():
-        for first, second in combinations(choices, 2):
-            if changed & (scope := first.scope | second.scope):
-                ours, theirs = members(marks & first.scope), members(marks & second.scope)
-                if sheet.rivals[ours[0]] >> theirs[0] & 1:
-                    pair = Pair(first, second, scope, marks & scope)
-                    yield from ((pair, 1 << a | 1 << b) for a, b in zip(ours, theirs, strict=True))
+def _groups(at: Position, marks: int, gone: int) -> Iterator[tuple[Reason, int]]:
+    """Yield the claims of the locked candidates and the pairs that have just come about."""
+    sheet, options = at.sheet, at.sheet.options(marks)
+    at.budget.spend(_WORK_FOR_GROUPS * len(options))
+    pairs = set[tuple[int, int]]()
+    for number in compress(range(len(options)), sheet.options(gone)):
+        own, choice = options[number], sheet.choices[number]
+        if choice.house and own & own - 1 and sheet.seers(number, own) & marks:
+            yield choice, marks & choice.scope
+        if own.bit_count() == 2:
+            alike = [other for other in sheet.partners(number) if options[other] == own]
+            pairs.update((min(number, other), max(number, other)) for other in alike)
+    for first, second in ((sheet.choices[a], sheet.choices[b]) for a, b in sorted(pairs)):
+        ours, theirs = members(marks & first.scope), members(marks & second.scope)
+        pair = Pair(first, second, scope := first.scope | second.scope, marks & scope)
+        yield from ((pair, 1 << a | 1 << b) for a, b in zip(ours, theirs, strict=True))
 
 
 def _proofs(
     at: Position, candidate: int, rounds: list[Round], clashes: Sequence[Reason], reach: Reach
 ) -> Iterator[Move]:
+    at.budget.check()
     start = at.marks & at.sheet.everywhere
     facts = [Fact(0, None, 1 << candidate, at.sheet.rivals[candidate] & start)]
     for number, found in enumerate(rounds, 1):

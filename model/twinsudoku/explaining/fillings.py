@@ -17,8 +17,8 @@ Columns = dict[int, np.ndarray]
 
 def list_fillings(
     size: int, constraints: Sequence[Constraint], peers: Sequence[int], digits: Digits
-) -> Columns | None:
-    """Fill the cells in the order of `digits`. Return `None` if there are too many ways."""
+) -> np.ndarray | None:
+    """Return a row for each cell of `digits`, or `None` if there are too many ways."""
     columns: Columns = {}
     count = 1
     for cell, own in digits.items():
@@ -34,7 +34,7 @@ def list_fillings(
         if (count := int(fits.sum())) > MOST_FILLINGS:
             return None
         columns = {other: column[fits] for other, column in columns.items()}
-    return columns
+    return np.stack([*columns.values()])
 
 
 def _may_hold(
@@ -81,8 +81,3 @@ def _may_spell(automaton: Automaton, size: int, columns: Columns) -> np.ndarray 
         moves[sources[arcs], values] = targets[arcs]
         states = moves[states, columns[cell]]
     return states >= 0
-
-
-def rows_with(column: np.ndarray, value: int) -> int:
-    """Return the fillings in which the cell has this value, as a bit mask."""
-    return int.from_bytes(np.packbits(column == value, bitorder="little").tobytes(), "little")

@@ -1,12 +1,13 @@
 """What one constraint alone leaves of its cells' candidates: the rule steps of `singles`."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import assert_never
 
 from twinsudoku.explaining.sheet import mask_of, union
 from twinsudoku.rules.distinctness import Parts
-from twinsudoku.rules.primitives import Automaton, Domain, Link, Table, members
+from twinsudoku.rules.primitives import Automaton, Domain, Layers, Link, Table, members
 
 Digits = dict[int, int]
 """The candidates of each cell."""
@@ -26,15 +27,22 @@ class Total:
         self._goal = self._zero + total
 
     def narrow(self, digits: Digits) -> None:
-        runs = [_run(self._size, tuple(digits[c] for c in cells)) for _, cells in self.parts]
-        reached = [1 << self._zero]
-        for (weight, _), run in zip(self.parts, runs, strict=True):
-            reached.append(union(_shifted(reached[-1], weight * each) for each in run.totals))
-        wanted = _shifted(1, self._goal)
-        for (weight, cells), run, before in [*zip(self.parts, runs, reached, strict=False)][::-1]:
-            useful = tuple(t for t in run.totals if _shifted(before, weight * t) & wanted)
-            digits.update(zip(cells, _digits_for(run, useful), strict=True))
-            wanted = union(_shifted(wanted, -weight * each) for each in useful)
+        reached, passed = 1 << self._zero, []
+        for weight, cells in self.parts:
+            run = _run(self._size, tuple([digits[cell] for cell in cells]))
+            passed.append((weight, cells, run, before := reached))
+            reached = 0
+            for total in run.totals:
+                reached |= before << weight * total if weight > 0 else before >> -weight * total
+        wanted = 1 << self._goal if self._goal >= 0 else 0
+        for weight, cells, run, before in reversed(passed):
+            useful, after, wanted = [], wanted, 0
+            for total in run.totals:
+                needed = after >> weight * total if weight > 0 else after << -weight * total
+                if needed & before:
+                    useful.append(total)
+                    wanted |= needed
+            digits.update(zip(cells, _digits_for(run, tuple(useful)), strict=True))
 
 
 class _Run:
@@ -75,11 +83,58 @@ def _families(size: int) -> tuple[list[int], list[int]]:
     return [mask_of(s for s in sets if not s >> value & 1) for value in range(size)], with_total
 
 
-def _shifted(mask: int, by: int) -> int:
-    return mask << by if by >= 0 else mask >> -by
+class Paths:
+    """An automaton. The arcs of a layer are the bits of a mask, so a state's are taken at once."""
+
+    def __init__(self, size: int, automaton: Automaton) -> None:
+        self._cells, self._layers = automaton.cells, _masks_of_layers(size, automaton.layers)
+
+    def narrow(self, digits: Digits) -> None:
+        live, walked = -1, []
+        for cell, (with_value, states) in zip(self._cells, self._layers, strict=True):
+            own, allowed = digits[cell], 0
+            for value, arcs in with_value:
+                if own & value:
+                    allowed |= arcs
+            walked.append(taken := live & allowed)
+            live = 0
+            for into, out in states:
+                if taken & into:
+                    live |= out
+        live = -1
+        for cell, (with_value, states) in zip(self._cells[::-1], self._layers[::-1], strict=True):
+            after, live, kept = live, 0, 0
+            for into, out in states:
+                if after & out:
+                    live |= into
+            live &= walked.pop()
+            for value, arcs in with_value:
+                if live & arcs:
+                    kept |= value
+            digits[cell] &= kept
 
 
-Narrower = Domain | Link | Total | Automaton
+_Masks = list[tuple[int, int]]
+
+
+@lru_cache(256)
+def _masks_of_layers(size: int, layers: Layers) -> list[tuple[_Masks, _Masks]]:
+    """Return each digit with its arcs, and for each next state the arcs into it and out of it."""
+    found, out = [], defaultdict(int, {0: 1})
+    for layer in layers[::-1]:
+        with_digits, into, leaving = (defaultdict[int, int](int) for _ in range(3))
+        for place, (source, target, digits) in enumerate(layer):
+            with_digits[digits] |= (arc := 1 << place)
+            into[target] |= arc
+            leaving[source] |= arc
+        values = (1 << value for value in range(size))
+        with_value = [(v, union(a for d, a in with_digits.items() if d & v)) for v in values]
+        found.append((with_value, [(arcs, out[state]) for state, arcs in into.items()]))
+        out = leaving
+    return found[::-1]
+
+
+Narrower = Domain | Link | Total | Paths
 
 
 def narrow(constraints: Sequence[Narrower], digits: Digits) -> bool:
@@ -89,15 +144,13 @@ def narrow(constraints: Sequence[Narrower], digits: Digits) -> bool:
         before = digits.copy() if len(constraints) > 1 else digits
         for constraint in constraints:
             match constraint:
+                case Total() | Paths():
+                    constraint.narrow(digits)
                 case Link():
                     a, b, table = constraint.a, constraint.b, constraint.table
                     digits[a], digits[b] = _partners(table, digits[a], digits[b])
                 case Domain(cell, allowed):
                     digits[cell] &= allowed
-                case Total():
-                    constraint.narrow(digits)
-                case Automaton():
-                    _keep_paths(constraint, digits)
                 case _:
                     assert_never(constraint)
     return all(digits.values())
@@ -107,15 +160,3 @@ def narrow(constraints: Sequence[Narrower], digits: Digits) -> bool:
 def _partners(table: Table, ours: int, theirs: int) -> tuple[int, int]:
     values = [value for value in members(ours) if table[value] & theirs]
     return mask_of(values), theirs & union(table[value] for value in values)
-
-
-def _keep_paths(automaton: Automaton, digits: Digits) -> None:
-    states, walked = {0}, []
-    for cell, layer in zip(automaton.cells, automaton.layers, strict=True):
-        own = digits[cell]
-        walked.append([arc for arc in layer if arc.digits & own and arc.source in states])
-        states = {arc.target for arc in walked[-1]}
-    for cell, arcs in zip(automaton.cells[::-1], walked[::-1], strict=True):
-        useful = [arc for arc in arcs if arc.target in states]
-        digits[cell] &= union(arc.digits for arc in useful)
-        states = {arc.source for arc in useful}

@@ -1,15 +1,15 @@
 """A part of a rule that a player takes in at once, such as a cage, a line or a dot."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
-from twinsudoku.explaining.fillings import Columns, list_fillings, rows_with
-from twinsudoku.explaining.narrowing import Digits, Narrower, Total, narrow
-from twinsudoku.explaining.sheet import Area, Sheet, union
+from twinsudoku.explaining.fillings import list_fillings
+from twinsudoku.explaining.narrowing import Digits, Narrower, Paths, Total, narrow
+from twinsudoku.explaining.sheet import Area, Sheet, mask_of, union
 from twinsudoku.rules import Rule
 from twinsudoku.rules.distinctness import MOST_FILLED_CELLS, filled_together, parts_of
 from twinsudoku.rules.primitives import (
@@ -64,16 +64,20 @@ class Part:
         ordered = sorted(constraints, key=lambda each: not isinstance(each, Automaton))
         self.cells = tuple(dict.fromkeys(cell for each in ordered for cell in cells_of(each)))
         self.scope = sheet.span(self.cells)
+        self.scopes = [sheet.choices[cell].scope for cell in self.cells]
+        self._starts = [(cell, cell * sheet.width) for cell in self.cells]
         self._narrowers = list(self._narrowers_of(apart))
-        self._table: Table | None = None
+        self._widest: Table | None = None
         self.narrowed = lru_cache(_REMEMBERED)(self._narrowed)
         self.outcome = lru_cache(_REMEMBERED)(self._outcome)
-        self.table = lru_cache(4)(self._table_for)
+        self.table = lru_cache(8)(self._table_for)
 
     def _narrowers_of(self, apart: Sequence[int]) -> Iterator[Narrower]:
         for each in self.constraints:
             if isinstance(each, Sum):
                 yield Total(self.sheet.size, parts_of(each, apart), each.total)
+            elif isinstance(each, Automaton):
+                yield Paths(self.sheet.size, each)
             elif (
                 isinstance(each, Link) and (apart[each.a] | self.sheet.peers[each.a]) >> each.b & 1
             ):
@@ -88,13 +92,14 @@ class Part:
         return isinstance(first, Total) and len(first.parts) == 1 and not others
 
     def _digits(self, marks: int) -> Digits:
-        return {cell: self.sheet.digits(marks, cell) for cell in self.cells}
+        any_digit = self.sheet.any_digit
+        return {cell: marks >> start & any_digit for cell, start in self._starts}
 
     def _narrowed(self, marks: int) -> int:
         """Return the candidates that its constraints leave, each by itself; none at a clash."""
         if not narrow(self._narrowers, digits := self._digits(marks)):
             return 0
-        return union(own << cell * self.sheet.width for cell, own in digits.items())
+        return union([digits[cell] << start for cell, start in self._starts])
 
     def _outcome(self, marks: int) -> Outcome | None:
         if not (left := self.narrowed(marks)):
@@ -105,43 +110,56 @@ class Part:
         return not self.narrowed(marks & self.scope)
 
     def _table_for(self, marks: int) -> "Table | None":
-        """Return a list that has all its fillings under these marks, if they are few enough."""
-        table = self._table
-        if table and not marks & ~table.marks:
-            return table
-        if len(self.cells) > MOST_CELLS or not self.narrowed(marks):
+        """Return its fillings under these marks, if they are few enough.
+
+        Fewer marks never make the listing longer, so the answer is the same whatever is kept.
+        """
+        if (widest := self._widest) and not marks & ~widest.marks:
+            return widest.within(marks)
+        if len(self.cells) > MOST_CELLS:
             return None
         sheet = self.sheet
-        columns = list_fillings(sheet.size, self.constraints, sheet.peers, self._digits(marks))
-        if columns is not None:
-            table = self._table = Table(self, marks, columns)
-            return table
-        return None
+        fillings = list_fillings(sheet.size, self.constraints, sheet.peers, self._digits(marks))
+        if fillings is None:
+            return None
+        table = self._widest = Table(self, marks, fillings)
+        return table
 
 
 class Table:
-    """A part's fillings. It answers as a `Part` does, but misses nothing."""
+    """A part's fillings under some marks. It answers as a `Part` does, but misses nothing."""
 
-    def __init__(self, part: Part, marks: int, columns: Columns) -> None:
-        self.part, self.scope, self.marks, self._columns = part, part.scope, marks, columns
+    def __init__(self, part: Part, marks: int, fillings: np.ndarray) -> None:
+        """`fillings` has a row for each cell, and a column for each filling."""
+        self.part, self.scope, self.marks, self.fillings = part, part.scope, marks, fillings
         self.sources, sheet = part.sources, part.sheet
-        self._rows = [
-            [
-                (1 << cell * sheet.width + value, value, rows_with(column, value))
-                for value in members(sheet.digits(marks, cell))
-            ]
-            for cell, column in columns.items()
-        ]
+        values = np.arange(sheet.size, dtype=np.int8)[:, None]
+        packed = np.packbits(fillings[:, None] == values, axis=2, bitorder="little")
+        self._every: int = (1 << fillings.shape[1]) - 1
+        self._without: dict[int, int] = {}
+        """For each candidate, the fillings that do without it, as a bit mask."""
+        with_value = defaultdict[int, list[tuple[int, int]]](list)
+        for cell, of_cell in zip(part.cells, packed, strict=True):
+            for value in members(sheet.digits(marks, cell)):
+                having = int.from_bytes(of_cell[value].tobytes(), "little")
+                self._without[cell * sheet.width + value] = self._every ^ having
+                with_value[value].append((1 << cell * sheet.width + value, having))
+        self._with_value = [with_value[value] for value in sorted(with_value)]
         self.outcome = lru_cache(_REMEMBERED)(self._outcome)
 
+    def within(self, marks: int) -> "Table":
+        if marks == self.marks:
+            return self
+        count = self.fillings.shape[1]
+        packed = np.frombuffer(self._possible(marks).to_bytes(count // 8 + 1, "little"), np.uint8)
+        kept = np.unpackbits(packed, count=count, bitorder="little").view(bool)
+        return Table(self.part, marks, self.fillings.compress(kept, axis=1))
+
     def _possible(self, marks: int) -> int:
-        possible = -1
-        for options in self._rows:
-            allowed = 0
-            for candidate, _, rows in options:
-                if candidate & marks:
-                    allowed |= rows
-            possible &= allowed
+        possible, gone = self._every, self.marks & ~marks
+        while gone:
+            possible &= self._without[candidate := gone.bit_length() - 1]
+            gone ^= 1 << candidate
         return possible
 
     def is_broken(self, marks: int) -> bool:
@@ -150,59 +168,74 @@ class Table:
     def _outcome(self, marks: int) -> Outcome | None:
         if not (possible := self._possible(marks)):
             return None
-        size = self.part.sheet.size
-        places, holding = [0] * size, [0] * size
-        for options in self._rows:
-            for candidate, value, rows in options:
-                if rows := rows & possible:
-                    places[value] |= candidate
-                    holding[value] |= rows
-        held = [where for where, rows in zip(places, holding, strict=True) if rows == possible]
-        return outcome_of(self.part, marks, union(places), tuple(w for w in held if w & w - 1))
+        left, held = 0, []
+        for options in self._with_value:
+            places = holding = 0
+            for candidate, having in options:
+                if having := having & possible:
+                    places |= candidate
+                    holding |= having
+            left |= places
+            if holding == possible and places & places - 1:
+                held.append(places)
+        return outcome_of(self.part, marks, left, tuple(held))
 
-    def combinations(self, marks: int) -> list[tuple[int, ...]]:
+    def combinations(self) -> list[tuple[int, ...]]:
         """Return the values of each filling, in rising order and without repeats."""
-        digits = self.part.sheet.digits
-        allowed = np.array([digits(marks, cell) for cell in self._columns])
-        rows = np.column_stack([*self._columns.values()])
-        return sorted({*map(tuple, np.sort(rows[(allowed >> rows & 1).all(axis=1)]).tolist())})
+        ways = np.sort(self.fillings, axis=0)
+        _, firsts = np.unique(32 ** np.arange(len(ways)) @ ways[::-1], return_index=True)
+        return [*map(tuple, ways.T[firsts].tolist())]
+
+
+_NOTHING = Outcome((), (), 0)
 
 
 def outcome_of(part: Part, marks: int, left: int, held: tuple[int, ...] = ()) -> Outcome:
-    sheet, gone = part.sheet, marks ^ left
-    scopes = [sheet.choices[cell].scope for cell in part.cells] if gone else []
-    cells = tuple(left & scope for scope in scopes if gone & scope)
-    return Outcome(cells, held, union(map(sheet.struck_by_all, cells + held)))
+    if not ((gone := marks ^ left) or held):
+        return _NOTHING
+    cells = tuple([left & scope for scope in part.scopes if gone & scope]) if gone else ()
+    return Outcome(cells, held, union(map(part.sheet.struck_by_all, cells + held)))
 
 
-class RuleParts(NamedTuple):
-    parts: list[Part]
-    wholes: list[Part]
-    """Its sums and automata, as `singles` fills them together."""
+def parts_of_rule(sheet: Sheet, rule: Rule, alone: Constraints) -> Iterator[Part]:
+    if not all(isinstance(item, Group) for item in alone.items):
+        yield from (_part_for(sheet, rule, alone, items) for items in _clusters(alone.items))
 
 
-@lru_cache(maxsize=1024)
-def parts_of_rule(sheet: Sheet, rule: Rule, alone: Constraints) -> RuleParts:
-    if all(isinstance(item, Group) for item in alone.items):
-        return RuleParts([], [])
-    apart = list(map(or_, sheet.plain_peers, alone.peers))
-    wholes = [Part(sheet, (rule,), items, apart) for items in filled_together(alone)]
-    return RuleParts(
-        [Part(sheet, (rule,), cluster, apart) for cluster in _clusters(alone.items)],
-        [w for w in wholes if len(w.cells) <= MOST_FILLED_CELLS and not w.misses_nothing],
-    )
+def wholes_of_rule(sheet: Sheet, rule: Rule, alone: Constraints) -> Iterator[Part]:
+    """Return its sums and automata, as `singles` fills them together."""
+    wholes = (_part_for(sheet, rule, alone, items) for items in filled_together(alone))
+    return (w for w in wholes if len(w.cells) <= MOST_FILLED_CELLS and not w.misses_nothing)
+
+
+def _part_for(sheet: Sheet, rule: Rule, alone: Constraints, items: Sequence[Constraint]) -> Part:
+    cells = {cell for item in items for cell in cells_of(item)}
+    within = mask_of(cells)
+    apart = tuple([(c, (sheet.plain_peers[c] | alone.peers[c]) & within) for c in cells])
+    return _part(sheet, rule, tuple(items), apart)
+
+
+@lru_cache(maxsize=2048)
+def _part(
+    sheet: Sheet, rule: Rule, items: tuple[Constraint, ...], apart: tuple[tuple[int, int], ...]
+) -> Part:
+    """A rule such as `negative` changes with each dot, but most of its parts do not."""
+    peers = [0] * len(sheet.cells)
+    for cell, others in apart:
+        peers[cell] = others
+    return Part(sheet, (rule,), items, peers)
 
 
 def _clusters(items: Sequence[Constraint]) -> Iterator[Sequence[Constraint]]:
-    if all(isinstance(item, Domain) for item in items):
+    if len(items) == 1 or all(isinstance(item, Domain) for item in items):
         yield items
         return
-    clusters: list[tuple[set[int], list[Constraint]]] = []
+    clusters: list[tuple[int, list[Constraint]]] = []
     for item in items:
-        cells = set(cells_of(item))
+        cells = mask_of(cells_of(item))
         met = [cluster for cluster in clusters if cluster[0] & cells]
         clusters = [cluster for cluster in clusters if not cluster[0] & cells]
         joined = [each for _, others in met for each in others]
-        clusters.append((cells.union(*(theirs for theirs, _ in met)), [*joined, item]))
+        clusters.append((cells | union([theirs for theirs, _ in met]), [*joined, item]))
     for cells, joined in clusters:
-        yield from [joined] if len(cells) <= MOST_CELLS else ([each] for each in joined)
+        yield from [joined] if cells.bit_count() <= MOST_CELLS else ([each] for each in joined)

@@ -1,17 +1,21 @@
 """The techniques of plain sudoku, in any areas. Each returns the first move that it finds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations, permutations
+from operator import itemgetter
 
 from twinsudoku.explaining.position import Move, Phrase, Position
 from twinsudoku.explaining.sheet import Area, Choice, mask_of, union
 from twinsudoku.rules.primitives import members
 
+_CHOICES_AT_ONCE = 64
+
 
 def hidden_single(at: Position, *, in_box: bool) -> Iterator[Move]:
     sheet = at.sheet
     first = len(sheet.cells) + (0 if in_box else len(sheet.boxes) * sheet.size)
-    flags = sheet.empty_and_single(at.marks)[1] >> first * sheet.width
+    flags = at.singles >> first * sheet.width
     if in_box:
         flags &= (1 << len(sheet.boxes) * sheet.size * sheet.width) - 1
     if flags:
@@ -23,9 +27,7 @@ def hidden_single(at: Position, *, in_box: bool) -> Iterator[Move]:
 
 
 def naked_single(at: Position) -> Iterator[Move]:
-    for choice in at.sheet.flagged(
-        at.sheet.empty_and_single(at.marks)[1] & at.sheet.everywhere << 1
-    ):
+    for choice in at.sheet.flagged(at.singles & -at.singles & at.sheet.everywhere << 1):
         last = at.marks & choice.scope
         why = Phrase("The only digit left for {0:cell} is {0:digit}.", last)
         yield Move(why, choice.scope, places=last, seen=last)
@@ -33,9 +35,13 @@ def naked_single(at: Position) -> Iterator[Move]:
 
 def _seen_from_all_places(at: Position) -> Iterator[tuple[Area, int, int, int]]:
     """Yield a house, a digit's scope and places in it, and the candidates that see them all."""
-    sheet, marks = at.sheet, at.marks & at.sheet.everywhere
-    for _, scope, house in sheet.choices[len(sheet.cells) :]:
-        if house and (strikes := sheet.struck_by_all(marks & scope) & marks):
+    sheet, marks, first = at.sheet, at.marks, len(at.sheet.cells)
+    for number, places in enumerate(at.options[first:], first):
+        if not number % _CHOICES_AT_ONCE:
+            at.budget.check()
+        if places & places - 1 and (strikes := sheet.seers(number, places) & marks):
+            _, scope, house = sheet.choices[number]
+            assert house
             yield house, scope, marks & scope, strikes
 
 
@@ -63,28 +69,29 @@ def common_peer(at: Position) -> Iterator[Move]:
         yield Move(Phrase(said, house, places, strike, areas), scope, 0, strike, uses, places)
 
 
-def _confined(options: Sequence[int], count: int) -> Iterator[tuple[tuple[int, ...], int]]:
-    """Yield each so many indices that have only as many options between them, and those options."""
+@lru_cache(1 << 14)
+def _confined(options: tuple[int, ...], count: int) -> list[tuple[tuple[int, ...], int]]:
+    """Return each so many indices that have only as many options between them, and those options.
+
+    From one step to the next most houses stay as they were, so the answers are kept.
+    """
     few = [index for index, bits in enumerate(options) if 2 <= bits.bit_count() <= count]
-    for indices in combinations(few, count):
-        together = 0
-        for index in indices:
-            together |= options[index]
-        if together.bit_count() == count:
-            yield indices, together
-
-
-def _options(at: Position) -> list[int]:
-    """Return the bits of each choice."""
-    marks, sheet = at.marks, at.sheet
-    starts = range(0, len(sheet.choices) * sheet.width, sheet.width)
-    return [marks >> start & sheet.any_digit for start in starts]
+    found: list[tuple[tuple[int, ...], int]] = [((), 0)]
+    for _ in range(count if len(few) >= count else 1):
+        found = [
+            ((*indices, index), together)
+            for indices, so_far in found
+            for index in few
+            if indices[-1:] < (index,)
+            and (together := so_far | options[index]).bit_count() <= count
+        ]
+    return [each for each in found if len(each[0]) == each[1].bit_count() == count]
 
 
 def naked_subset(at: Position, count: int) -> Iterator[Move]:
-    sheet, options = at.sheet, _options(at)
+    sheet, options = at.sheet, at.options
     for area in sheet.areas:
-        for indices, digits in _confined([options[cell] for cell in area.cells], count):
+        for indices, digits in _confined(itemgetter(*area.cells)(options), count):
             basis = sheet.span(area.cells[index] for index in indices)
             subset = at.marks & basis
             if strikes := union(digits << c * sheet.width for c in area.cells) & at.marks ^ subset:
@@ -94,7 +101,7 @@ def naked_subset(at: Position, count: int) -> Iterator[Move]:
 
 
 def hidden_subset(at: Position, count: int) -> Iterator[Move]:
-    sheet, options = at.sheet, _options(at)
+    sheet, options = at.sheet, at.options
     for number, house in enumerate(sheet.houses):
         first = len(sheet.cells) + number * sheet.size
         for values, places in _confined(options[first : first + sheet.size], count):
@@ -107,7 +114,7 @@ def hidden_subset(at: Position, count: int) -> Iterator[Move]:
 
 
 def fish(at: Position, count: int) -> Iterator[Move]:
-    sheet, options, size = at.sheet, _options(at), at.sheet.size
+    sheet, options, size = at.sheet, at.options, at.sheet.size
     rows = len(sheet.cells) + len(sheet.boxes) * size
     for bases, covers in permutations((rows, rows + size * size)):
         for value in range(size):
@@ -143,8 +150,9 @@ def turbot_fish(at: Position) -> Iterator[Move]:
     for value in range(sheet.size):
         alike = [link for link in links if link[1] % sheet.width == value]
         for (one, a, b), (other, c, d) in combinations(alike, 2):
-            strikes = marks & sheet.rivals[a] & sheet.rivals[c]
-            if strikes and sheet.rivals[b] >> d & 1 and len({a, b, c, d}) == 4:
+            if not sheet.peers[b // sheet.width] >> d // sheet.width & 1:
+                continue
+            if (strikes := marks & sheet.rivals[a] & sheet.rivals[c]) and len({a, b, c, d}) == 4:
                 said = (
                     "The {1:digit} of {0:name} is in {1:any_cell}, and that of {2:name} is in "
                     "{3:any_cell}. {4:cells} see each other, and cannot both be {1:digit}, so "
@@ -173,7 +181,7 @@ def _name_of_turbot(at: Position, one: Area, other: Area, inner: int) -> Phrase 
 
 
 def _cells_with(at: Position, count: int) -> dict[int, int]:
-    digits = enumerate(_options(at)[: len(at.sheet.cells)])
+    digits = enumerate(at.options[: len(at.sheet.cells)])
     return {cell: own for cell, own in digits if own.bit_count() == count}
 
 
@@ -205,9 +213,9 @@ def w_wing(at: Position) -> Iterator[Move]:
         for x, y in permutations(members(pairs[a])) if pairs[a] == pairs[b] else ():
             ends = 1 << a * sheet.width + y | 1 << b * sheet.width + y
             strikes = sheet.struck_by_all(ends) & at.marks & sheet.everywhere
-            ours, theirs = (sheet.rivals[cell * sheet.width + x] for cell in (a, b))
+            ours, theirs, width = sheet.peers[a], sheet.peers[b], sheet.width
             for house, c, d in links if strikes else ():
-                if c % sheet.width == x and ours >> c & theirs >> d & 1:
+                if c % width == x and ours >> c // width & theirs >> d // width & 1:
                     said = (
                         "{0:cells} are each {0:any_digit}. If both were {1:digit}, they would "
                         "strike it from {1:cells}, its only places in {2:name}. So "

@@ -1,42 +1,68 @@
 """A board's rules as a player uses them, and the marks on it at one moment."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self, TypeVar
 
 from twinsudoku.base.budget import Budget
-from twinsudoku.explaining.parts import Part, Table, parts_of_rule
+from twinsudoku.explaining.parts import MOST_CELLS, Part, Table, parts_of_rule, wholes_of_rule
 from twinsudoku.explaining.sheet import Area, Sheet
 from twinsudoku.explaining.totals import implied_totals
 from twinsudoku.rules import Rule, layout_of
 from twinsudoku.rules.compiler import compile_alone
 from twinsudoku.rules.distinctness import groups_in_sight
 
+_WORK_FOR_A_RULE = 2e-5
+_WORK_FOR_A_TOTAL = 3e-4
+_WORK_TO_LIST, _WORK_TO_GIVE_UP, _WORK_TO_SIFT = 1.5e-4, 4e-4, 3e-5
+"""For each cell of a part."""
+
+_Item = TypeVar("_Item")
 _sheet = lru_cache(maxsize=8)(Sheet)
 
 
 class Rulebook:
-    """Boards that share a rule, or all their areas, share the set-up of those."""
+    """Boards that share a rule, or all their areas, share the set-up of those.
+
+    Work is charged alike whether or not it was done before, so that a work limit repeats.
+    """
+
+    sheet: Sheet
+    parts: list[Part]
+    wholes: list[Part]
 
     def __init__(self, size: int, rules: tuple[Rule, ...]) -> None:
-        layout, lines = layout_of(size, rules), range(size)
+        self._size, self._rules, self._is_open = size, rules, False
+        self.totals: list[Part] | None = None
+
+    def opened(self, budget: Budget) -> Self:
+        if not self._is_open:
+            self._set_up(budget)
+            self._is_open = True
+        budget.spend(len(self.parts) * _WORK_FOR_A_RULE)
+        return self
+
+    def _set_up(self, budget: Budget) -> None:
+        layout, lines = layout_of(self._size, self._rules), range(self._size)
         areas = [Area(cells, f"box {at + 1}") for at, cells in enumerate(layout.regions)]
         areas += [Area(layout.row(at), f"row {at + 1}") for at in lines]
         areas += [Area(layout.column(at), f"column {at + 1}") for at in lines]
-        compiled = {rule: compile_alone(rule, layout) for rule in rules}
+        compiled = {rule: compile_alone(rule, layout) for rule in _checking(budget, self._rules)}
         plain = {area.cells for area in areas}
         for rule, alone in compiled.items():
             areas += [Area(cells, rule) for cells in groups_in_sight(alone) if cells not in plain]
-        self.sheet = sheet = _sheet(size, tuple(areas))
-        split = [parts_of_rule(sheet, rule, alone) for rule, alone in compiled.items()]
-        self.parts = [part for each in split for part in each.parts]
-        self.wholes = [part for each in split for part in each.wholes]
-        self._totals: list[Part] | None = None
+        sheet = _sheet(self._size, tuple(areas))
+        parts = (part for each in compiled.items() for part in parts_of_rule(sheet, *each))
+        wholes = (part for each in compiled.items() for part in wholes_of_rule(sheet, *each))
+        made = sheet, [*_checking(budget, parts)], [*_checking(budget, wholes)]
+        self.sheet, self.parts, self.wholes = made
 
-    def totals(self, budget: Budget) -> list[Part]:
-        if self._totals is None:
-            self._totals = implied_totals(self.sheet, self.parts, budget)
-        return self._totals
+
+def _checking(budget: Budget, items: Iterable[_Item]) -> Iterator[_Item]:
+    for item in items:
+        budget.check()
+        yield item
 
 
 rulebook_for = lru_cache(maxsize=8)(Rulebook)
@@ -83,6 +109,20 @@ class Position:
     """And the marks of that moment."""
     fillings: dict[Part, list[int]] = field(default_factory=dict)
     """Some that were found for each rule, which spare looking again while they still fit."""
+    tables: dict[Part, tuple[int, Table | None]] = field(default_factory=dict)
+    """Each part's marks and fillings, when it was last looked at."""
+    known_totals: list[Part] | None = None
+    _options: tuple[int, tuple[int, ...]] = (0, ())
+
+    def __post_init__(self) -> None:
+        self.empty, self.singles = self.sheet.empty_and_single(self.marks)
+
+    def branch(self, candidate: int) -> "Position":
+        marks = self.marks & self.sheet.after[candidate]
+        tables = self.tables.copy()
+        return Position(
+            self.book, self.budget, marks, tables=tables, known_totals=self.known_totals
+        )
 
     @property
     def sheet(self) -> Sheet:
@@ -92,10 +132,32 @@ class Position:
     def is_solved(self) -> bool:
         return self.sheet.is_full(self.marks)
 
+    @property
+    def options(self) -> tuple[int, ...]:
+        if self._options[0] != self.marks:
+            self._options = self.marks, self.sheet.options(self.marks)
+        return self._options[1]
+
+    def totals(self) -> list[Part]:
+        if self.known_totals is None:
+            book = self.book
+            if book.totals is None:
+                book.totals = implied_totals(book.sheet, book.parts, self.budget)
+            self.known_totals = book.totals
+            self.budget.spend(len(book.totals) * _WORK_FOR_A_TOTAL)
+        return self.known_totals
+
     def in_full(self, part: Part) -> Part | Table:
         """Return the list of a part's fillings, or the part itself while there are too many."""
-        self.budget.check()
-        return part.table(self.marks & part.scope) or part
+        marks, (before, table) = self.marks & part.scope, self.tables.get(part, (0, None))
+        if marks != before:
+            self.budget.check()
+            table, had_one = part.table(marks), bool(table)
+            work = _WORK_TO_SIFT if had_one else _WORK_TO_LIST if table else _WORK_TO_GIVE_UP
+            self.budget.spend(work * len(part.cells) * (len(part.cells) <= MOST_CELLS))
+            self.tables[part] = marks, table
+        return table or part
 
     def make(self, move: Move) -> None:
         self.marks = self.sheet.made(self.marks, move.places, move.strikes)
+        self.__post_init__()

@@ -6,6 +6,7 @@ or at least one; if it has others too, logic cannot finish it, and the verdict s
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from twinsudoku.base.budget import Budget
@@ -14,6 +15,7 @@ from twinsudoku.core.board import Board
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.settings import LEVELS, Level
 from twinsudoku.explaining.position import Position, rulebook_for
+from twinsudoku.explaining.sheet import Sheet
 from twinsudoku.explaining.techniques import Taken, play, score_of
 from twinsudoku.rules.across import coded_cells
 from twinsudoku.rules.primitives import value_of
@@ -67,18 +69,23 @@ class Route:
     ) -> None:
         """A fork is taken in a `shunned` cell only if there is no other."""
         self._shunned = shunned
-        book = rulebook_for(puzzle.size, puzzle_rules(puzzle))
-        self._pair, self.sheet = pair, book.sheet
-        self._at = Position(book, budget, book.sheet.blank)
-        for cell in filled_cells(puzzle.givens):
-            self._at.marks &= book.sheet.after[self._candidate(puzzle.givens, cell)]
-        self.start = self._at.marks
+        self._puzzle, self._pair, self._budget = puzzle, pair, budget
         self._printed_fork, self._coded = printed_fork, set(coded_cells(puzzle.rules))
         self.opening: list[Taken] = []
         self.fork: int | None = None
         self.branches: list[list[Taken]] = []
         self.too_low: list[Level] = []
         """The levels that were seen not to finish the puzzle."""
+
+    @cached_property
+    def _at(self) -> Position:
+        """Set up on first use, so that only `find` can run out of budget."""
+        book = rulebook_for(self._puzzle.size, puzzle_rules(self._puzzle)).opened(self._budget)
+        return Position(book, self._budget, marks_of(book.sheet, self._puzzle.givens, self._budget))
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._at.sheet
 
     def find(self, up_to: Level) -> Rating | None:
         for level in LEVELS[: LEVELS.index(up_to) + 1]:
@@ -131,8 +138,12 @@ class Route:
         return sorted(forks, key=lambda cell: (cell != printed, cell in coded, cell in shunned))
 
     def _branch(self, grid: str, fork: int) -> Position:
-        marks = self._at.marks & self.sheet.after[self._candidate(grid, fork)]
-        return Position(self._at.book, self._at.budget, marks)
+        return self._at.branch(fork * self.sheet.width + value_of(grid[fork]))
 
-    def _candidate(self, grid: str, cell: int) -> int:
-        return cell * self.sheet.width + value_of(grid[cell])
+
+def marks_of(sheet: Sheet, givens: str, budget: Budget) -> int:
+    marks = sheet.blank
+    for cell in filled_cells(givens):
+        budget.check()
+        marks &= sheet.after[cell * sheet.width + value_of(givens[cell])]
+    return marks

@@ -1,20 +1,24 @@
 """The techniques that reason about one rule, or about one total that the rule of 45 gives."""
 
 from collections.abc import Iterator
+from math import prod
 
 from twinsudoku.explaining.parts import MOST_CELLS, Part, Table, outcome_of
 from twinsudoku.explaining.position import Move, Phrase, Position
 from twinsudoku.explaining.sheet import union
 from twinsudoku.rules.primitives import members
 
+_PARTS_AT_ONCE = 16
 _WORK_FOR_A_PART = 2e-6
-_WORK_FOR_A_TABLE = 2e-5
+_WORK_FOR_A_TABLE = 3e-6
 _WORK_FOR_A_TRY = 5e-6
 """For each cell."""
 _MOST_TRIES = 2000
 """For one digit, as in `logic.kernels.fillings`."""
 _MOST_TRIES_IF_LONG = 100
 """Over many cells, a digit that is not ruled out at once seldom ever is, and each try is slow."""
+_FEW = 5_000_000
+"""With fewer ways to pick a candidate for each cell, a list of fillings is worth trying."""
 _BY_PEERS = "{1:Because} {2:claims}, as cells that see each other differ."
 
 
@@ -22,7 +26,9 @@ def one_rule(at: Position) -> Iterator[Move]:
     """Take the part that leaves some cell the fewest candidates, as a player's eye would."""
     at.budget.spend(len(at.book.parts) * _WORK_FOR_A_PART)
     found: list[tuple[int, int, Part, tuple[int, ...]]] = []
-    for part in at.book.parts:
+    for number, part in enumerate(at.book.parts, 1):
+        if not number % _PARTS_AT_ONCE:
+            at.budget.check()
         outcome = part.outcome(at.marks & part.scope)
         if outcome and outcome.cells:
             found.append((min(map(int.bit_count, outcome.cells)), len(found), part, outcome.cells))
@@ -35,21 +41,30 @@ def one_rule(at: Position) -> Iterator[Move]:
 def filled_rule(at: Position) -> Iterator[Move]:
     for part in at.book.wholes:
         marks = at.marks & part.scope
-        found = at.fillings[part] = [f for f in at.fillings.get(part, ()) if not f & ~marks]
-        fitting = union(found)
-        for candidate in members(marks & ~fitting):
-            if not fitting >> candidate & 1:
-                trial = marks & at.sheet.after[candidate]
-                filling = _filling(at, part, trial, fitting)
-                found += [filling] if filling else []
-                fitting |= 1 << candidate if filling is None else filling
-        if fitting and fitting != marks:
-            yield _narrowing(at, part, outcome_of(part, marks, fitting).cells, _BY_PEERS)
+        is_small = part in at.tables or prod((marks & s).bit_count() for s in part.scopes) < _FEW
+        if is_small and isinstance(table := at.in_full(part), Table):
+            outcome = table.outcome(marks)
+        else:
+            outcome = outcome_of(part, marks, _fitting(at, part, marks) or marks)
+        if outcome and outcome.cells:
+            yield _narrowing(at, part, outcome.cells, _BY_PEERS)
+
+
+def _fitting(at: Position, part: Part, marks: int) -> int:
+    """Return the candidates that are in some filling, without listing every one."""
+    found = at.fillings[part] = [f for f in at.fillings.get(part, ()) if not f & ~marks]
+    fitting = union(found)
+    for candidate in members(marks & ~fitting):
+        if not fitting >> candidate & 1:
+            filling = _filling(at, part, marks & at.sheet.after[candidate], fitting)
+            found += [filling] if filling else []
+            fitting |= 1 << candidate if filling is None else filling
+    return fitting
 
 
 def _filling(at: Position, part: Part, marks: int, known: int) -> int | None:
     """Return one way to fill the part, 0 if there is none, or `None` if it takes too long."""
-    scopes, trials = [at.sheet.choices[cell].scope for cell in part.cells], [marks]
+    scopes, trials = part.scopes, [marks]
     for _ in range(_MOST_TRIES if len(scopes) <= MOST_CELLS else _MOST_TRIES_IF_LONG):
         if not trials:
             return 0
@@ -104,7 +119,7 @@ def rule_of_45(at: Position, most_open: int) -> Iterator[Move]:
 def open_totals(at: Position, most_open: int) -> list[Part]:
     """Return the totals with at most so many cells still to fill, those with the fewest first."""
     flags = at.marks & at.sheet.everywhere << 1 & ~at.sheet.everywhere
-    counts = {part: (flags & part.scope << 1).bit_count() for part in at.book.totals(at.budget)}
+    counts = {part: (flags & part.scope << 1).bit_count() for part in at.totals()}
     return sorted((p for p in counts if 0 < counts[p] <= most_open), key=counts.__getitem__)
 
 

@@ -11,10 +11,13 @@ The bit `o` is set while the choice is open. It also catches the carry of a sum,
 choices are tested at once. A *set of candidates* has only the bits of the cells' choices.
 """
 
-from collections.abc import Iterable
-from functools import lru_cache, reduce
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache, reduce
+from itertools import accumulate
 from operator import and_, or_
 from typing import NamedTuple
+
+import numpy as np
 
 from twinsudoku.rules import Rule
 from twinsudoku.rules.distinctness import houses_of
@@ -45,7 +48,18 @@ def union(masks: Iterable[int]) -> int:
 
 
 def mask_of(positions: Iterable[int]) -> int:
-    return union(1 << position for position in positions)
+    return union([1 << position for position in positions])
+
+
+class _OnDemand(dict[int, int]):
+    """A table that fills itself as it is read. Filling one for a 16x16 would hold up a budget."""
+
+    def __init__(self, work_out: Callable[[int], int]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, key: int) -> int:
+        value = self[key] = self._work_out(key)
+        return value
 
 
 class Sheet:
@@ -60,40 +74,78 @@ class Sheet:
         plain = [area for area in areas if isinstance(area.source, str)]
         self.boxes, self.lines = plain[: -2 * size], plain[-2 * size :]
         self.plain_peers = houses_of(size, (area.cells for area in plain)).peers
-        values = range(size)
-        self.choices = [self._choice([cell], values, None) for cell in self.cells]
-        self.choices += [self._choice(h.cells, [v], h) for h in self.houses for v in values]
+        self.choices = [*self._choices()]
         self.everywhere = self.span(self.cells)
         self._lowest = mask_of(range(0, len(self.choices) * self.width, self.width))
         self._flags, self._bodies = self._lowest << size, self._lowest * self.any_digit
         self.blank = self._flags | self._bodies
-        self._relate_candidates()
+        self._homes: list[list[int]] = [[] for _ in self.cells]
+        for number, area in enumerate(areas):
+            for cell in area.cells:
+                self._homes[cell].append(number)
+        self._firsts = [
+            *accumulate((size * (len(a.cells) == size) for a in areas), initial=size**2)
+        ]
+        """For each house among the areas, its first choice."""
+        self._bits, self._in_area = _OnDemand(self._bits_of), _OnDemand(self._bits_in_area)
+        self._in_cell = _OnDemand(lambda cell: self.bits(self.choices[cell].scope))
+        self.rivals, self.after = _OnDemand(self._rivals_of), _OnDemand(self._left_by)
+        self._powers = 1 << np.arange(size)
         self.struck_by_all = lru_cache(maxsize=1 << 14)(self._struck_by_all)
+        self.seers = lru_cache(maxsize=1 << 14)(self._seers)
+        self.partners = cache(self._partners)
 
-    def _choice(self, cells: Iterable[int], values: Iterable[int], house: Area | None) -> Choice:
-        candidates = tuple(cell * self.width + value for cell in cells for value in values)
-        return Choice(candidates, mask_of(candidates), house)
+    def _choices(self) -> Iterator[Choice]:
+        for start in range(0, len(self.cells) * self.width, self.width):
+            yield Choice(tuple(range(start, start + self.size)), self.any_digit << start, None)
+        for house in self.houses:
+            ones = mask_of(starts := [cell * self.width for cell in house.cells])
+            for value in range(self.size):
+                yield Choice(tuple([start + value for start in starts]), ones << value, house)
 
-    def _relate_candidates(self) -> None:
-        width, count = self.width, len(self.cells) * self.width
-        self._bits, flags, self.rivals = [0] * count, [0] * count, [0] * count
-        for number, choice in enumerate(self.choices):
-            for place, candidate in enumerate(choice.candidates):
-                self._bits[candidate] |= 1 << number * width + place
-                flags[candidate] |= 1 << number * width + self.size
-        exclusive = [choice.candidates for choice in self.choices[: len(self.cells)]]
-        for area in self.areas:
-            exclusive += [tuple(c * width + v for c in area.cells) for v in range(self.size)]
-        for candidates in exclusive:
-            together = union(map(self._bits.__getitem__, candidates))
-            for candidate in candidates:
-                self.rivals[candidate] |= together ^ self._bits[candidate]
-        self.after = [self.blank ^ (a | b) for a, b in zip(self.rivals, flags, strict=True)]
-        """For each candidate, what its placing leaves."""
+    def _spots(self, candidate: int) -> list[tuple[int, int]]:
+        """Return the lowest bit of each of its choices, and its place in that."""
+        cell, value = divmod(candidate, self.width)
+        return [(cell * self.width, value)] + [
+            ((self._firsts[number] + value) * self.width, cells.index(cell))
+            for number in self._homes[cell]
+            if len(cells := self.areas[number].cells) == self.size
+        ]
+
+    def _bits_of(self, candidate: int) -> int:
+        return mask_of(start + place for start, place in self._spots(candidate))
+
+    def _bits_in_area(self, area_and_value: int) -> int:
+        number, value = divmod(area_and_value, self.size)
+        return union([self._bits[cell * self.width + value] for cell in self.areas[number].cells])
+
+    def _rivals_of(self, candidate: int) -> int:
+        """Return the bits of the candidates that it rules out."""
+        cell, value = divmod(candidate, self.width)
+        alike = union([self._in_area[number * self.size + value] for number in self._homes[cell]])
+        return (alike | self._in_cell[cell]) ^ self._bits[candidate]
+
+    def _left_by(self, candidate: int) -> int:
+        """Return what its placing leaves."""
+        flags = mask_of(start + self.size for start, _ in self._spots(candidate))
+        return self.blank ^ (self.rivals[candidate] | flags)
 
     def _struck_by_all(self, candidates: int) -> int:
         """Return the bits that go if one of these candidates is true, whichever it is."""
         return reduce(and_, map(self.rivals.__getitem__, members(candidates)))
+
+    def _seers(self, number: int, options: int) -> int:
+        """Return the candidates that rule out all these options of a choice."""
+        candidates = self.choices[number].candidates
+        rivals = (self.rivals[candidates[place]] for place in members(options))
+        return reduce(and_, rivals, self.everywhere)
+
+    def _partners(self, number: int) -> list[int]:
+        """Return the choices that can form a pair with it: its peers, or its house's others."""
+        if number in self.cells:
+            return members(self.peers[number])
+        first = number - number % self.size
+        return [other for other in range(first, first + self.size) if other != number]
 
     def span(self, cells: Iterable[int]) -> int:
         """Return every candidate of these cells."""
@@ -112,8 +164,19 @@ class Sheet:
     def digits(self, marks: int, cell: int) -> int:
         return marks >> cell * self.width & self.any_digit
 
+    def options(self, marks: int) -> tuple[int, ...]:
+        """Return the bits of each choice, without its flag."""
+        count = len(self.choices) * self.width
+        packed = np.frombuffer(marks.to_bytes(count // 8 + 1, "little"), np.uint8)
+        bits = np.unpackbits(packed, count=count, bitorder="little").reshape(-1, self.width)
+        return tuple((bits[:, :-1] @ self._powers).tolist())
+
     def cells_of(self, candidates: int) -> list[int]:
-        return list(dict.fromkeys(each // self.width for each in members(candidates)))
+        cells = []
+        while candidates:
+            cells.append(cell := (candidates.bit_length() - 1) // self.width)
+            candidates &= (1 << cell * self.width) - 1
+        return cells[::-1]
 
     def values_of(self, candidates: int) -> list[int]:
         return sorted({each % self.width for each in members(candidates)})
@@ -136,4 +199,4 @@ class Sheet:
         return self.empty_and_single(others | (others + self._bodies) & self._flags)[1]
 
     def flagged(self, flags: int) -> list[Choice]:
-        return [self.choices[flag // self.width] for flag in members(flags)]
+        return [self.choices[number] for number in self.cells_of(flags)]

@@ -75,12 +75,13 @@ def score_of(steps: Sequence[Taken]) -> float:
 
 def play(at: Position, level: Level) -> Iterator[Taken]:
     """Make the easiest move again and again, until the grid is full or the level has none."""
-    allowed = [each for each in TECHNIQUES if LEVELS.index(each.level) <= LEVELS.index(level)]
-    scale = (at.sheet.size / 9) ** 3
-    while not at.is_solved and not at.sheet.empty_and_single(at.marks)[0]:
-        at.budget.check()
+    allowed = [each for each in TECHNIQUES if each.level in LEVELS[: LEVELS.index(level) + 1]]
+    scale = (at.sheet.size / 9) ** 2.5
+    while not at.is_solved and not at.empty:
         for technique in allowed:
             at.budget.spend(technique.work * scale)
+            if technique.level != LEVELS[0] or technique is allowed[0]:
+                at.budget.check()
             if move := next(technique.find(at), None):
                 at.make(move)
                 yield Taken(technique, move)

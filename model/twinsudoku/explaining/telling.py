@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from twinsudoku.base.budget import Budget
 from twinsudoku.core.settings import LEVELS, Level
 from twinsudoku.explaining.position import Move, Phrase
-from twinsudoku.explaining.route import Pair, Route
+from twinsudoku.explaining.route import Pair, Route, marks_of
 from twinsudoku.explaining.sheet import Sheet
 from twinsudoku.explaining.techniques import Taken
 from twinsudoku.rules.primitives import value_of
@@ -23,20 +24,22 @@ class Moment(NamedTuple):
     """Before the move."""
 
 
-def moments(route: Route, pair: Pair | None, *, is_finished: bool) -> Iterator[Moment]:
+def moments(route: Route, givens: str, pair: Pair | None, *, is_finished: bool) -> Iterator[Moment]:
+    if not (route.opening or route.branches):
+        return
     sheet, opening, branches = route.sheet, route.opening, route.branches
+    start = marks_of(sheet, givens, Budget())
     forks = list(_forks(sheet, route.fork, pair)) if pair and route.fork is not None else []
     if is_finished:
-        placed, wanted, branches = _placing(sheet, route.start, opening)[-1], 0, []
+        placed, wanted, branches = _placing(sheet, start, opening)[-1], 0, []
         for fork, steps in zip(forks, route.branches, strict=True):
             kept, theirs = _needed(sheet, sheet.made(placed, fork.places), steps, 0)
             branches.append(kept)
             wanted |= theirs | fork.basis
-        opening, _ = _needed(sheet, route.start, opening, wanted)
+        opening, _ = _needed(sheet, start, opening, wanted)
     stretches = [[(each.name, each.level, move) for each, move in s] for s in (opening, *branches)]
     for fork, stretch in zip(forks, stretches[1:], strict=True):
         stretch.insert(0, ("fork", LEVELS[0], fork))
-    start = route.start
     for branch, stretch in enumerate(stretches):
         marks = start
         for name, level, move in stretch:

@@ -181,7 +181,7 @@ class Wording(Formatter):
         sums = [each for each in part.constraints if isinstance(each, Sum)]
         is_plain_sum = len(sums) == 1 and set(sums[0].weights) == {1} and len(part.cells) > 1
         if is_plain_sum and (table := part.table(marks)):
-            ways = ["+".join(str(v + 1) for v in way) for way in table.combinations(marks)]
+            ways = ["+".join(str(v + 1) for v in way) for way in table.combinations()]
             if len(ways) <= _MOST_COMBINATIONS:
                 return f"{known}{name} can only be {_listed(ways, 'or')}, so"
         return f"{known}{name} means that"

@@ -57,7 +57,7 @@ class WalkthroughFile:
 
     def save(self, accounts: Sequence[Account], notify: Callable[[str], None]) -> None:
         """A board that was spoilt by an edit must not cost the setter the last good write-up."""
-        if not any(each.sheet for each in accounts):
+        if not any(each.is_a_puzzle for each in accounts):
             notify(f"{self._path} was not written, as no board has a walkthrough")
             return
         from twinsudoku.present.walkthrough_pages import walkthrough_pdf  # matplotlib loads slowly

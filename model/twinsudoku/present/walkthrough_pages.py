@@ -75,9 +75,13 @@ def _blocks(account: Account, title: str) -> Iterator[_Block]:
         *paragraph(" ".join([count[0].upper() + count[1:], *verdict]), _WIDTH, _TEXT),
         *_illustrated([diagram.unsolved()], diagram.extent, lambda w: _key(diagram.rules(), w)),
     ]
-    if not account.sheet:
-        return
-    pictures = StepPictures(board, account.sheet)
+    if account.sheet:
+        yield from _steps(account, StepPictures(board, account.sheet), diagram.extent)
+    if account.grids:
+        yield from _solutions(account, diagram)
+
+
+def _steps(account: Account, pictures: StepPictures, extent: Extent) -> Iterator[_Block]:
     forks = [at for at, each in enumerate(account.moments) if each.name == "fork"]
     hard = {at for at, each in enumerate(account.moments) if each.level != "singles"} | {*forks}
     yield _key([KeyLine(_SINGLES), *(KEY if hard else ())], _WIDTH)
@@ -86,12 +90,10 @@ def _blocks(account: Account, title: str) -> Iterator[_Block]:
         for each in paragraphs:
             if each.steps.start in hard:
                 layers = pictures.layers(account.moments[each.steps.start])
-                yield head + _illustrated(layers, diagram.extent, partial(_beside, each))
+                yield head + _illustrated(layers, extent, partial(_beside, each))
             else:
                 yield head + _numbered(each)
             head = []
-    if account.grids:
-        yield from _solutions(account, diagram)
 
 
 def _heading(text: str) -> _Block:

@@ -41,7 +41,7 @@ def walkthrough_lines(account: Account) -> list[str]:
 def summary(account: Account) -> list[str]:
     """Return the count and the verdict. A hint has a verdict only where it has no step."""
     report = account.report
-    has_verdict = account.sheet and not (account.is_hint and report.steps)
+    has_verdict = account.is_a_puzzle and not (account.is_hint and report.steps)
     return [_count(report), *(_verdict(report) if has_verdict else ())]
 
 
