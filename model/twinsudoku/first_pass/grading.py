@@ -14,9 +14,9 @@ from twinsudoku.core.standing import Draft
 from twinsudoku.logic import Rater, Reviewer
 from twinsudoku.second_pass.thinning import thin_pair
 
-_SHARE, _SHARE_FOR_LONG_SHOTS, _SHARE_FOR_TIES = 0.5, 0.08, 0.03
+_SHARE, _SHARE_FOR_LONG_SHOTS, _SHARE_FOR_TIES = 0.5, 0.08, 0.04
 """Of all the work so far."""
-_LEAST_CREDIT, _WORK_FOR_A_TIE = 0.002, 0.3
+_WORK_BEFORE_TIES, _WORK_FOR_A_TIE = 1.0, 0.3
 
 
 class Grader:
@@ -31,10 +31,10 @@ class Grader:
 
     def is_due(self, *, for_a_long_shot: bool = False) -> bool:
         """Say whether it is free, and has had less than its share."""
-        share = _SHARE_FOR_LONG_SHOTS if for_a_long_shot else _SHARE
-        share = share if self._question.needs_grading else _SHARE_FOR_TIES
-        credit = share * self._whole.spent - self._budget.spent
-        return credit > _LEAST_CREDIT and not self._lock.locked()
+        share, work = _SHARE_FOR_LONG_SHOTS if for_a_long_shot else _SHARE, self._whole.spent
+        if not self._question.needs_grading:  # at first a tie is soon overtaken
+            share, work = _SHARE_FOR_TIES, work - _WORK_BEFORE_TIES
+        return self._budget.spent < share * work and not self._lock.locked()
 
     def draft(self, pair: Pair) -> Draft | None:
         """Return a puzzle of the pair that is as hard as was asked, if one is found."""
