@@ -17,7 +17,7 @@ def test_solve_answers_a_list_in_order(run, write):
     ran = run(*SOLVE, "--json", write(OPEN, CLASHING, GRIDS[0]))
     best, clash, full = ran.results
     assert ran.status == 1
-    assert (best["format"], best["status"], best["seed"]) == (1, "optimal", 5)
+    assert (best["format"], best["status"], best["seed"]) == (3, "optimal", 5)
     assert best["differing"] == best["bound"] == brute.optimum(Board(4, OPEN), "both")
     assert (clash["status"], clash["puzzle"]) == ("infeasible", None)
     assert all(cell in clash["reason"] for cell in ("r1c1", "r1c4"))

@@ -74,7 +74,7 @@ def test_complete_speaks_the_judges_format():
     assert out.splitlines() == [grid[start : start + 9] for start in range(0, 81, 9)]
 
 
-def test_the_script_solves_and_verify_rechecks_it_without_the_counter():
+def test_the_script_solves_and_verify_rechecks_its_puzzle_without_the_counter():
     script = Path(__file__).parents[2] / "scripts" / "solve.py"
     with started(script, "-", "--json", "--work-limit", 10) as solving:
         saved, _ = solving.communicate(OPEN)
@@ -82,7 +82,12 @@ def test_the_script_solves_and_verify_rechecks_it_without_the_counter():
     assert json.loads(saved)["differing"] == brute.optimum(Board(4, OPEN), "both")
     code = "import sys, twinsudoku.cli as cli; cli.main(['verify', '-']); print(*sys.modules)"
     with started("-c", code) as verifying:
-        finding, modules = verifying.communicate(saved)[0].splitlines()
+        unproved = json.loads(saved) | {
+            "status": "feasible",
+            "bound": 16,
+            "bound_source": "theorem",
+        }
+        finding, modules = verifying.communicate(json.dumps(unproved))[0].splitlines()
     assert "confirmed" in finding
     assert not {"numba", "twinsudoku.counter", "twinsudoku.jit"} & set(modules.split())
 

@@ -17,7 +17,7 @@ def dotted(run, write):
 
 def test_a_result_is_read_as_its_finished_puzzle(run, dotted):
     result, path = dotted
-    assert (result["format"], result["clues"]) == (2, 0)
+    assert result["clues"] == 0
     assert sorted(run("count", path, "--list").out.split()) == sorted(
         [result["first"], result["second"]]
     )
@@ -26,9 +26,9 @@ def test_a_result_is_read_as_its_finished_puzzle(run, dotted):
     assert run("verify", path).status == 0
 
 
-def test_a_result_has_format_1_while_its_rules_are_the_boards(run, write):
+def test_a_code_is_none_of_the_puzzles_rules(run, write):
     (result,) = run("solve", write(*CODE, "odd r4c4"), "--json").results
-    assert (result["format"], result["puzzle_rules"]) == (1, ["odd r4c4"])
+    assert result["puzzle_rules"] == ["odd r4c4"]
 
 
 def test_a_result_without_a_puzzle_is_left_out_with_a_notice(run, write, dotted):

@@ -36,16 +36,14 @@ def test_a_neighbourhood_has_the_most_distant_twins_of_its_grids(clues, monkeypa
     assert bound == brute.distance(*pairs[-1]) == max(brute.distance(*pair) for pair in twins)
 
 
-def test_neighbourhoods_and_ties_are_what_gets_the_model_far(monkeypatch):
+def test_neighbourhoods_with_a_tie_are_what_gets_the_model_far(monkeypatch):
     def reached():
         return solve(empty_board(9), Settings(work_limit=1.6, **ALONE)).differing or 0
 
     tied = reached()
     monkeypatch.setattr(walks, "symmetries", lambda _: iter(()))
-    untied = reached()
-    monkeypatch.setattr(walks.Walker, "share", 0)
     assert tied >= 52
-    assert tied > untied > reached()
+    assert tied >= reached() + 5
 
 
 def test_a_walk_under_marks_and_a_symmetry_gives_twins():

@@ -8,6 +8,7 @@ from itertools import combinations
 import pytest
 
 import brute
+from definition import GRIDS, solutions_of
 from twinsudoku import Board, InputError, Result, Settings, link, read_boards, solve
 from twinsudoku.formats.fpuzzles_out import fpuzzles_json
 from twinsudoku.formats.handout import Handout
@@ -120,12 +121,11 @@ def test_the_grid_form_keeps_the_heading_and_the_letters(run, write):
 @pytest.mark.parametrize("cells", [(0,), (0, 1, 2, 3), (0, 5, 10, 15, 3, 6, 9, 12), range(13)])
 def test_lettered_cells_never_become_clues(cells):
     rule = "letters " + " ".join(f"r{cell // 4 + 1}c{cell % 4 + 1}" for cell in cells)
-    grids = brute.solutions(Board(4, "." * 16))
     best = 0
-    for a, b in combinations(grids, 2):
+    for a, b in combinations(GRIDS, 2):
         if (distance := brute.distance(a, b)) > best:
-            clues = [cell for cell in range(16) if a[cell] == b[cell] and cell not in cells]
-            if sum(all(grid[cell] == a[cell] for cell in clues) for grid in grids) == 2:
+            clues = "".join(s if s == b[c] and c not in cells else "." for c, s in enumerate(a))
+            if solutions_of(clues, []).bit_count() == 2:
                 best = distance
     result = solve(Board(4, "." * 16, [rule]), Settings(seed=1, workers=1))
     assert (result.status, result.differing or 0) == ("optimal" if best else "infeasible", best)

@@ -165,7 +165,7 @@ def test_the_command_says_when_the_puzzles_run_out(run, tmp_path):
     )
     assert ran.status == 0
     assert f"only {len(ran.results)} of 50 puzzles" in ran.err
-    assert len(list(tmp_path.iterdir())) == len(ran.results)
+    assert len(list(tmp_path.glob("*.svg"))) == len(ran.results)
 
 
 def test_a_later_puzzle_keeps_the_bound_that_an_earlier_run_proved(monkeypatch):
