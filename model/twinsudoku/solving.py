@@ -179,7 +179,9 @@ def _result(
         result,
         status="optimal" if standing.differing == bound else "feasible",
         puzzle=draft.clues.digits,
-        puzzle_rules=tuple(rule_lines(question.puzzle(draft.clues).rules, board.size)),
+        puzzle_rules=tuple(
+            rule_lines(question.puzzle(draft.clues).rules, board.size, with_keep=False)
+        ),
         first=standing.pair[0],
         second=standing.pair[1],
         differing=standing.differing,

@@ -16,7 +16,7 @@ __all__ = ["Board", "BoardRun", "Rule"]
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """A size, givens and rules. The other fields are for display, and `==` ignores them.
+    """A size, givens and rules. The texts after those are for display, and `==` ignores them.
 
     The givens may also come as numbers, in rows or not, with 0 for a blank, and each rule as its
     line of text. They are stored in the usual form.
@@ -31,6 +31,8 @@ class Board:
     alphabet: str = field(default=SYMBOLS, compare=False)
     """The symbols to draw with, indexed like `SYMBOLS`."""
     author: str = field(default="", compare=False)
+    kept: frozenset[Rule] = field(default=frozenset(), init=False, repr=False)
+    """The rules whose lines begin with `keep`."""
 
     def __post_init__(self) -> None:
         if type(self.size) is not int or self.size not in SIZES:
@@ -39,6 +41,7 @@ class Board:
             object.__setattr__(self, "givens", _spelt(self.givens, self.size))
         if type(self.rules) is not tuple or self.rules:
             object.__setattr__(self, "rules", _rules(self.rules, self.size))
+            object.__setattr__(self, "kept", frozenset(r for r in self.rules if r.is_kept))
         if len(self.givens) != self.size**2:
             raise InputError(f"size {self.size} needs {self.size**2} cells, not {len(self.givens)}")
         if stray := self.givens.lstrip(SYMBOLS[: self.size + 1]):

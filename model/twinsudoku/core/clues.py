@@ -1,6 +1,6 @@
 """What can be a clue: digits, marks between cells, and the board's own rules."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from twinsudoku.base.grid import BLANK
@@ -63,16 +63,18 @@ def local_rules(rules: Iterable[Rule]) -> list[Rule]:
     ]
 
 
-def sort_rules(layout: Layout) -> tuple[tuple[Rule, ...], tuple[Rule, ...]]:
+def sort_rules(
+    layout: Layout, kept: Collection[Rule] = ()
+) -> tuple[tuple[Rule, ...], tuple[Rule, ...]]:
     """Return the rules that must stay, and those that may go.
 
     Any number of the second kind can go together, and each other rule means what it did. A line
     that only repeats part of a `maximum` or `minimum` is of neither kind: it says nothing.
     """
-    rules, needed = [], set[Rule]()
+    rules, needed = [], set(kept)
     for rule in layout.rules_of(Rule):
         supports, cells = rule.rests_on(layout), set(rule.cells)
-        if not (cells and any(cells.issubset(each.cells) for each in supports)):
+        if rule in kept or not (cells and any(cells.issubset(each.cells) for each in supports)):
             rules.append(rule)
             needed.update(supports)
     may_go = dict.fromkeys(rule for rule in local_rules(rules) if rule not in needed)

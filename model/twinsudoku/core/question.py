@@ -47,7 +47,9 @@ class Question:
         """The cells that must be clues, and those that are if the grids agree on their orbits."""
         self.lets_rules_go = "rules" in self.clue_kinds and not self.wishes.keep_givens
         all_stay = tuple(self.layout.rules_of(Rule)), ()
-        self.fixed, self.droppable = sort_rules(self.layout) if self.lets_rules_go else all_stay
+        self.fixed, self.droppable = (
+            sort_rules(self.layout, board.kept) if self.lets_rules_go else all_stay
+        )
         """The board's rules that always stay, and those that are clues."""
         self._refuse_marks_under_negative_rules()
 

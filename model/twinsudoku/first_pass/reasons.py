@@ -69,7 +69,7 @@ def _what_rules_all_out(question: Question, solutions: int) -> str:
 
 
 def _advice(question: Question) -> str:
-    if question.droppable or not sort_rules(question.layout)[1]:
+    if question.droppable or not sort_rules(question.layout, question.board.kept)[1]:
         return ""
     flags = [f"--clues {question.wishes.clues},rules"] * ("rules" not in question.clue_kinds)
     flags += ["without --keep-givens"] * question.wishes.keep_givens

@@ -43,7 +43,8 @@ def finished_puzzle(board: Board, result: Result) -> Board:
     """Return what a player gets: the puzzle with its own rules. The result must have one."""
     assert result.puzzle is not None
     rules: Any = puzzle_rules(board) if result.puzzle_rules is None else result.puzzle_rules
-    return replace(board, givens=result.puzzle, rules=rules)
+    puzzle = replace(board, givens=result.puzzle, rules=rules)
+    return replace(puzzle, rules=tuple(r.as_kept() if r in board.kept else r for r in puzzle.rules))
 
 
 def result_from_dict(data: object) -> Result:

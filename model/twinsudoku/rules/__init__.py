@@ -11,7 +11,7 @@ from twinsudoku.rules.compiler import RuleError, compile_rules, layout_of
 from twinsudoku.rules.definition import DEFINE, Definition, definition_lines, parse_definition
 from twinsudoku.rules.judge import Judge
 from twinsudoku.rules.own import OwnRule, compiled
-from twinsudoku.rules.syntax import DIVIDER, parse_cell, ranges_spelt_out
+from twinsudoku.rules.syntax import DIVIDER, KEEP, parse_cell, ranges_spelt_out
 
 __all__ = [
     "KINDS",
@@ -60,7 +60,7 @@ def _hint(words: Sequence[str], defined: Iterable[str]) -> str:
     likeness, near = max(
         (difflib.SequenceMatcher(None, start, name).ratio(), name)
         for start in starts
-        for name in (*KINDS, *_OTHER_NAMES, *defined, DEFINE)
+        for name in (*KINDS, *_OTHER_NAMES, *defined, DEFINE, KEEP)
     )
     if likeness < 0.6:
         return f"the rules are {', '.join(sorted([*KINDS, *defined]))}"
@@ -81,13 +81,18 @@ def define(line: str, size: int, defined: dict[str, Definition]) -> Definition:
     return defined.setdefault(definition.name, definition)
 
 
-def rule_lines(rules: Sequence[Rule], size: int) -> list[str]:
+def rule_lines(rules: Sequence[Rule], size: int, *, with_keep: bool = True) -> list[str]:
     """Return the lines that read back as these rules: the definitions that they use come first."""
-    return [*definition_lines(definitions_in(rules).values()), *(rule.line(size) for rule in rules)]
+    lines = (f"{KEEP} " * (with_keep and rule.is_kept) + rule.line(size) for rule in rules)
+    return [*definition_lines(definitions_in(rules).values()), *lines]
 
 
 def parse_rule(words: Sequence[str], size: int, defined: Mapping[str, Definition] = {}) -> Rule:
     """Read the words of a line, in lower case. `layout_of` checks it against its board."""
+    if words[0].removesuffix(":") == KEEP:
+        if not words[1:] or words[1].removesuffix(":") in (KEEP, DEFINE):
+            raise InputError(f"{KEEP} must be followed by a rule, as in 'keep cage 7 r1c1 r1c2'")
+        return parse_rule(words[1:], size, defined).as_kept()
     if definition := defined.get(words[0].removesuffix(":")):
         pieces, others = _cells_and_words(words[1:], size, is_line=definition.look == "line")
         if stray := others or [DIVIDER] * (len(pieces) - 1):

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import MISSING, dataclass, fields
 from functools import cached_property
 from itertools import accumulate, chain
@@ -13,7 +14,7 @@ from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.looks import Look
 from twinsudoku.rules.primitives import Constraint, Crossing
-from twinsudoku.rules.syntax import DIVIDER, CellSlot, WordSlot, check_cells
+from twinsudoku.rules.syntax import DIVIDER, KEEP, CellSlot, WordSlot, check_cells
 
 KINDS: dict[str, type["Rule"]] = {}
 """Every rule, by its name."""
@@ -67,6 +68,15 @@ class Rule(ABC):
             if isinstance(slot, WordSlot) and (value := getattr(self, name)) != default
         ]
         vars(self).update(cells=tuple(chain(*self.pieces)), words=tuple(" ".join(words).split()))
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether its line began with `keep`. `==` ignores that, so ask `Board.kept`."""
+        return KEEP in vars(self)
+
+    def as_kept(self) -> Self:
+        vars(kept := copy(self))[KEEP] = True
+        return kept
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rule) and self._identity == other._identity

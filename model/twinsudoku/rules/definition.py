@@ -9,7 +9,7 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.base.json_values import brief
 from twinsudoku.rules.base import KINDS
 from twinsudoku.rules.formula import FUNCTIONS, parse_test
-from twinsudoku.rules.syntax import words_of
+from twinsudoku.rules.syntax import KEEP, words_of
 
 DEFINE = "define"
 MOST_DEFINITIONS = 20
@@ -64,7 +64,7 @@ def parse_definition(line: str, known: Mapping[str, Definition]) -> Definition:
     *colours, look = fields["look"].lower().split() or [""]
     if not re.fullmatch("[a-z][a-z0-9_-]*", name):
         raise InputError(f"{brief(name)} is no name for a rule; use a to z, and then also digits")
-    if name in KINDS or name == DEFINE:
+    if name in KINDS or name in (DEFINE, KEEP):
         raise InputError(f"{name} is built in; give your rule another name")
     if look not in LOOKS or (colours and " ".join(colours) not in COLOURS):
         raise InputError(

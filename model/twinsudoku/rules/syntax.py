@@ -10,6 +10,8 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import cell_name
 from twinsudoku.rules.layout import Place
 
+KEEP = "keep"
+"""Before a rule, it says that the puzzle must have that rule."""
 DIVIDER = "="
 """Stands between two lists of cells."""
 NUMBER = "[0-9]{1,4}"

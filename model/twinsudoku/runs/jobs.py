@@ -124,7 +124,10 @@ def chosen_settings(settings: Settings) -> dict[str, Any]:
 
 def board_key(board: Board) -> str:
     """Return a digest of the content: names, titles, layout and the order of rules play no part."""
-    rules = sorted((rule.name, rule.cells, rule.words, *rule.dividers) for rule in board.rules)
+    rules = sorted(
+        ("keep " * rule.is_kept + rule.name, rule.cells, rule.words, *rule.dividers)
+        for rule in board.rules
+    )
     return _digest(board.size, board.givens, rules)
 
 

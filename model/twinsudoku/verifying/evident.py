@@ -145,7 +145,7 @@ def _clue_faults(question: Question, result: Result, rules: tuple[Rule, ...]) ->
             yield f"{cell_name(min(cells), size)} {fault}"
     allowed = question.common_clues(result.first or "", result.second or "")
     own, present = puzzle_rules(question.board), set(rules)
-    may_go = set(local_rules(own)) if question.lets_rules_go else set()
+    may_go = set(local_rules(own)) - question.board.kept if question.lets_rules_go else set()
     staying = [rule for rule in own if rule not in may_go]
     permitted = {*own, *allowed.rules} if allowed else present
     for strays, fault in (
