@@ -68,10 +68,10 @@ def test_a_fork_in_a_code_keeps_its_digits_to_itself():
     assert "holds one of just two digits" in opened(CODED)["ruleset"]
 
 
-def test_only_a_rated_result_warns_of_guessing():
-    hard = Handout.of(Board(4, PLAIN.board), replace(PLAIN, related=False, rated_levels=LEVELS))
-    assert "trial and error" in fpuzzles_json(hard)
-    assert opened(PLAIN)["ruleset"].endswith("exactly two solutions. Find both.")
+def test_only_a_result_that_expert_failed_on_warns_of_guessing():
+    for levels, warns in ((LEVELS, False), ((*LEVELS, "tough", "expert"), True)):
+        hard = Handout.of(Board(4, PLAIN.board), replace(PLAIN, rated_levels=levels))
+        assert ("trial and error" in fpuzzles_json(hard)) == warns
 
 
 @pytest.mark.parametrize(
@@ -86,9 +86,10 @@ def test_a_saved_result_and_its_link_convert_to_that_same_link(run, write, resul
 def test_a_board_that_has_changed_no_longer_claims_two_solutions(run, write):
     loosened = opened(FAIR) | {"grid": [[{}] * 4] * 4}
     misled = opened(FAIR) | {"ruleset": opened(FAIR)["ruleset"].replace("1 or 2", "1 or 3")}
-    for edited in (loosened, misled):
-        ran = run("convert", write(json.dumps(edited)), "--to", "fpuzzles")
-        assert "no longer true" in ran.err and "two solutions" not in ran.out
+    ran = run("convert", write(json.dumps(loosened)), "--to", "fpuzzles")
+    assert "no longer true" in ran.err and "two solutions" not in ran.out
+    ran = run("convert", write(json.dumps(misled)), "--to", "fpuzzles")
+    assert "no longer true" in ran.err and "holds 1 or 2" in ran.out
     ran = run("convert", write(link(FAIR), "[rules]", "odd r1c1"), "--to", "fpuzzles")
     assert "odd" in ran.out and "two solutions" not in ran.out
 

@@ -9,18 +9,21 @@ import pytest
 from matplotlib.image import imread
 
 from twinsudoku import Board, InputError, Result, Settings, draw, link, solve
+from twinsudoku.core.settings import LEVELS
+from twinsudoku.formats.handout import HandoutOptions
 from twinsudoku.formats.links import link_json
 from twinsudoku.formats.results import result_to_dict
+from twinsudoku.present import publishing
 from twinsudoku.present.booklet import Booklet
 from twinsudoku.present.canvas import paint
 from twinsudoku.present.picture import PAPERS
-from twinsudoku.present.shapes import Area, Label
+from twinsudoku.present.shapes import POINTS_PER_CELL, Area, Label
 from twinsudoku.present.sheet import lay_out
 from twinsudoku.present.solved import Solved
 
 SMALL = Board(4, "." * 16)
 HUNT = Board(4, "." * 16, ["code r1c1 r2c4 r3c1 122 211", "across r4c2 allow 1-2"])
-FAIR = {"fork": "r1c2", "logic": "singles", "related": True}
+FAIR = {"fork": "r1c2", "logic": "singles", "branches": ("singles",) * 2, "related": True}
 RELEASED = Path(__file__).parents[1] / "released" / "format1" / "solved.jsonl"
 NO_PAIR = Result(name="board.txt", board=SMALL.givens, status="unknown")
 
@@ -66,12 +69,67 @@ def test_the_player_is_told_what_to_do_and_the_fork_is_starred(solved):
 def test_puzzles_are_numbered_and_the_answers_follow_on_pages_of_their_own(solved):
     three = [solved(board, **FAIR) for board in (SMALL, HUNT, SMALL)]
     *front, back = map(words, pages(three, title="Owls", author="B"))
-    assert front[0].startswith("Owls by B Puzzle 1")
+    assert front[0].startswith("Owls by B In every puzzle")
     for text in (" ".join(front), back):
         assert re.findall(r"Puzzle (\d)", text) == ["1", "2", "3"]
     assert back.startswith("Answers") and "read 122 in the first solution" in back
     assert not re.search("proved|CP-SAT|minimal|board.txt", " ".join([*front, back]))
     assert len(pages(three, title="Owls", author="B", answers=False)) == len(front)
+
+
+def test_what_all_puzzles_share_is_said_once(solved):
+    rules = (["antiking", "odd r1c1"], ["antiking"], ["antiking", "odd r1c1"])
+    options = HandoutOptions(text="Hoot.")
+    three = [solved(Board(6, "." * 36, each), **FAIR).shown(options) for each in rules]
+    text = " ".join(map(words, pages(three, answers=False)))
+    said = ("Normal sudoku", "king's move", "two solutions", "Hoot.", "odd", "starred")
+    assert [text.count(each) for each in said] == [1, 1, 1, 1, 2, 3]
+
+
+def test_a_booklet_without_a_hint_has_one_grid_and_no_label(solved):
+    hidden = solved(SMALL, **FAIR).shown(HandoutOptions(hint="none"))
+    (page,) = pages([hidden] * 2, answers=False)
+    assert not re.search("(?i)solution|singles|star", words(page))
+    assert sum(len(shapes) > 9 for shapes, *_ in page.parts) == 2
+
+
+def test_a_sorted_booklet_goes_by_the_label_and_then_by_the_score(solved, monkeypatch, tmp_path):
+    def rated(title, logic, branch, score):
+        fork = logic and {"fork": "r1c2", "logic": logic, "branches": ("singles", branch)}
+        return solved(replace(SMALL, title=title), rated_levels=LEVELS, score=score, **fork or {})
+
+    puzzles = [
+        rated("Five", None, None, None),
+        rated("Three", "basic", "basic", 2.5),
+        rated("Four", "expert", "expert", 5.2),
+        rated("One", "tough", "singles", 3.1),
+        rated("Two", "basic", "basic", 2.1),
+    ]
+    printed, each = [], iter(puzzles)
+    monkeypatch.setattr(publishing, "prepared", lambda *_: next(each))
+    monkeypatch.setattr(
+        "twinsudoku.present.canvas.paint_pages", lambda sheets, *_: printed.extend(sheets) or b""
+    )
+    with pytest.warns(UserWarning, match="same two solutions"):
+        draw([puzzle.result for puzzle in puzzles], tmp_path / "a.pdf", paper="a4", sort=True)
+    assert re.findall(r"\d: ([A-Z]\w+ \w+)", " ".join(map(words, printed))) == [
+        *("One Singles", "Two Basic", "Three Basic", "Four Expert", "Five Trial")
+    ]
+
+
+@pytest.mark.parametrize(("count", "answer_pages"), [(1, 1), (10, 1), (20, 2)])
+def test_the_answers_fill_their_pages(solved, count, answer_pages):
+    sheets = pages([solved(Board(9, "." * 81), **FAIR)] * count)
+    back = [sheet for sheet in sheets if "cells differ" in words(sheet)]
+    cell = max(scale for *_, scale in back[0].parts if scale != 1)
+    assert len(back) == answer_pages and (cell * POINTS_PER_CELL > 24) == (count == 1)
+
+
+def test_common_rules_that_fill_a_page_run_on(solved):
+    wordy = solved(SMALL).shown(HandoutOptions(text="Hoot.\n" * 90))
+    sheets = pages([wordy] * 2, answers=False)
+    assert " ".join(map(words, sheets)).count("Hoot.") == 90
+    assert all(y < sheet.height for sheet in sheets for _, (_, y), _ in sheet.parts)
 
 
 @pytest.mark.parametrize("paper", PAPERS)
@@ -175,10 +233,10 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, true, monkeypatch, paper):
     assert path.read_text() == "old"
 
 
-def test_results_of_format_1_are_drawn(run, tmp_path):
+def test_results_of_format_1_are_rated_and_drawn(run, tmp_path):
     assert run("draw", RELEASED, "--out", tmp_path / "a.svg").status == 0
     picture = (tmp_path / "a-1.svg").read_text()
-    assert "exactly two solutions" in picture and not re.search("fork|related|trial", picture)
+    assert "exactly two solutions" in picture and "starred cell" in picture
 
 
 def swapped(text):
@@ -198,7 +256,7 @@ def a_cell_that_agrees(result):
         (lambda r: {"second": swapped(r.second[:2]) + "1" * 14}, "the second grid"),
         (lambda r: {"differing": r.differing + 1}, "cells differ, not"),
         (lambda r: {"fork": a_cell_that_agrees(r)}, "no fair fork"),
-        (lambda _: {"fork": None, "logic": None}, "rated too hard"),
+        (lambda _: dict.fromkeys(["fork", "logic", "branches", "score"]), "rated too hard"),
         (lambda r: {"related": not r.related}, "related"),
         (lambda _: {"logic": None}, "must come together"),
         (lambda _: {"fork": "here"}, "no fair fork"),
@@ -229,7 +287,7 @@ def test_an_edited_result_is_still_counted(run, saved, true):
     assert run("count", saved(replace(true, puzzle="." * 16, fork="here"))).out == "288\n"
 
 
-def test_a_board_is_no_result(run, write, tmp_path):
+def test_a_board_needs_exactly_two_solutions(run, write, tmp_path):
     ran = run("draw", write("1" + "." * 15), "--out", tmp_path / "a.svg")
     assert ran.status == 2 and "solve --json" in ran.err
 
@@ -242,7 +300,13 @@ def test_a_board_is_no_result(run, write, tmp_path):
         ({"paper": "a4"}, "must end in .pdf"),
         ({"paper": "a5"}, "a4 or letter"),
         ({"title": 5}, "title must be of type"),
-        ({"results": SMALL}, "must be of type Result"),
+        ({"results": SMALL.givens}, "must be of type Result or Board"),
+        ({"results": SMALL}, "it has more than two solutions"),
+        ({"sort": True}, "only a booklet"),
+        ({"hint": "star"}, "hint must be one of"),
+        ({"branch": 3}, "from 1 to 2"),
+        ({"branch": True}, "from 1 to 2"),
+        ({"text": "a" * 5001}, "over the limit"),
         ({"results": []}, "no puzzle to draw"),
     ],
 )

@@ -94,7 +94,7 @@ def test_the_boards_alphabet_is_used(shown):
         ({"bound": 12}, "differ: not proved best, but CP-SAT rules out more than 12."),
         ({"related": True}, "The grids are related"),
         ({"related": False}, "The grids are unrelated"),
-        ({"related": False}, "no fair fork"),
+        ({"related": False}, "No fair fork"),
         ({"keep_givens": True, "symmetry": "mirror"}, "the symmetry mirror and the givens kept;"),
         ({"status": "optimal", "bound": 8, "bound_source": "scan"}, "differ: proved best, by a s"),
         ({"minimal": False}, "cut short"),
@@ -127,10 +127,10 @@ def test_a_region_in_pieces_is_named(shown):
 
 
 def test_the_fork_is_marked_and_explained(shown):
-    text = shown(SMALL, fork="r1c2", logic="singles", related=True)
+    text = shown(SMALL, fork="r1c2", logic="basic", branches=("singles",) * 2, related=True)
     assert "│ . ? │ 3 4 │" in text
     assert "The cell marked ?, r1c2 (row 1, column 2), holds 1 or 2." in text
-    assert "by singles" in text and "no fair fork" not in text
+    assert "by singles" in text and "No fair fork" not in text
 
 
 def test_a_fork_in_a_code_keeps_its_letter(shown):

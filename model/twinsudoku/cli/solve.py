@@ -19,13 +19,14 @@ from twinsudoku.cli.console import (
     notify,
     starting_up,
 )
+from twinsudoku.cli.handouts import add_handout_arguments, handout_options
 from twinsudoku.cli.options import add_settings, read_settings
 from twinsudoku.core.board import Board
 from twinsudoku.core.question import Question, puzzle_rules
 from twinsudoku.core.result import Progress, Result
 from twinsudoku.core.settings import Settings
 from twinsudoku.core.standing import Watchers
-from twinsudoku.formats.handout import Handout
+from twinsudoku.formats.handout import Handout, HandoutOptions
 from twinsudoku.present.picture import picture_format, save_picture
 from twinsudoku.present.solved import Solved, blaming
 from twinsudoku.present.wording import notices
@@ -38,10 +39,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="one JSON object a line, instead of the drawn grids")
     add("--picture", metavar="PATH", help="SVG, PNG or PDF; the files of a list are numbered")
     add("--link", action="store_true", help="add a SudokuPad link to the finished puzzle")
+    add_handout_arguments(parser, heading=False)
 
 
 def run(args: argparse.Namespace) -> int:
-    settings = read_settings(args)
+    settings, options = read_settings(args), handout_options(args)
+    if options != HandoutOptions() and not (args.picture or args.link):
+        raise InputError("--hint, --text and --branch go with --picture or --link")
     boards, most = boards_from(args), settings.puzzles
     if args.picture or settings.export_model:
         listed = list(boards)  # so that every file's name is known before the work
@@ -65,7 +69,15 @@ def run(args: argparse.Namespace) -> int:
             _link(Handout(replace(board, rules=puzzle_rules(board))))
         with deferring_interrupt() as stop:
             for result, place in zip(_results(board, settings, stop), places, strict=False):
-                _print(board, result, args, is_first=place == 1)
+                try:
+                    fresh = Solved.fresh(board, result)
+                    has_time = (args.picture or args.link) and not stop.is_set()
+                    solved = (fresh.rated() if has_time else fresh).shown(options)
+                except InputError as error:  # the result is still worth printing
+                    notify(f"error: {board.name}: {error}")
+                    solved, status = None, Exit.BAD_INPUT
+                link = _link(solved.handout) if solved and args.link and result.puzzle else None
+                _print(board, result, link, args, is_first=place == 1)
                 for notice in notices(board, result):
                     give_notice(f"{board.name}: {notice}")
                 if result.puzzle is None:
@@ -73,8 +85,8 @@ def run(args: argparse.Namespace) -> int:
                 try:
                     if models:
                         models.save(place, result.model or b"")
-                    if pictures:
-                        save_picture(pictures, place, Solved.fresh(board, result))
+                    if pictures and solved:
+                        save_picture(pictures, place, solved)
                 except InputError as error:  # the other boards are still worth solving
                     notify(f"error: {error}")
                     status = Exit.BAD_INPUT
@@ -106,11 +118,12 @@ def _results(board: Board, settings: Settings, stop: threading.Event) -> Iterato
             return
 
 
-def _print(board: Board, result: Result, args: argparse.Namespace, *, is_first: bool) -> None:
+def _print(
+    board: Board, result: Result, link: str | None, args: argparse.Namespace, *, is_first: bool
+) -> None:
     from twinsudoku.formats.results import result_to_dict
     from twinsudoku.present.terminal import show_result
 
-    link = _link(Handout.of(board, result)) if args.link and result.puzzle else None
     if args.json:
         fields = result_to_dict(result) | ({"link": link} if args.link else {})
         print(json.dumps(fields), flush=True)

@@ -1,18 +1,20 @@
 """Tells apart the JSON documents that hold a board: those of two editors, and our results."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from twinsudoku.base.errors import InputError
+from twinsudoku.base.grid import BLANK, with_cell
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
 from twinsudoku.formats.canonical import parse_board
-from twinsudoku.formats.fpuzzles_in import read_fpuzzles
-from twinsudoku.formats.handout import players_puzzle
+from twinsudoku.formats.fpuzzles_in import handout_in, read_fpuzzles
+from twinsudoku.formats.handout import Handout, players_puzzle
 from twinsudoku.formats.links import is_link, link_json
 from twinsudoku.formats.maker import read_maker
 from twinsudoku.formats.results import result_from_dict
 from twinsudoku.formats.source import load_json
-from twinsudoku.formats.stored_solution import settled
+from twinsudoku.formats.stored_solution import settled, true_solution
 
 
 def is_document(value: object) -> bool:
@@ -31,9 +33,26 @@ def is_document(value: object) -> bool:
 
 
 def board_in_link(link: str) -> Board:
+    """A link to a branch gives the puzzle that it is a branch of."""
     if not is_link(link):
         raise InputError("it is no link of f-puzzles, SudokuPad or Sudoku Maker")
-    return board_from_document(load_json(link_json(link)), lambda _: None, as_read=True)
+    document = load_json(link_json(link))
+    board = board_from_document(document, lambda _: None, as_read=True)
+    told = told_in(document)
+    if not (told and told.branch and told.fork):
+        return board
+    if not told.solution:
+        raise InputError("the solution that it stores does not solve it")
+    return replace(board, givens=with_cell(board.givens, told.fork.cell, BLANK))
+
+
+def told_in(document: object) -> Handout | None:
+    """Return what the player is told, if this is the document of one of our own links."""
+    if not (isinstance(document, dict) and "grid" in document):
+        return None
+    reading = read_fpuzzles(document, lambda _: None)
+    told = handout_in(document, reading.board)
+    return told and replace(told, solution=true_solution(reading))
 
 
 def board_from_document(document: object, notify: Callable[[str], None], as_read: bool) -> Board:

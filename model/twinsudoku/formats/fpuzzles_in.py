@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import BLANK, SIZES, SYMBOLS, cell_name
@@ -35,6 +36,13 @@ _METADATA_READ = ("title", "author", "rules", "solution", "antiknight", "antikin
 _LAMPS = ("FOW", "FOGLIGHT")
 _OLD_TAGS = {"isNewConstraint", "isLLConstraint"}
 _PLAIN = "Normal sudoku rules apply."
+_REWORDED = {
+    "Each solution spells a code": "The solution spells a code",
+    "no way was found with basic logic and one either-or choice": (
+        "no way through was found by logic, even with chains"
+    ),
+}
+"""Words that mean the same to a reader. Links from earlier releases have only the first form."""
 
 
 def read_fpuzzles(document: Document, notify: Notify) -> Reading:
@@ -67,12 +75,17 @@ def handout_in(document: Document, board: Board) -> Handout | None:
     """Return the handout that we would write with this document's prose, if there is one."""
     document = _with_metadata(document)
     if prose := document["ruleset"]:
-        rules = pad.rules_in_words(pad.depicted(board))
-        told = _sentences([prose]) - _sentences([*rules, pad.key_to_letters(board.size), _PLAIN])
+        metadata = document.get("metadata")
+        length = metadata.get(pad.TEXT_LENGTH) if isinstance(metadata, dict) else 0
+        text = prose[-length:] if type(length) is int and length > 0 else ""
+        if not prose.endswith(f"\n\n{text}"):  # it was edited, so nothing is known to be mere text
+            text = ""
+        rules = [*pad.rules_in_words(pad.depicted(board)), pad.key_to_letters(board.size), _PLAIN]
+        told = _sentences([prose.removesuffix(text)]) - _sentences(rules)
         starred = Import(document, [], board.size, lambda _: None).tagged_cells(pad.FORK)
         for handout in every_handout(board, starred):
             if told == _sentences(handout.instructions()):
-                return handout
+                return replace(handout, text=text)
     return None
 
 
@@ -170,6 +183,8 @@ def _left_out(document: Document, cells: list[Document], board: Board) -> Iterat
 
 
 def _sentences(texts: list[str]) -> set[str]:
+    for words, others in _REWORDED.items():
+        texts = [text.replace(words, others) for text in texts]
     return {sentence for text in texts for sentence in re.split(r"(?<=\.)\s+|\n+", text.strip())}
 
 

@@ -18,6 +18,8 @@ from twinsudoku.rules.lines import SlowThermo
 
 FORK, TIE = "Fork", "Tie"
 """The tags of the fork's star, and of a line that ties a mark to its cells."""
+TEXT_LENGTH = "textlength"
+"""The key in `metadata` for how many characters at the end of the rules are the setter's text."""
 
 _BLACK, _WHITE = "#000000", "#FFFFFF"
 _FRAMES = {"ring": "\N{LARGE CIRCLE}", "box": "\N{WHITE VERTICAL RECTANGLE}"}

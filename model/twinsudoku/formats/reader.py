@@ -47,7 +47,7 @@ def read_boards(
 
 
 def read_with_documents(
-    source: str, *, notify: Notify, alphabet: str | None, as_read: bool
+    source: str | Source, *, notify: Notify, alphabet: str | None, as_read: bool
 ) -> Iterator[tuple[Board, object]]:
     """Yield each board with the JSON document that held it, such as a saved result, or `None`."""
     for run in read_runs(source, notify=notify, alphabet=alphabet, as_read=as_read):
@@ -55,14 +55,15 @@ def read_with_documents(
 
 
 def read_runs(
-    source: str | os.PathLike[str],
+    source: str | os.PathLike[str] | Source,
     *,
     notify: Notify | None = None,
     alphabet: str | None = None,
     as_read: bool = False,
 ) -> Iterator[BoardRun]:
     """As `read_boards`, for a caller that cannot afford an object for each board of a long list."""
-    if not isinstance(source, str | os.PathLike) or not isinstance(os.fspath(source), str):
+    is_path = isinstance(source, str | os.PathLike) and isinstance(os.fspath(source), str)
+    if not (is_path or isinstance(source, Source)):
         raise InputError(f"boards are read from a path or a string, not {type(source).__name__}")
     if not isinstance(alphabet, str | None):
         raise InputError(f"the alphabet must be a string, not {type(alphabet).__name__}")
@@ -71,7 +72,7 @@ def read_runs(
     if not isinstance(as_read, bool):
         raise InputError(f"as_read must be True or False, not {type(as_read).__name__}")
     symbols = None if alphabet is None else expand_alphabet(alphabet)
-    with _open(source) as file, file.blamed():
+    with open_source(source) as file, file.blamed():
         tell = _once_each(file, notify or warnings.warn)
         section = find_rules(file, tell)
         readers = Readers(Reading(file, section.start, symbols, as_read, tell))
@@ -123,7 +124,9 @@ def _boards_of(run: BoardRun) -> list[Board]:
     return boards
 
 
-def _open(source: str | os.PathLike[str]) -> AbstractContextManager[Source]:
+def open_source(source: str | os.PathLike[str] | Source) -> AbstractContextManager[Source]:
+    if isinstance(source, Source):
+        return nullcontext(source)
     # Unlike Path.exists, os.path.exists takes a board that is too long to be a file's name.
     if isinstance(source, str) and source != "-" and not os.path.exists(source):  # noqa: PTH110
         if "\n" in source or "\r" in source:

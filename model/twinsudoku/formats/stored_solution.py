@@ -34,6 +34,12 @@ def settled(reading: Reading, notify: Callable[[str], None], *, as_read: bool) -
     return board
 
 
+def true_solution(reading: Reading) -> str:
+    """Return the stored solution if it solves the board, and otherwise nothing."""
+    grid = _grid(reading.solution, reading.board.size)
+    return "" if not grid or _fault(reading.board, grid) else grid
+
+
 def _grid(values: list[object], size: int) -> str:
     """Return nothing for one that has blanks. What is no digit of ours becomes a `?`."""
     words = [str(value).strip().upper() if value is not None else "" for value in values]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from twinsudoku.base.grid import SYMBOLS, differing_cells, filled_cells
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.formats.handout import Handout
+from twinsudoku.present.escaping import printable_lines
 from twinsudoku.present.marks import draw_looks, hidden_looks, sample_of
 from twinsudoku.present.shapes import INK, Area, Label, Layer, Placed, Shape, Stroke, centre, square
 from twinsudoku.present.typesetting import Extent
@@ -63,6 +64,8 @@ class Diagram:
     def solutions(self, first: str | None, second: str | None) -> dict[str, list[Shape]]:
         if not (first and second):
             return {}
+        if own := self._handout.solution:
+            return {"Solution": [*self._frame, *self._digits(own)]}
         shading = [
             Area(square(centre(cell, self.puzzle.size)), _DIFFERING, Layer.SHADING)
             for cell in differing_cells(first, second)
@@ -74,6 +77,9 @@ class Diagram:
 
     def instructions(self) -> list[KeyLine]:
         return [KeyLine(each) for each in self._handout.instructions(self.puzzle.alphabet)]
+
+    def text(self) -> list[KeyLine]:
+        return [KeyLine(line) for line in printable_lines(self._handout.text)]
 
     def rules(self) -> Iterator[KeyLine]:
         size = self.puzzle.size

@@ -16,5 +16,13 @@ def plain(text: str) -> str:
 def printable(heading: str) -> str:
     """Return a heading for a picture, where any space will do, and joiners shape letters."""
     text = " ".join(heading.split())
-    short = text[:_LONGEST_HEADING] + "..." * (len(text) > _LONGEST_HEADING)
-    return re.sub(f"[^{_JOINERS}]+", lambda run: plain(run[0]), short)
+    return _spelt_out(text[:_LONGEST_HEADING] + "..." * (len(text) > _LONGEST_HEADING))
+
+
+def printable_lines(text: str) -> list[str]:
+    """As `printable`, for a text that is kept whole, with its line breaks."""
+    return [_spelt_out(" ".join(line.split())) for line in text.splitlines() if line.strip()]
+
+
+def _spelt_out(text: str) -> str:
+    return re.sub(f"[^{_JOINERS}]+", lambda run: plain(run[0]), text)

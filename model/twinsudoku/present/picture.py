@@ -28,8 +28,8 @@ def save_picture(
 
 
 def picture_bytes(board: Board, result: Result, file_format: str) -> bytes:
-    """Draw a result that `solve` has just given, as `svg`, `png` or `pdf`."""
-    return painted(Solved.fresh(board, result), file_format)
+    """Draw a result that needs no check, as `svg`, `png` or `pdf`."""
+    return painted(Solved.fresh(board, result).rated(), file_format)
 
 
 def painted(solved: Solved, file_format: str, *, puzzle_only: bool = False) -> bytes:

@@ -1,10 +1,11 @@
-"""Results as pictures, booklets and links."""
+"""Puzzles as pictures, booklets and links."""
 
+import math
 import os
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, cast
 
@@ -13,62 +14,72 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.base.files import NumberedFiles, Saver
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
+from twinsudoku.core.settings import LEVELS
 from twinsudoku.formats.fpuzzles_out import sudokupad_link
-from twinsudoku.formats.handout import Handout
-from twinsudoku.present.escaping import printable
+from twinsudoku.formats.handout import Handout, HandoutOptions, Hint
+from twinsudoku.present.escaping import printable, printable_lines
 from twinsudoku.present.picture import PAPERS, booklet_bytes, painted, picture_format, save_picture
-from twinsudoku.present.solved import Solved, blaming
+from twinsudoku.present.solved import Given, Solved, blaming, prepared
 from twinsudoku.rules import definitions_in
 
 
 def link(
-    result_or_board: Result | Board, *, title: str | None = None, author: str | None = None
+    result_or_board: Result | Board,
+    *,
+    title: str | None = None,
+    author: str | None = None,
+    hint: Hint | None = None,
+    text: str | None = None,
+    branch: int | None = None,
 ) -> str:
-    """Return a SudokuPad link. That of a result tells the player about its two solutions.
+    """Return a SudokuPad link. If there are two solutions, it tells the player what `hint` allows.
 
     A rule that a link cannot hold raises `InputError`, and so does a result that is false or
     has no puzzle.
     """
     check_type("result_or_board", result_or_board, Result | Board)
-    for name, text in (("title", title), ("author", author)):
-        check_type(name, text, str | None)
-    if isinstance(result_or_board, Board):
-        return sudokupad_link(Handout(result_or_board).headed(title, author))
-    if result_or_board.puzzle is None:
+    options = HandoutOptions(title, author, hint, text, branch)
+    if isinstance(result_or_board, Result) and result_or_board.puzzle is None:
         raise InputError(f"this result has no puzzle: its status is {result_or_board.status}")
-    return sudokupad_link(Solved.checked(result_or_board).handout.headed(title, author))
+    return sudokupad_link(prepared(result_or_board, options, warnings.warn).handout)
 
 
 def draw(
-    results: Result | Iterable[Result],
+    results: Result | Board | Iterable[Result | Board],
     path: str | os.PathLike[str],
     *,
     puzzle_only: bool = False,
     title: str | None = None,
     author: str | None = None,
     paper: Literal["a4", "letter"] | None = None,
+    hint: Hint | None = None,
+    text: str | None = None,
+    branch: int | None = None,
+    sort: bool = False,
 ) -> list[Path]:
-    """Draw results as SVG, PNG or PDF, by the path's suffix, and return the files written.
+    """Draw results, or boards with two solutions, and return the files written.
 
-    Several results go to `NAME-1.png`, `NAME-2.png` and so on, or with `paper` into one PDF
-    booklet. `puzzle_only` leaves the solutions out. Notices become warnings.
+    The path's suffix chooses SVG, PNG or PDF. Several puzzles go to `NAME-1.png`, `NAME-2.png` and
+    so on, or with `paper` into one PDF booklet, which `sort` orders from easy to hard.
+    `puzzle_only` leaves the solutions out. Notices become warnings.
     """
     check_type("path", path, str | os.PathLike)
     check_type("puzzle_only", puzzle_only, bool)
-    for name, text in (("title", title), ("author", author), ("paper", paper)):
-        check_type(name, text, str | None)
+    check_type("sort", sort, bool)
+    check_type("paper", paper, str | None)
+    options = HandoutOptions(title, author, hint, text, branch)
     is_many = isinstance(results, Iterable) and not isinstance(results, str)
-    listed = list(cast(Iterable[Result], results)) if is_many else [cast(Result, results)]
-    for result in listed:
-        check_type("each result", result, Result)
-    job = DrawJob(Path(path), puzzle_only, title, author, paper and paper.lower(), warnings.warn)
-    return job.run({f"result {place}": result for place, result in enumerate(listed, 1)}, Saver())
+    listed = list(cast(Iterable[Given], results)) if is_many else [cast(Given, results)]
+    for each in listed:
+        check_type("each result", each, Result | Board)
+    job = DrawJob(Path(path), options, puzzle_only, paper and paper.lower(), sort, warnings.warn)
+    return job.run({f"result {place}": each for place, each in enumerate(listed, 1)}, Saver())
 
 
 def notebook_picture(result: Result) -> str | None:
     """A notebook shows the fields of a result that has no picture, as a false one has none."""
     with suppress(InputError):
-        return painted(Solved.checked(result), "svg").decode()
+        return painted(Solved.checked(result).rated(), "svg").decode()
     return None
 
 
@@ -77,10 +88,10 @@ class DrawJob:
     """What `draw` was asked for. Whatever can be refused is refused before any file is written."""
 
     path: Path
+    options: HandoutOptions
     puzzle_only: bool
-    title: str | None
-    author: str | None
     paper: str | None
+    sort: bool
     notify: Callable[[str], None]
 
     def __post_init__(self) -> None:
@@ -88,60 +99,89 @@ class DrawJob:
             raise InputError(f"the paper must be {' or '.join(PAPERS)}, not {self.paper!r}")
         if self.paper and self.path.suffix.lower() != ".pdf":
             raise InputError(f"{self.path}: a booklet's name must end in .pdf")
+        if self.sort and not self.paper:
+            raise InputError("only a booklet can be sorted; name its paper, a4 or letter")
         picture_format(self.path)
 
-    def run(self, results: dict[str, Result], saver: Saver) -> list[Path]:
-        """The keys are what messages call the results."""
-        wanted = self._wanted(results)
-        files = NumberedFiles(self.path, 1 if self.paper else len(results), saver)
+    def run(self, puzzles: dict[str, Given], saver: Saver) -> list[Path]:
+        """The keys are what messages call them."""
+        wanted = self._wanted(puzzles)
+        files = NumberedFiles(self.path, 1 if self.paper else len(puzzles), saver)
         for place, label in wanted.items():
-            files.check(place, no_puzzle=results[label].puzzle is None)
-        solved = {place: self._checked(label, results[label]) for place, label in wanted.items()}
-        self._check_fonts([each.handout.puzzle for each in solved.values()])
+            files.check(place, no_puzzle=_has_no_puzzle(puzzles[label]))
+        solved = {label: self._prepared(label, puzzles[label]) for label in wanted.values()}
+        self._check_fonts([each.handout for each in solved.values()])
         if not self.paper:
             return [
-                save_picture(files, *each, puzzle_only=self.puzzle_only) for each in solved.items()
+                save_picture(files, place, solved[label], puzzle_only=self.puzzle_only)
+                for place, label in wanted.items()
             ]
-        saver.save(self.path, self._booklet(list(solved.values()), self.paper), typed=True)
+        saver.save(self.path, self._booklet(solved, self.paper), typed=True)
         return [self.path]
 
-    def _wanted(self, results: dict[str, Result]) -> dict[int, str]:
-        """Return the keys of the results to draw, by their places from 1."""
-        found, first_with = {}, dict[object, str]()
-        for place, (label, result) in enumerate(results.items(), 1):
-            shows_board = result.board and not (self.paper or self.puzzle_only)
-            if result.puzzle is None and not shows_board:
+    def _wanted(self, puzzles: dict[str, Given]) -> dict[int, str]:
+        """Return the keys of those to draw, by their places from 1."""
+        found = {}
+        for place, (label, given) in enumerate(puzzles.items(), 1):
+            if _has_no_puzzle(given) and (
+                self.paper or self.puzzle_only or not cast(Result, given).board
+            ):
                 self.notify(f"{label}: a result that has no puzzle was left out")
-                continue
-            pair = result.board, frozenset((result.first, result.second))
-            if self.paper and (earlier := first_with.setdefault(pair, label)) != label:
-                self.notify(f"{label} has the same two solutions as {earlier}; both are printed")
-            found[place] = label
+            else:
+                found[place] = label
         if not found:
             raise InputError("there is no puzzle to draw")
         return found
 
-    def _checked(self, label: str, result: Result) -> Solved:
+    def _prepared(self, label: str, given: Given) -> Solved:
+        options = replace(self.options, title=None) if self.paper else self.options
+        notices: list[str] = []
         with blaming(label):
-            solved = Solved.checked(result)
-        title = None if self.paper else self.title
-        return solved._replace(handout=solved.handout.headed(title, self.author))
+            solved = prepared(given, options, notices.append)
+            if not (solved.result.puzzle or isinstance(given, Result)):
+                raise InputError(
+                    f"a board is drawn only if it has exactly two solutions, and "
+                    f"{solved.result.reason}; solve --json makes such a puzzle of it"
+                )
+        for notice in notices:
+            self.notify(f"{label}: {notice}")
+        return solved
 
-    def _booklet(self, solved: list[Solved], paper: str) -> bytes:
+    def _booklet(self, labelled: dict[str, Solved], paper: str) -> bytes:
         """What all the puzzles share heads the booklet, unless it has a heading of its own."""
-        puzzles = [each.handout.puzzle for each in solved]
+        first_with: dict[object, str] = {}
+        for label, (_, result, _) in labelled.items():
+            pair = result.board, frozenset((result.first, result.second))
+            if (earlier := first_with.setdefault(pair, label)) != label:
+                self.notify(f"{label} has the same two solutions as {earlier}; both are printed")
+        solved = sorted(labelled.values(), key=_hardness) if self.sort else [*labelled.values()]
+        puzzles, asked = [each.handout.puzzle for each in solved], self.options
         titles, authors = {each.title for each in puzzles}, {each.author for each in puzzles}
         title, author = (min(each) if len(each) == 1 else "" for each in (titles, authors))
-        title, author = title if self.title is None else self.title, self.author or author
+        title, author = title if asked.title is None else asked.title, asked.author or author
         return booklet_bytes(solved, paper, title, author, answers=not self.puzzle_only)
 
-    def _check_fonts(self, puzzles: list[Board]) -> None:
+    def _check_fonts(self, handouts: list[Handout]) -> None:
         from twinsudoku.present.fonts import lacking
 
+        puzzles = [each.puzzle for each in handouts]
         texts = [
-            self.title or "",
+            self.options.title or "",
             *(text for each in puzzles for text in (each.title, each.author)),
             *(own.sentence for each in puzzles for own in definitions_in(each.rules).values()),
         ]
-        if letters := lacking("".join(map(printable, texts))):
+        lines = (line for each in handouts for line in printable_lines(each.text))
+        if letters := lacking("".join([*map(printable, texts), *lines])):
             self.notify(f"no installed font has {letters[:20]}, so a stand-in is drawn for each")
+
+
+def _has_no_puzzle(given: Given) -> bool:
+    return isinstance(given, Result) and given.puzzle is None
+
+
+def _hardness(solved: Solved) -> tuple[bool, int, float]:
+    """By the label, or by the puzzle's own level where none is printed, and then by the score."""
+    _, result, handout = solved
+    level = handout.level or result.logic
+    rank = LEVELS.index(level) if level else len(LEVELS)
+    return handout.needs_guessing, rank, result.score or math.inf

@@ -6,7 +6,7 @@ from twinsudoku.present.escaping import printable
 from twinsudoku.present.shapes import Sheet
 from twinsudoku.present.solved import Solved
 from twinsudoku.present.typesetting import grids_in_a_row, height_of, paragraph, stacked
-from twinsudoku.present.wording import GRID_NAMES, findings, heading
+from twinsudoku.present.wording import GRID_NAMES, answer_summary, findings, heading
 from twinsudoku.rules import layout_of
 from twinsudoku.rules.across import PairRule
 
@@ -23,16 +23,14 @@ def lay_out(solved: Solved, *, puzzle_only: bool = False) -> Sheet:
     puzzle, extent = diagram.puzzle, diagram.extent
     if puzzle_only:
         title, grids = puzzle.title, {"": diagram.unsolved()}
-        lines = [*diagram.rules(), *diagram.instructions()]
+        lines = [*diagram.rules(), *diagram.instructions(), *diagram.text()]
     else:
         title = heading(puzzle.title, result.name or board.name)
         grids = {GRID_NAMES[0] if result.puzzle else "Board": diagram.unsolved()}
         grids |= diagram.solutions(result.first, result.second)
-        # Nothing here has tested a saved result's proof, so the picture says whose word it is.
-        reported = " ".join(["The search reported:", *findings(board, result)])
-        lines = [*diagram.instructions(), KeyLine(reported)]
-        lines += [SHADING] * (len(grids) > 1) + [*diagram.rules()]
-        layout = layout_of(board.size, board.rules)
+        lines = [*diagram.instructions(), *_findings(solved)]
+        lines += [SHADING] * (len(grids) > 2) + [*diagram.rules(), *diagram.text()]
+        layout = layout_of(board.size, () if handout.solution else board.rules)
         lines += (KeyLine(rule.sentence(layout, None)) for rule in layout.rules_of(PairRule))
 
     narrowest = _NARROWEST_ALONE if puzzle_only else _NARROWEST
@@ -47,3 +45,13 @@ def lay_out(solved: Solved, *, puzzle_only: bool = False) -> Sheet:
         strips += paragraph(sentence, width, size, sample=sample)
     parts = stacked(strips, (_MARGIN, _MARGIN))
     return Sheet(width + 2 * _MARGIN, height_of(strips) + 2 * _MARGIN, parts)
+
+
+def _findings(solved: Solved) -> list[KeyLine]:
+    board, result, handout = solved
+    if handout.solution:  # they are about both branches
+        return []
+    if result.puzzle and result.bound is None:  # a board that no search made
+        return [KeyLine(f"{answer_summary(result)}.")]
+    # Nothing here has tested a saved result's proof, so the picture says whose word it is.
+    return [KeyLine(" ".join(["The search reported:", *findings(board, result)]))]

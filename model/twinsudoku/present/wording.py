@@ -67,15 +67,15 @@ def findings(board: Board, result: Result) -> list[str]:
     return sentences
 
 
-def answer_notes(board: Board, result: Result) -> list[str]:
+def answer_summary(result: Result) -> str:
     """Return what a player may read once the puzzle is done."""
+    differing = len(differing_cells(result.first or "", result.second or ""))
+    return f"{differing} cells differ{'; the grids are related' * bool(result.related)}"
+
+
+def code_notes(board: Board) -> list[str]:
     layout = layout_of(board.size, board.rules)
-    differing = differing_cells(result.first or "", result.second or "")
-    return [
-        f"The solutions differ in {len(differing)} of the {board.size**2} cells.",
-        *(code.sentence(layout, None) for code in layout.rules_of(Code)),
-        *[_RELATED] * bool(result.related),
-    ]
+    return [code.sentence(layout, None) for code in layout.rules_of(Code)]
 
 
 def _why_no_pair(result: Result) -> str:
