@@ -28,6 +28,7 @@ _PARTS = (
     "distance",
     "record",
     "shaping",
+    "difficulty",
     "rating",
     "explain",
     "heavy",
@@ -66,9 +67,11 @@ def _run(args: argparse.Namespace) -> None:
     if "distance" in args.parts:
         distance.measure(args.data, args.seeds, args.scale, args.plot)
     if "record" in args.parts:
-        shaping.measure(shaping.RECORD, args.seeds, args.scale)
+        shaping.measure(shaping.RECORD, args.seeds, 10 * args.scale)
     if "shaping" in args.parts:
-        shaping.measure(shaping.SHAPED, args.seeds, args.scale)
+        shaping.measure(shaping.SHAPED, args.seeds, 10 * args.scale)
+    if "difficulty" in args.parts:
+        shaping.measure(shaping.GRADED, args.seeds, 20 * args.scale)
     if "rating" in args.parts:
         fairness.measure_rating(args.data, args.repeats, args.scale)
         fairness.compare_with_qqwing(args.scale)

@@ -23,7 +23,7 @@ _RATED = "empty_9x9.txt", "empty_16x16.txt", "antiknight.txt", "killer.txt", "pa
 
 
 def measure_rating(data: Path, repeats: int, scale: float) -> None:
-    print_header("Default solve", "Seconds", "Rating, ms", "Its share, %")
+    print_header("Default solve", "Seconds", "Level", "Rated up to", "A whole rating, ms")
     for name in _RATED:
         (board,) = read_boards(data / name)
         result = solve(board, Settings(time_limit=10 * scale, seed=1, workers=2))
@@ -33,9 +33,9 @@ def measure_rating(data: Path, repeats: int, scale: float) -> None:
                 steps_for.cache_clear()
                 rulebook_for.cache_clear()
                 times.append(seconds_of(partial(_rate, Question(board), pair, result.puzzle)))
-            shares = [100 * each / result.seconds for each in times]
             milliseconds = spread([1000 * each for each in times], 1)
-            print_row(name, f"{result.seconds:.2f}", milliseconds, spread(shares))
+            levels = result.logic or "none", result.rated_levels[-1]
+            print_row(name, f"{result.seconds:.2f}", *levels, milliseconds)
 
 
 def _rate(question: Question, pair: Pair, puzzle: str) -> None:

@@ -24,10 +24,18 @@ SHAPED: Cases = {
     "`--pattern`, a heart of 25 cells": ([], {"pattern": _HEART}),
     "Two codes of five digits": ([_CODE], {}),
 }
+GRADED: Cases = {
+    "Exactly `basic`": ([], {"logic": "basic", "at_least": "basic"}),
+    "Exactly `tough`, `--symmetry rot180 --unrelated`": (
+        [],
+        {"logic": "tough", "at_least": "tough", "symmetry": "rot180", "unrelated": True},
+    ),
+    "Exactly `expert`": ([], {"logic": "expert", "at_least": "expert"}),
+    "`--logic tough --clues kropki`": ([], {"logic": "tough", "clues": "kropki"}),
+}
 
 
-def measure(cases: Cases, seeds: int, scale: float) -> None:
-    limit = 10 * scale
+def measure(cases: Cases, seeds: int, limit: float) -> None:
     print_header(f"Empty 9x9, {limit:g} s", "Differing", "Reached after, s", "Marks", "Each seed")
     for name, (rules, flags) in cases.items():
         results = [

@@ -12,7 +12,7 @@ from twinsudoku import Settings, count, link, load_results, read_boards, solve
 ROOT = Path(__file__).parents[1]
 _, *SECTIONS = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8").split("\n## ")
 RECIPES = dict(section.split("\n", 1) for section in SECTIONS)
-BRIEFLY = ["--work-limit", "0.4", "--workers", "1", "--seed", "1"]
+BRIEFLY = ["--work-limit", "5", "--target", "12", "--workers", "1", "--seed", "1"]
 
 
 @pytest.fixture
@@ -50,12 +50,13 @@ def test_no_recipe_lacks_a_test():
     assert [title for title in RECIPES if f'follow("{title}"' not in source] == []
 
 
-def test_a_fair_symmetric_puzzle(follow):
-    puzzle = puzzle_behind(follow("A fair symmetric puzzle"))
+def test_a_medium_hard_classic(follow):
+    puzzle = puzzle_behind(follow("A medium-hard classic"))
     (result,) = load_results("fair.jsonl")
     shape = [symbol == "." for symbol in puzzle.givens]
     assert shape == shape[::-1]
-    assert (bool(result.fork), result.related, puzzle.author) == (True, False, "Your Name")
+    assert (result.related, puzzle.author) == (False, "Your Name")
+    assert result.branches == ("tough", "tough")
     assert Path("fair.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -67,12 +68,13 @@ def test_a_kropki_without_givens(follow):
 
 
 def test_a_hunt_puzzle(follow):
-    puzzle_behind(follow("A hunt puzzle with two codes"))
+    puzzle_behind(follow("A hunt puzzle with its write-up"))
     (result,) = load_results("hunt.jsonl")
     codes = [
         "".join(grid[c] for c in (0, 24, 40, 56, 80)) for grid in (result.first, result.second)
     ]
     assert codes == ["31415", "27182"]
+    assert Path("write-up.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_a_twin_of_a_published_link(follow):
@@ -88,9 +90,15 @@ def test_a_twin_of_a_published_link(follow):
 
 
 def test_a_booklet(follow):
-    follow("A booklet")
-    assert len({result.puzzle for result in load_results("book.jsonl")}) == 8
+    follow("A graded booklet")
+    levels = [level for result in load_results("book.jsonl") for level in result.branches]
+    assert levels == ["tough"] * 4 + ["basic"] * 4 + ["singles"] * 4
     assert Path("book.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_edit_and_check(follow):
+    puzzle = puzzle_behind(follow("Edit and check"))
+    assert puzzle.givens == load_results("made.jsonl")[0].puzzle
 
 
 def test_a_draft(follow):

@@ -17,6 +17,8 @@ from twinsudoku.second_pass.thinning import thin_pair
 _SHARE, _SHARE_FOR_LONG_SHOTS, _SHARE_FOR_TIES = 0.5, 0.08, 0.04
 """Of all the work so far."""
 _WORK_BEFORE_TIES, _WORK_FOR_A_TIE = 1.0, 0.3
+_SET_UP_WORK = 0.003
+"""Of Python's own part in thinning one pair."""
 
 
 class Grader:
@@ -77,6 +79,7 @@ class Grader:
         """A puzzle gets harder as it loses clues, so a floor is tested on the finished one."""
         question, budget, floor = self._question, self._budget, self._question.wishes.at_least
         assert floor
+        budget.spend(_SET_UP_WORK)
         effort = replace(self._effort, seed=self._rng.getrandbits(32))
         draft = thin_pair(question, pair, effort, budget, start, has_one_order=True)
         rater, too_easy = Rater(question, self._reviewer, pair, draft.clues), levels_below(floor)
