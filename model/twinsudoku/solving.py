@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, cast
 
 from twinsudoku.base.arguments import check_type
-from twinsudoku.base.budget import Budget, first_pass_share
+from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.files import NumberedFiles, Saver
 from twinsudoku.base.grid import differing_cells, filled_cells
 from twinsudoku.core.board import Board
-from twinsudoku.core.question import Extension, Pair, Question
+from twinsudoku.core.question import Extension, Pair, Question, first_pass_share
 from twinsudoku.core.result import LOGIC_EDITION, Progress, Result, Status, stored_wishes
 from twinsudoku.core.settings import MAX_PUZZLES, Effort, Settings, available_cores
 from twinsudoku.core.standing import NOBODY, Draft, Standing, Watchers
@@ -37,7 +37,7 @@ def _answer(
     question: Question, effort: Effort, budget: Budget, start: Pair | None, watchers: Watchers
 ) -> Result:
     """Find the most distant twin pair, remove clues, count again, and rate the puzzle."""
-    first_pass = budget.share(first_pass_share(question.size, has_rules=bool(question.board.rules)))
+    first_pass = budget.share(first_pass_share(question.board, question.wishes))
     standing = find_twin_pair(question, effort, first_pass, start, watchers)
     question, pair = standing.question, standing.pair
     if pair is None:

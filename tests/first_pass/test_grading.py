@@ -13,7 +13,6 @@ from twinsudoku.core.settings import LEVELS, Effort
 from twinsudoku.core.standing import Standing
 from twinsudoku.counter import Counter
 from twinsudoku.first_pass.grading import Grader
-from twinsudoku.logic import Rater
 
 PUZZLES = {
     "basic": "7....8.6..3...4.....5.........5....3....9..2.84...1.........1..6...2..9....3....4",

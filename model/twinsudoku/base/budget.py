@@ -10,16 +10,6 @@ from twinsudoku.base.errors import OutOfTimeError
 _SECONDS_AFTER_A_STOP = 0.5
 
 
-def first_pass_share(size: int, *, has_rules: bool) -> float:
-    """Return the share of a limit that goes to finding the pair. Thinning gets the rest.
-
-    Under strong rules few clues remain, and the last counts are long.
-    """
-    if has_rules:
-        return 0.8 if size <= 9 else 0.65
-    return 0.95 if size <= 9 else 0.9
-
-
 class Budget:
     """Seconds and work that several threads may draw on. `None` means no limit."""
 

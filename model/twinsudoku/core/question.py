@@ -9,7 +9,7 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, filled_cells, holds
 from twinsudoku.core.board import Board
 from twinsudoku.core.clues import MARKS, Clue, Clues, orbit_of, sort_rules
-from twinsudoku.core.settings import EXACT_LEVELS, Wishes
+from twinsudoku.core.settings import Wishes
 from twinsudoku.rules import Rule, compile_rules, layout_of
 from twinsudoku.rules.across import PairRule, coded_cells
 from twinsudoku.rules.facts import Facts
@@ -106,7 +106,7 @@ class Question:
     @property
     def needs_grading(self) -> bool:
         """Whether a twin pair may be turned down for a difficulty on which no proof can rest."""
-        return self.wishes.has_floor or self.wishes.logic not in (None, *EXACT_LEVELS)
+        return self.wishes.has_floor or self.wishes.has_high_ceiling
 
     def admits(self, first: str, second: str) -> bool:
         """Say whether two grids, in this order, hold the givens and meet the `across` rules."""
@@ -249,6 +249,16 @@ class Question:
                         f"{kind} marks cannot be placed under the rule "
                         f"'{rule.line(self.size)}', which gives a meaning to their absence"
                     )
+
+
+def first_pass_share(board: Board, wishes: Wishes) -> float:
+    """Return the share of a limit that goes to finding the pair. Thinning and rating get the rest.
+
+    Under strong rules the last counts are long, and at a high level each needs a walkthrough.
+    """
+    if board.rules or (wishes.has_high_ceiling and not wishes.has_floor):
+        return 0.8 if board.size <= 9 else 0.65
+    return 0.9
 
 
 def puzzle_rules(board: Board) -> tuple[Rule, ...]:

@@ -151,9 +151,13 @@ class Wishes(Shaping):
         return self.at_least not in (None, LEVELS[0])
 
     @property
+    def has_high_ceiling(self) -> bool:
+        return self.logic not in (None, *EXACT_LEVELS)
+
+    @property
     def provable(self) -> "Wishes":
         """The wishes that a bound is about: all but the floor, and a level that is not exact."""
-        logic = self.logic if self.logic in EXACT_LEVELS else None
+        logic = None if self.has_high_ceiling else self.logic
         return replace(Wishes(**flags_of(Wishes, self)), logic=logic, at_least=None)
 
 

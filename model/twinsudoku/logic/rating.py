@@ -15,6 +15,9 @@ from twinsudoku.explaining.route import Route, branch_level
 from twinsudoku.logic.reviewer import Reviewer
 from twinsudoku.rules.across import Letters, coded_cells
 
+_MOST_WORK = 10
+"""Chains on a large or a dotted board can go on for minutes, and still lead nowhere."""
+
 
 class Rater:
     """Rates one puzzle, up to the level that was asked for, or else the highest."""
@@ -30,7 +33,7 @@ class Rater:
     def rate(self, budget: Budget) -> Rating:
         """Return as much as the budget allows. It cannot stop the exact levels."""
         with suppress(OutOfTimeError):
-            self.rate_in_full(budget)
+            self.rate_in_full(budget.part(work=_MOST_WORK))
         return self.rating
 
     def rate_in_full(self, budget: Budget) -> Rating:

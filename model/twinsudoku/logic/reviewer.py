@@ -8,7 +8,7 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK
 from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Pair, Question
-from twinsudoku.core.settings import EXACT_LEVELS, Level
+from twinsudoku.core.settings import Level
 from twinsudoku.counter.encoding import SINGLES, digits_of, new_record, record_with_tail
 from twinsudoku.counter.kernels.memory import MAX_SIZE, TICKS_PER_UNIT
 from twinsudoku.counter.stream import add_families, fact_rows
@@ -45,7 +45,7 @@ class Reviewer:
         self._set_up_likeness()
         wishes = question.wishes
         self.checks = UNFAIR * bool(wishes.logic) | RELATED * wishes.unrelated
-        self.waived = UNFAIR * (wishes.logic not in EXACT_LEVELS)
+        self.waived = UNFAIR * wishes.has_high_ceiling
         """The objections that only steer the search."""
         self.tiers = _TIERS[wishes.logic]
         for count, pair in enumerate(taken):

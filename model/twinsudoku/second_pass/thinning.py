@@ -47,7 +47,7 @@ def thin_pair(
     facts, level = Facts.of(question.layout, rules=clues.rules), question.wishes.logic
     constraints = compile_rules(question.board.size, question.fixed)
     ratings = {clues: start.rating} if start and start.rating else {}
-    is_exact = level in (None, *EXACT_LEVELS)
+    is_exact = not question.wishes.has_high_ceiling
 
     def new_test() -> Test:
         if not level:

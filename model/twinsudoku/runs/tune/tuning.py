@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import chain, product
 from typing import Literal, get_args
 
-from twinsudoku.base.budget import first_pass_share
 from twinsudoku.core.board import Board
+from twinsudoku.core.question import first_pass_share
 from twinsudoku.core.result import Result
 from twinsudoku.formats.results import result_from_dict
 from twinsudoku.runs.auditing import audit
@@ -179,7 +179,7 @@ class Tuning:
         def more_fields(outcome: Outcome) -> Row:
             trace = [[round(seconds, 6), *rest] for seconds, *rest in outcome.result.trace]
             board = outcome.job.board
-            share = first_pass_share(board.size, has_rules=bool(board.rules))
+            share = first_pass_share(board, outcome.job.settings)
             fields: Row = {"phase": phase, "board_key": board_key(board), "trace": trace}
             return fields | {"first_pass_share": share} | outcome.machine
 
@@ -202,6 +202,6 @@ class Tuning:
 
 def _run_of(row: Row, board: Board, limit: float) -> Run:
     result = replace(result_from_dict(row), name=board.name)
-    # A run that was stored without its share had that of a board without rules.
-    share = row.get("first_pass_share", first_pass_share(board.size, has_rules=False))
+    # A run that was stored without its share had that of the first release.
+    share = row.get("first_pass_share", 0.95 if board.size <= 9 else 0.9)
     return Run(result, trace_of(row), limit, share)
