@@ -42,7 +42,7 @@ class Question:
         self.layout = layout_of(board.size, board.rules)
         self.clue_kinds = self.wishes.clues.split(",")
         self.orbits = [orbit_of(c, board.size, self.wishes.symmetry) for c in range(board.size**2)]
-        """Of each cell."""
+        """For each cell, itself and its images under the symmetry."""
         self.required, self.eligible = self._cells_for_clues()
         """The cells that must be clues, and those that are if the grids agree on their orbits."""
         self.lets_rules_go = "rules" in self.clue_kinds and not self.wishes.keep_givens

@@ -1,7 +1,8 @@
 """The flags of `solve`, each declared once.
 
 To add a flag that shapes the puzzle, add a field to `Shaping`. The command line, `--config`,
-`Settings`, the stored result, `verify` and a batch's keys all follow from the fields.
+`Settings`, the stored result and a batch's keys all follow from the fields. docs/method.md says
+where it is then enforced.
 """
 
 import math

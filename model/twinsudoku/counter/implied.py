@@ -1,4 +1,4 @@
-"""Sums that follow from a board's own: what its cages leave of some houses, less what sticks out.
+"""Sums that the rule of 45 implies: some houses' total, less the cages that cover most of them.
 
 They only speed the counter up.
 """

@@ -85,7 +85,7 @@ class PairModel:
         self.digits = [list(map(and_, own, candidates)) for own in self.digits]
         for grid, digits in zip((self.first, self.second), self.digits, strict=True):
             for variable, allowed in zip(grid, digits, strict=True):
-                self.limit(variable, members(allowed << 1))
+                self.limit(variable, digits_in(allowed))
 
     def read(self, solution: Sequence[int]) -> Pair:
         return read_grid(self.first, solution), read_grid(self.second, solution)
@@ -138,13 +138,18 @@ def open_digits(rules: Constraints, givens: str) -> list[int]:
     return [each or 1 for each in digits]
 
 
+def digits_in(mask: int) -> list[int]:
+    """Bit 0 stands for the digit 1."""
+    return members(mask << 1)
+
+
 def domain_of(digits: int) -> cp_model.Domain:
-    return cp_model.Domain.from_values(members(digits << 1))
+    return cp_model.Domain.from_values(digits_in(digits))
 
 
 @lru_cache(maxsize=1024)
 def pairs_of(table: Table) -> list[tuple[int, int]]:
-    return [(a, b) for a, partners in enumerate(table, 1) for b in members(partners << 1)]
+    return [(a, b) for a, partners in enumerate(table, 1) for b in digits_in(partners)]
 
 
 def _moves_of(automaton: Automaton) -> tuple[list[tuple[int, int, int]], int]:
@@ -155,7 +160,7 @@ def _moves_of(automaton: Automaton) -> tuple[list[tuple[int, int, int]], int]:
         moves += [
             (first + source, digit, following + target)
             for source, target, digits in arcs
-            for digit in members(digits << 1)
+            for digit in digits_in(digits)
         ]
         first = following
     return moves, first

@@ -193,7 +193,7 @@ class Diagonals(Rule, name="diagonals"):
             each.export(out)
 
 
-class Switch(Rule):
+class WholeBoardRule(Rule):
     """Binds the whole board, and is never drawn."""
 
     def look(self, layout: Layout) -> Look:
@@ -208,7 +208,7 @@ class Switch(Rule):
         out.switch(self.fpuzzles)
 
 
-class Disjoint(Switch, name="disjoint"):
+class Disjoint(WholeBoardRule, name="disjoint"):
     says = "Cells at the same place in their boxes hold different digits."
     fpuzzles = "disjointgroups"
 
@@ -233,7 +233,7 @@ class Disjoint(Switch, name="disjoint"):
         return map(Group, zip(*layout.regions, strict=True))
 
 
-class AntiKnight(Switch, name="antiknight"):
+class AntiKnight(WholeBoardRule, name="antiknight"):
     says = "Cells a knight's move apart hold different digits."
     fpuzzles = "antiknight"
 
@@ -244,7 +244,7 @@ class AntiKnight(Switch, name="antiknight"):
         return map(Group, layout.pairs_apart((1, -2), (1, 2), (2, -1), (2, 1)))
 
 
-class AntiKing(Switch, name="antiking"):
+class AntiKing(WholeBoardRule, name="antiking"):
     says = "Cells a king's move apart hold different digits."
     fpuzzles = "antiking"
 

@@ -11,7 +11,7 @@ from twinsudoku.base.json_values import brief
 from twinsudoku.rules.base import Rule
 from twinsudoku.rules.builders import links
 from twinsudoku.rules.fpuzzles import Export, Import, Item
-from twinsudoku.rules.groups import Switch
+from twinsudoku.rules.groups import WholeBoardRule
 from twinsudoku.rules.layout import Filled, Layout, connected_parts
 from twinsudoku.rules.looks import CellMark, EdgeMark, Look, Unseen
 from twinsudoku.rules.primitives import Constraint
@@ -195,7 +195,7 @@ def _bare_edges(layout: Layout, kind: Callable[..., Rule], mark: str) -> str:
     return "in cells that share an edge" + f" with no {mark} on it" * bool(layout.rules_of(kind))
 
 
-class Nonconsecutive(Switch, name="nonconsecutive"):
+class Nonconsecutive(WholeBoardRule, name="nonconsecutive"):
     says = "Digits {where} are not consecutive."
     fpuzzles = "nonconsecutive"
 
