@@ -202,7 +202,9 @@ def test_the_words_of_an_earlier_release_are_still_ours(run):
     assert "by singles" in run("convert", text, "--to", "fpuzzles").out
 
 
-@pytest.mark.parametrize("flags", ["--hint none --text antiking", "--branch 2", "--hint cell"])
+@pytest.mark.parametrize(
+    "flags", ["--hint none --text antiking", "--branch 2", "--hint cell", "--hint none --branch 1"]
+)
 def test_solve_takes_the_flags_and_verify_takes_its_link(run, write, tmp_path, flags):
     words = ["solve", "." * 16, "--seed", 1, "--workers", 1, "--json", *flags.split()]
     assert run(*words)[:2] == (2, "")
@@ -233,3 +235,12 @@ def test_a_bare_form_takes_a_branch_but_no_words(run, write):
     line = run("convert", saved, "--to", "line", "--branch", 2).out.strip()
     assert [*solutions(Board(4, line))] == [result().second]
     assert "no place for a hint" in run("convert", saved, "--to", "grid", "--text", "Hoot.").err
+
+
+def test_a_batch_takes_the_words_from_a_config_and_redraws_when_they_change(run, write, tmp_path):
+    words = ["batch", write("." * 16), "--out", tmp_path / "out", "--jobs", 1, "--pictures"]
+    pictures = []
+    for line in ('text = "Look twice."', 'hint = "none"'):
+        assert run(*words, "--config", write(line, name="told.toml")).status == 0
+        pictures += [path.read_text() for path in (tmp_path / "out/pictures").glob("*.svg")]
+    assert ["Look twice." in each for each in pictures] == [True, False]

@@ -19,7 +19,7 @@ __all__ = ["main"]
 
 _COMMANDS = {
     "solve": "find the most distant twin pair of a board, and its minimal puzzle",
-    "draw": "make pictures or a printable booklet of saved results",
+    "draw": "make pictures or a printable booklet of puzzles with two solutions",
     "analyse": "advise on a draft: true candidates, digits to add, spare clues",
     "explain": "solve a puzzle step by step as a player would, and rate it",
     "count": "count or list the solutions of a board",

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from twinsudoku.cli.console import Exit, give_notice, notify
 from twinsudoku.cli.directory import add_directory_arguments, workspace_from
+from twinsudoku.cli.handouts import handout_options
 from twinsudoku.cli.options import read_settings
 
 
@@ -34,7 +35,9 @@ def run(args: argparse.Namespace) -> int:
 
     with workspace_from(args, read_settings(args), RESULTS) as space:
         picture = args.picture or (args.pictures and args.out / "pictures" / "puzzle.svg")
-        gallery = Gallery(space, Path(picture), space.puzzles) if picture else None
+        gallery = (
+            Gallery(space, Path(picture), space.puzzles, handout_options(args)) if picture else None
+        )
         batch, finished = Batch(space, improve=args.improve), True
         try:
             batch.solve()

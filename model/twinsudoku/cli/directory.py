@@ -6,9 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from twinsudoku.base.errors import InputError
 from twinsudoku.cli.console import add_as_read, give_notice, notify
+from twinsudoku.cli.handouts import add_handout_arguments, handout_options
 from twinsudoku.cli.options import add_settings
 from twinsudoku.core.settings import Settings
+from twinsudoku.formats.handout import HandoutOptions
 
 if TYPE_CHECKING:
     from twinsudoku.runs.workspace import Workspace
@@ -42,6 +45,7 @@ def add_directory_arguments(parser: argparse.ArgumentParser, *, out: str, json_h
         metavar="PATH",
         help="draw each board's puzzle; pics/a.png gives pics/a-BOARD.png (or .svg, .pdf)",
     )
+    add_handout_arguments(parser, heading=False)
     add_settings(parser)
 
 
@@ -54,6 +58,9 @@ def workspace_from(
     from twinsudoku.runs.runner import Placement
     from twinsudoku.runs.workspace import open_workspace
 
+    has_pictures = args.picture or getattr(args, "pictures", False)
+    if handout_options(args) != HandoutOptions() and not has_pictures:
+        raise InputError("--hint, --text and --branch go with --picture")
     if args.picture:
         picture_format(Path(args.picture))  # a mistyped name leaves no output folder behind
     if args.alphabet is not None:

@@ -14,7 +14,11 @@ from twinsudoku.core.settings import Settings
 _SETTINGS = [each.name for each in fields(Settings)]
 _LIMITS = {"time_limit", "work_limit"}
 _OTHER_KEYS: dict[str, tuple[type, ...]] = {
+    "alphabet": (str,),
     "as_read": (bool,),
+    "hint": (str,),
+    "text": (str,),
+    "branch": (int,),
     "json": (bool,),
     "link": (bool,),
     "picture": (str,),

@@ -8,6 +8,7 @@ from pathlib import Path
 from twinsudoku.base.arguments import check_limit, check_whole
 from twinsudoku.cli.console import Exit, give_notice, notify
 from twinsudoku.cli.directory import add_directory_arguments, workspace_from
+from twinsudoku.cli.handouts import handout_options
 from twinsudoku.cli.options import read_settings
 from twinsudoku.core.settings import DEFAULT_TIME_LIMIT
 from twinsudoku.runs.tune.traces import Goal
@@ -56,7 +57,9 @@ def run(args: argparse.Namespace) -> int:
     goal = Goal(share=args.share, gap=args.gap, proved=args.proved)
     with workspace_from(args, settings, RUNS) as space:
         tuning = Tuning(space, seeds, goal)
-        gallery = Gallery(space, Path(args.picture), puzzles=1) if args.picture else None
+        gallery = (
+            Gallery(space, Path(args.picture), 1, handout_options(args)) if args.picture else None
+        )
         if space.puzzles > 1:
             give_notice("each puzzle of a board gets the whole limit, so a run measures the first")
         try:

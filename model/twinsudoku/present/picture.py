@@ -7,6 +7,7 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.base.files import NumberedFiles
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
+from twinsudoku.formats.handout import HandoutOptions
 from twinsudoku.present.escaping import printable
 from twinsudoku.present.solved import Solved
 
@@ -27,9 +28,13 @@ def save_picture(
     return files.save(place, picture, no_puzzle=solved.result.puzzle is None)
 
 
-def picture_bytes(board: Board, result: Result, file_format: str) -> bytes:
+def picture_bytes(
+    board: Board, result: Result, file_format: str, options: HandoutOptions | None = None
+) -> bytes:
     """Draw a result that needs no check, as `svg`, `png` or `pdf`."""
-    return painted(Solved.fresh(board, result).rated(), file_format)
+    return painted(
+        Solved.fresh(board, result).rated().shown(options or HandoutOptions()), file_format
+    )
 
 
 def painted(solved: Solved, file_format: str, *, puzzle_only: bool = False) -> bytes:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
+from twinsudoku.formats.handout import HandoutOptions
 from twinsudoku.present.picture import picture_bytes, picture_format
 from twinsudoku.runs.migration import is_old_picture, old_pictures
 from twinsudoku.runs.naming import BoardFiles
@@ -14,13 +15,16 @@ from twinsudoku.runs.workspace import Workspace
 
 
 class Gallery:
-    def __init__(self, workspace: Workspace, template: Path, puzzles: int) -> None:
+    def __init__(
+        self, workspace: Workspace, template: Path, puzzles: int, options: HandoutOptions
+    ) -> None:
         """Name and check every picture now, not after hours of solving."""
         self._saver, self._notify, out = (
             workspace.saver,
             workspace.notify,
             workspace.journal.path.parent,
         )
+        self._options = options
         self._files, old = (
             BoardFiles(template, workspace.inventory.boards(), puzzles, out),
             old_pictures(out),
@@ -35,9 +39,12 @@ class Gallery:
         with progress_bar("Drawing", count, count) as advance:
             for board, number, result in puzzles:
                 path = self._files.path(board.name, number)
-                shown = hashlib.sha256(ascii((board, result)).encode()).hexdigest()[:16]
+                source = ascii((board, result, self._options)).encode()
+                shown = hashlib.sha256(source).hexdigest()[:16]
                 if not ((entry := self._saver.entry(path)) and entry.note == shown):
                     with self._saver.saving(path, note=shown) as file:
-                        file.write(picture_bytes(board, result, picture_format(path)))
+                        file.write(
+                            picture_bytes(board, result, picture_format(path), self._options)
+                        )
                 advance()
         self._notify(f"{counted(count, 'picture')} in {self._files.template.parent}")

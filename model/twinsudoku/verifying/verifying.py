@@ -10,6 +10,7 @@ from itertools import chain
 from twinsudoku.base.arguments import check_limit, check_type
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import InputError, OutOfTimeError
+from twinsudoku.base.grid import differing_cells, with_cell
 from twinsudoku.core.board import Board
 from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Question
@@ -113,7 +114,10 @@ def _link_faults(board: Board, result: Result, link: object) -> Iterator[str]:
         yield f"its link cannot be read: {error}"
         return
     ours = compile_rules(board.size, finished_puzzle(board, result).rules)
-    if linked.givens != result.puzzle or theirs != ours:
+    puzzle, pair = result.puzzle or "", (result.first or "", result.second or "")
+    # Under --hint none, nothing but its one further given shows that a link is a branch.
+    branches = (with_cell(puzzle, c, grid[c]) for c in differing_cells(*pair) for grid in pair)
+    if linked.givens not in chain([puzzle], branches) or theirs != ours:
         yield "its link opens another puzzle"
 
 
