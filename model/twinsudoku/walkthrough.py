@@ -139,7 +139,7 @@ def _step(sheet: Sheet, alphabet: str, moment: Moment) -> Step:
         branch=moment.branch,
         technique=wording.say(move.name) if move.name else moment.name,
         level=moment.level,
-        text=wording.say(move.why),
+        text=" ".join([wording.say(move.why), *wording.quotations(uses)]),
         places=digits(move.places),
         strikes=digits(move.strikes),
         uses=tuple(use if isinstance(use, str) else use.line(sheet.size) for use in uses),

@@ -68,8 +68,17 @@ class Fact(NamedTuple):
 
 Round = list[tuple[Reason, tuple[int, ...]]]
 """The claims that follow at once from what is known, by their reasons."""
-Links = dict[tuple[int, Reason], list[int]]
-"""The claims of each forced step, by its round and reason."""
+
+
+class Link(NamedTuple):
+    """A forced step, or the clash."""
+
+    reason: Reason
+    claims: list[int]
+    lost: int
+    """What the reason has lost since the chain began."""
+    causes: set[int]
+    """The facts that took it, and in the end the numbers of their links."""
 
 
 def chain(at: Position, reach: Reach) -> Iterator[Move]:
@@ -197,14 +206,15 @@ def _proof(at: Position, facts: list[Fact], clash: Reason, reach: Reach) -> Move
     strikes = [fact.strikes for fact in facts]
     needed = {0: strikes[0]}
 
-    def support(reason: Reason, marks: int, before_round: int) -> int:
-        """Find the earlier facts whose strikes break the reason. Return the marks they leave."""
-        marks &= reason.scope & ~strikes[0]
+    def support(reason: Reason, claim: int, before_round: int) -> Link:
+        """Find the earlier facts whose strikes break the reason, unless the claim is true."""
+        whole = start & reason.scope & ~claim
+        marks, used = whole & ~strikes[0], set()
         causes = [i for i, f in enumerate(facts) if f.round < before_round and strikes[i] & marks]
         causes.sort(key=lambda index: index not in needed)
         while causes:
             index = causes.pop()
-            left = marks & ~union(strikes[other] for other in causes)
+            left = marks & ~union([strikes[other] for other in causes])
             if not reason.is_broken(left):
                 gone = strikes[index] & left
                 if _is_narrowing(at, facts[index]):  # say no more of the cell than matters
@@ -215,20 +225,29 @@ def _proof(at: Position, facts: list[Fact], clash: Reason, reach: Reach) -> Move
                 else:
                     marks &= ~strikes[index]
                 needed[index] = needed.get(index, 0) | gone
-        return marks
+                used.add(index)
+        return Link(reason, [claim], whole ^ marks, used)
 
-    lost = start & clash.scope & ~support(clash, start, len(facts))
-    links: Links = {}
+    end = support(clash, 0, len(facts))
+    links: dict[tuple[int, Reason | None], Link] = {}
     for index in range(len(facts) - 1, 0, -1):
         number, reason, claim, _ = facts[index]
         if reason and index in needed:
             if _is_narrowing(at, facts[index]):
                 claim = start & sheet.span(sheet.cells_of(claim)) & ~needed[index]
-            links.setdefault((number, reason), []).insert(0, claim)
-            if len(links) > reach.links:
+            if (number, reason) not in links and len(links) == reach.links:
                 return None
-            support(reason, start & ~claim, number)
-    return _move(at, facts[0].claim, dict(reversed(links.items())), clash, lost)
+            new = support(reason, claim, number)
+            _, claims, lost, causes = links.get((number, reason), (reason, [], 0, set()))
+            links[number, reason] = Link(
+                reason, [claim, *claims], lost | new.lost, causes | new.causes
+            )
+    numbers = {key: number for number, key in enumerate(reversed(links), 1)}
+    numbered = [
+        link._replace(causes={numbers[facts[cause][:2]] for cause in link.causes})
+        for link in (*reversed(links.values()), end)
+    ]
+    return _move(at, facts[0].claim, numbered)
 
 
 def _is_narrowing(at: Position, fact: Fact) -> bool:
@@ -238,10 +257,11 @@ def _is_narrowing(at: Position, fact: Fact) -> bool:
     return len(at.sheet.cells_of(fact.claim)) == 1 < fact.claim.bit_count()
 
 
-def _move(at: Position, supposed: int, links: Links, clash: Reason, lost: int) -> Move | None:
-    reasons = [*(reason for _, reason in links), clash]
+def _move(at: Position, supposed: int, links: list[Link]) -> Move | None:
+    """The last link is the clash."""
+    reasons, left = [link.reason for link in links], tuple(union(k.claims) for k in links[:-1])
     uses: dict[Rule | str, None] = {}
-    seen = supposed | union(claim for claims in links.values() for claim in claims)
+    seen = supposed | union(left)
     for reason in reasons:
         if isinstance(reason, Part | Table):
             uses |= dict.fromkeys(reason.sources)
@@ -252,51 +272,10 @@ def _move(at: Position, supposed: int, links: Links, clash: Reason, lost: int) -
             seen |= reason.scope
     if len(uses) > MOST_USES or len(at.sheet.cells_of(seen & at.marks)) > MOST_CELLS:
         return None
-    for claim in (supposed, *(each for claims in links.values() for each in claims)):
-        if len(cells := at.sheet.cells_of(claim)) == 1:  # the clash need not say this again
-            lost &= claim | ~at.sheet.span(cells)
-    said = [_link(at, reason, claims) for (_, reason), claims in links.items()]
-    why = Phrase(
-        "Suppose that {0:cell} is {0:digit}. {1:links} So {0:cell} is not {0:digit}.",
-        supposed,
-        [*said, _clash(clash, lost)],
-    )
+    said = "Suppose that {0:cell} is {0:digit}. {1:links} So {0:cell} is not {0:digit}."
+    why = Phrase(said, supposed, (at.marks, supposed, links))
     basis, name = union(reason.scope for reason in reasons), _name(at, supposed, reasons)
-    left = tuple(map(union, links.values()))
-    return Move(why, basis, 0, supposed, tuple(uses), seen, name, left, clash.scope)
-
-
-def _clash(reason: Reason, lost: int) -> Phrase:
-    if isinstance(reason, Part | Table):
-        part = reason.part if isinstance(reason, Table) else reason
-        said = "{0:gone}, which leaves" if lost else "there is"
-        return Phrase(said + " no way to meet {1:name}", lost, part)
-    if isinstance(reason, Choice) and reason.house:
-        said = "{0:digit} cannot be in {0:any_cell}, and has no other place in {1:name}"
-        bare = "{2:digit} has no place left in {1:name}"
-        return Phrase(said if lost else bare, lost, reason.house, reason.scope)
-    said = "{0:cell} cannot be {0:any_digit}, and has no other candidate"
-    return Phrase(said if lost else "{1:cell} has no candidate left", lost, reason.scope)
-
-
-def _link(at: Position, reason: Reason, claims: list[int]) -> Phrase:
-    kept = union(claims)
-    lost = at.marks & reason.scope & ~kept
-    match reason:
-        case Table():
-            return _link(at, reason.part, claims)
-        case Part():
-            return Phrase("{0:name} means that {1:claims}", reason, (claims, at.marks))
-        case Pair(Choice(house=None)):
-            return Phrase("{0:cells} are left with {0:digits}, a naked pair", reason.left)
-        case Pair(first):
-            said = "in {0:name}, {1:digits} fit only in {1:cells}, a hidden pair"
-            return Phrase(said, first.house, reason.left)
-        case Choice(house=None):
-            return Phrase("{0:cell} cannot be {0:any_digit}, so it is {1:digit}", lost, kept)
-        case Choice(house=house):
-            said = "{0:digit} cannot be in {0:any_cell}, so {1:name} has it in {2:any_cell}"
-            return Phrase(said, lost, house, kept)
+    return Move(why, basis, 0, supposed, tuple(uses), seen, name, left, reasons[-1].scope)
 
 
 def _name(at: Position, supposed: int, reasons: list[Reason]) -> Phrase | None:

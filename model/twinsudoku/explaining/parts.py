@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
+from operator import and_
 from typing import NamedTuple
 
 import numpy as np
@@ -179,6 +181,23 @@ class Table:
             if holding == possible and places & places - 1:
                 held.append(places)
         return outcome_of(self.part, marks, left, tuple(held))
+
+    def premises(self, marks: int, claims: Sequence[int]) -> int:
+        """Return the marks with every lost candidate put back that the claims can do with."""
+        against = 0
+        for claim in claims:
+            cell, *others = self.part.sheet.cells_of(claim)
+            # Of one cell, only what it loses now is to be shown: the reader sees the rest.
+            kept = claim if others else claim | self.part.sheet.span([cell]) & ~marks
+            against |= self._possible(self.marks & ~kept)
+        missing = members(self.marks & ~marks)
+        later = [*accumulate((self._without[each] for each in missing[::-1]), and_, initial=-1)]
+        for candidate, by_the_rest in zip(missing, later[-2::-1], strict=True):
+            if against & by_the_rest:
+                against &= self._without[candidate]
+            else:
+                marks |= 1 << candidate
+        return marks
 
     def combinations(self) -> list[tuple[int, ...]]:
         """Return the values of each filling, in rising order and without repeats."""

@@ -156,7 +156,7 @@ def turbot_fish(at: Position) -> Iterator[Move]:
                 said = (
                     "The {1:digit} of {0:name} is in {1:any_cell}, and that of {2:name} is in "
                     "{3:any_cell}. {4:cells} see each other, and cannot both be {1:digit}, so "
-                    "{5:any_cell} is. So {6:seers}."
+                    "{5:any_cell} must be. So {6:seers}."
                 )
                 ours, theirs = 1 << a | 1 << b, 1 << c | 1 << d
                 inner, ends = 1 << b | 1 << d, 1 << a | 1 << c

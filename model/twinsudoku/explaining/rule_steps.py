@@ -133,7 +133,7 @@ def _narrowing(at: Position, part: Part, claims: tuple[int, ...], said: str) -> 
     marks, kept = at.marks & part.scope, union(claims)
     places = union(claim for claim in claims if claim.bit_count() == 1)
     strikes = marks & at.sheet.span(at.sheet.cells_of(kept ^ places)) & ~kept
-    why = Phrase(said, part, (part, marks, kept), (claims, marks))
+    why = Phrase(said, part, (part, marks, claims), (claims, marks))
     return Move(why, part.scope, places, strikes, part.sources, part.scope)
 
 
@@ -142,5 +142,5 @@ def _holding(at: Position, part: Part, table: Part | Table, said: str) -> Iterat
     for places in outcome.held if (outcome := table.outcome(marks)) else ():
         if strikes := at.sheet.struck_by_all(places) & at.marks & at.sheet.everywhere:
             ending = " one of {2:cells} must be {2:digit}. So {3:seers}."
-            why = Phrase(said + ending, part, (part, marks, places), places, (strikes, places))
+            why = Phrase(said + ending, part, (part, marks, [places]), places, (strikes, places))
             yield Move(why, part.scope, strikes=strikes, uses=part.sources, seen=part.scope)

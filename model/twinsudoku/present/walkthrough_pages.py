@@ -117,7 +117,9 @@ def _numbered(step: Paragraph) -> _Block:
         f"{step.name}: {step.text}", _WIDTH - _INDENT, _TEXT
     ):
         (line,) = (each for each in shapes if isinstance(each, Label))
-        labels: list[Shape] = [replace(line, text=line.text.replace(_TIE, " "))]
+        labels: list[Shape] = [
+            replace(line, text=line.text.replace(_TIE, " ")) if len(step.steps) > 1 else line
+        ]
         if not strips:
             labels.append(replace(line, at=(-_INDENT, line.at[1]), text=step.label, bold=True))
         strips.append(Strip(height, [Placed(labels, (_INDENT, 0))]))
