@@ -8,7 +8,7 @@ from typing import NamedTuple
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import cell_name, differing_cells
-from twinsudoku.core.board import Board, Rule
+from twinsudoku.core.board import Board
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.result import Result
 from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, LEVELS, Level
@@ -133,8 +133,6 @@ def _step(sheet: Sheet, alphabet: str, moment: Moment) -> Step:
 
     wording, move = Wording(sheet, alphabet), moment.move
     uses = dict.fromkeys(move.uses)
-    in_rules = {cell for use in uses if isinstance(use, Rule) for cell in use.cells}
-    others = [cell for cell in sheet.cells_of(move.seen) if cell not in in_rules]
     return Step(
         branch=moment.branch,
         technique=wording.say(move.name) if move.name else moment.name,
@@ -143,5 +141,5 @@ def _step(sheet: Sheet, alphabet: str, moment: Moment) -> Step:
         places=digits(move.places),
         strikes=digits(move.strikes),
         uses=tuple(use if isinstance(use, str) else use.line(sheet.size) for use in uses),
-        cells=tuple(cell_name(cell, sheet.size) for cell in others),
+        cells=tuple(cell_name(cell, sheet.size) for cell in move.other_cells(sheet)),
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from explaining.puzzles import NEEDING, TWINS, classic
+from explaining.puzzles import KILLER, NEEDING, TWINS, classic
 from twinsudoku import Board, InputError, Settings, explain, save_results, solve
 from twinsudoku.explaining.techniques import TECHNIQUES
 
@@ -91,3 +91,21 @@ def test_bad_arguments_are_named(run):
     assert "steps" in ran.err
     with pytest.raises(InputError, match=r"^board"):
         explain("." * 16)
+
+
+def test_a_setter_s_own_rule_is_explained_in_its_sentence(run, write):
+    rules = 'define up(a, b) dot "Left {0} is one less.": a + 1 == b', "up r1c1 r1c2"
+    (report,) = run("explain", write("....34..21434321", "[rules]", *rules), "--json").results
+    own = [step["text"] for step in report["steps"] if "up r1c1 r1c2" in step["uses"]]
+    assert own
+    assert all(text.endswith('The up dot says: "Left {0} is one less."') for text in own)
+
+
+def test_a_sentence_gives_the_premises_that_it_needs_and_no_others():
+    texts = [step.text for step in explain(KILLER).steps]
+    assert texts[3].startswith("With no 9 in r2c5, r3c5 or r3c6, the 20 cage at r2c5 can only be")
+    assert any(
+        text.endswith("130, and cover those cells except r4c7. So r4c7 = 5.") for text in texts
+    )
+    chain = next(s.text for s in explain(classic(TWINS["expert"])).steps if s.level == "expert")
+    assert "(3) by (1), r7c3 cannot be 1, so it is 9. But now, by (2) and (3), r7c6" in chain

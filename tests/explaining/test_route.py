@@ -7,11 +7,13 @@ import pytest
 
 from explaining.puzzles import KILLER, TWINS, classic
 from strategies import SMALL, random_board
-from twinsudoku import OutOfTimeError, explain, solutions
+from twinsudoku import Board, OutOfTimeError, explain, solutions
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import cell_name, differing_cells, filled_cells, with_cell
 from twinsudoku.core.settings import LEVELS
-from twinsudoku.explaining.route import branch_level, branch_levels, rate
+from twinsudoku.explaining import parts
+from twinsudoku.explaining.position import rulebook_for
+from twinsudoku.explaining.route import Route, branch_level, branch_levels, rate
 from twinsudoku.explaining.wording import Wording
 from twinsudoku.verifying.player import Player
 
@@ -72,3 +74,27 @@ def test_running_out_is_no_verdict():
     with pytest.raises(OutOfTimeError):
         rate(board, pair, part := Budget(work=whole.spent / 2))
     assert part.spent < 0.6 * whole.spent
+
+
+def test_a_budget_is_heeded_while_the_rules_are_set_up():
+    dots = [f"white r{row}c{column} r{row}c{column + 1}" for row in (1, 9) for column in (3, 7)]
+    board, spent = Board(16, "." * 256, dots), Budget(work=0)
+    route = Route(board, None, spent)
+    with pytest.raises(OutOfTimeError):
+        route.find("singles")
+    assert not hasattr(rulebook_for(16, board.rules), "parts")
+    assert rate(board, None, Budget(), "singles") is None
+
+
+def test_a_limit_cuts_a_route_at_the_same_step_whatever_is_remembered():
+    def steps():
+        route = Route(KILLER, None, Budget(work=0.02))
+        with pytest.raises(OutOfTimeError):
+            route.find("expert")
+        return [(move.places, move.strikes) for _, move in route.opening]
+
+    rulebook_for.cache_clear()
+    parts._part.cache_clear()
+    cold = steps()
+    explain(KILLER)
+    assert steps() == cold != []

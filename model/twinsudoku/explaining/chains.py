@@ -18,6 +18,7 @@ from twinsudoku.rules.primitives import members
 
 MOST_LINKS = 12
 MOST_CELLS = 30
+"""Of a rule in a chain, and of a step besides those of its rules."""
 _MOST_OPEN_IN_A_TOTAL = 6
 _CLASHES_TRIED = 4
 _TRIALS_AT_ONCE = 8
@@ -270,12 +271,13 @@ def _move(at: Position, supposed: int, links: list[Link]) -> Move | None:
             uses[house.source] = None
         else:
             seen |= reason.scope
-    if len(uses) > MOST_USES or len(at.sheet.cells_of(seen & at.marks)) > MOST_CELLS:
-        return None
     said = "Suppose that {0:cell} is {0:digit}. {1:links} So {0:cell} is not {0:digit}."
     why = Phrase(said, supposed, (at.marks, supposed, links))
     basis, name = union(reason.scope for reason in reasons), _name(at, supposed, reasons)
-    return Move(why, basis, 0, supposed, tuple(uses), seen, name, left, reasons[-1].scope)
+    move = Move(why, basis, 0, supposed, tuple(uses), seen, name, left, reasons[-1].scope)
+    return (
+        move if len(uses) <= MOST_USES and len(move.other_cells(at.sheet)) <= MOST_CELLS else None
+    )
 
 
 def _name(at: Position, supposed: int, reasons: list[Reason]) -> Phrase | None:

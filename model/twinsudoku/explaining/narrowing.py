@@ -12,6 +12,8 @@ from twinsudoku.rules.primitives import Automaton, Domain, Layers, Link, Table, 
 Digits = dict[int, int]
 """The candidates of each cell."""
 
+_Masks = list[tuple[int, int]]
+
 _MOST_DIGITS_FOR_SETS = 9
 
 
@@ -51,23 +53,28 @@ class _Run:
     def __init__(self, size: int, digits: tuple[int, ...]) -> None:
         self._digits = digits
         if len(digits) == 1:
-            self.totals = [value + 1 for value in members(digits[0])]
+            self.totals = members(digits[0] << 1)
             return
-        self._lacking, self._with_total = _families(size)
-        self._used = [1]
+        self._options, self._with_total = _families(size)
+        self._used = [family := 1]
         for own in digits:
-            family = self._used[-1]
-            self._used.append(union((family & self._lacking[v]) << (1 << v) for v in members(own)))
-        self.totals = [t for t, family in enumerate(self._with_total) if family & self._used[-1]]
+            before, family = family, 0
+            for digit, lacking in self._options[own]:
+                family |= (before & lacking) << digit
+            self._used.append(family)
+        self.totals = [t for t, sets in enumerate(self._with_total) if sets & family]
 
     def digits_for(self, totals: tuple[int, ...]) -> list[int]:
         if len(self._digits) == 1:
             return [mask_of(totals) >> 1]
-        wanted, kept = union(self._with_total[total] for total in totals), []
+        wanted, kept = union(map(self._with_total.__getitem__, totals)), []
         for own, used in zip(self._digits[::-1], self._used[-2::-1], strict=True):
-            ways = {v: wanted >> (1 << v) & self._lacking[v] & used for v in members(own)}
-            kept.append(mask_of(value for value, family in ways.items() if family))
-            wanted = union(ways.values())
+            after, wanted, fitting = wanted, 0, 0
+            for digit, lacking in self._options[own]:
+                if ways := after >> digit & lacking & used:
+                    wanted |= ways
+                    fitting |= digit
+            kept.append(fitting)
         return kept[::-1]
 
 
@@ -75,12 +82,13 @@ _run, _digits_for = lru_cache(4096)(_Run), lru_cache(4096)(_Run.digits_for)
 
 
 @cache
-def _families(size: int) -> tuple[list[int], list[int]]:
-    """Return the sets that lack each digit, and the sets that have each total."""
+def _families(size: int) -> tuple[list[_Masks], list[int]]:
+    """Return each set's digits, each with the sets that lack it; and the sets with each total."""
     sets, with_total = range(1 << size), [0] * (size * (size + 1) // 2 + 1)
     for each in sets:
         with_total[sum(members(each << 1))] |= 1 << each
-    return [mask_of(s for s in sets if not s >> value & 1) for value in range(size)], with_total
+    lacking = [(1 << v, mask_of(s for s in sets if not s >> v & 1)) for v in range(size)]
+    return [[lacking[value] for value in members(each)] for each in sets], with_total
 
 
 class Paths:
@@ -112,9 +120,6 @@ class Paths:
                 if live & arcs:
                     kept |= value
             digits[cell] &= kept
-
-
-_Masks = list[tuple[int, int]]
 
 
 @lru_cache(256)

@@ -97,6 +97,11 @@ class Move(NamedTuple):
     def length(self) -> int:
         return len(self.links)
 
+    def other_cells(self, sheet: Sheet) -> list[int]:
+        """Return the cells that it rests on, besides those that its rules name."""
+        named = {cell for use in self.uses if isinstance(use, Rule) for cell in use.cells}
+        return [cell for cell in sheet.cells_of(self.seen) if cell not in named]
+
 
 @dataclass
 class Position:
