@@ -95,7 +95,7 @@ def test_bad_arguments_are_named(run):
 
 def test_a_setter_s_own_rule_is_explained_in_its_sentence(run, write):
     rules = 'define up(a, b) dot "Left {0} is one less.": a + 1 == b', "up r1c1 r1c2"
-    (report,) = run("explain", write("....34..21434321", "[rules]", *rules), "--json").results
+    (report,) = run("explain", write("..343412..434321", "[rules]", *rules), "--json").results
     own = [step["text"] for step in report["steps"] if "up r1c1 r1c2" in step["uses"]]
     assert own
     assert all(text.endswith('The up dot says: "Left {0} is one less."') for text in own)

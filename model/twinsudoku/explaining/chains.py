@@ -21,7 +21,7 @@ MOST_CELLS = 30
 """Of a rule in a chain, and of a step besides those of its rules."""
 _MOST_OPEN_IN_A_TOTAL = 6
 _CLASHES_TRIED = 4
-_TRIALS_AT_ONCE = 8
+_TRIALS_AT_ONCE = 4
 _WORK_FOR_A_FACT = 8e-6
 _WORK_FOR_A_ROUND = 8e-6
 _WORK_FOR_GROUPS = 2.5e-7
@@ -114,7 +114,7 @@ def _scan(
 ) -> list[Move]:
     """Advance all trials round by round, until some end in a chain."""
     trials = [_trial(at, candidate, reach, rules) for candidate in candidates]
-    work = _WORK_FOR_A_ROUND * at.sheet.size / 9 + sum(_WORK_FOR[type(rule)] for rule in rules)
+    work = (_WORK_FOR_A_ROUND + sum(_WORK_FOR[type(r)] for r in rules)) * (at.sheet.size / 9) ** 1.5
     found: list[Move] = []
     for _ in range(reach.links + 1):
         going = []

@@ -9,7 +9,7 @@ from twinsudoku.explaining.position import Move, Phrase, Position
 from twinsudoku.explaining.sheet import Area, Choice, mask_of, union
 from twinsudoku.rules.primitives import members
 
-_CHOICES_AT_ONCE = 64
+_CHOICES_AT_ONCE = 16
 
 
 def hidden_single(at: Position, *, in_box: bool) -> Iterator[Move]:

@@ -8,7 +8,7 @@ from twinsudoku.explaining.position import Move, Phrase, Position
 from twinsudoku.explaining.sheet import union
 from twinsudoku.rules.primitives import members
 
-_PARTS_AT_ONCE = 16
+_PARTS_AT_ONCE = 4
 _WORK_FOR_A_PART = 2e-6
 _WORK_FOR_A_TABLE = 3e-6
 _WORK_FOR_A_TRY = 5e-6

@@ -233,7 +233,7 @@ class Wording(Formatter):
             return f"the {noun} {rule.total}{side} of {line} {rule.index}"
         if isinstance(rule, Cage | Addition):
             noun = f"{rule.total} {noun}"
-        if len(cells) == 2 and not isinstance(rule, Cage):
+        if len(cells) == 2 and not isinstance(rule, Cage | Addition):
             return f"the {noun} on {_listed(map(self._cell, sorted(cells)))}"
         is_own_line = isinstance(rule, OwnRule) and rule.definition.look == "line"
         if isinstance(rule, LineRule | Arrow | Addition) or is_own_line or not rule.cells:
@@ -305,8 +305,9 @@ class Wording(Formatter):
         names = _listed(self._name(rule, rule.cells) for rule in rules)
         start = f"the digits of {self.names(part.houses)} total {total}."
         left = Counter(cell for house in part.houses for cell in house.cells)
-        left.subtract(cell for rule in rules if isinstance(rule, Cage) for cell in rule.cells)
-        caged = sum(rule.total for rule in rules if isinstance(rule, Cage))
+        cages = [rule for rule in rules if isinstance(rule, Cage | Addition)]
+        left.subtract(cell for cage in cages for cell in cage.cells)
+        caged = sum(cage.total for cage in cages)
         weights = dict(zip(equation.cells, equation.weights, strict=True))
         if (
             left != Counter(weights)

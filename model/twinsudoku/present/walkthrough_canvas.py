@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import assert_never
 
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_pdf import PdfPages
@@ -19,7 +20,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath, text_to_path
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Bbox, Transform
 
 from twinsudoku.present.canvas import _CAPITAL_HEIGHT, _RIM_WIDTH, _own_style
 from twinsudoku.present.fonts import SANS, SERIF, with_fonts
@@ -28,6 +29,7 @@ from twinsudoku.present.shapes import POINTS_PER_CELL, Area, Disc, Label, Point,
 _LONGEST_STAMP = 2
 """A longer label stays text, which a reader can search and copy."""
 _MEASURING_SIZE = 100
+_HELVETICA_ZOOM = 1.06
 _ALIGNMENTS = {"left": 0, "center": 0.5, "right": 1}
 
 _Figure = Stroke | Area | Disc
@@ -60,6 +62,12 @@ class _Page(Artist):
             for _, alike in groupby(figures, _style):
                 _draw(renderer, tuple(alike), to_page, unit)
             _write(renderer, (s for s in shapes if isinstance(s, Label)), to_page, unit)
+
+
+class _Stamp(Path):
+    def get_extents(self, transform: Transform | None = None, **_: object) -> Bbox:
+        """A generous box will do. The exact one, round the curves, costs more than all the rest."""
+        return Bbox.from_extents(-1, -1, _LONGEST_STAMP + 1, 2).transformed(transform or Affine2D())
 
 
 def _style(shape: _Figure) -> tuple[object, ...]:
@@ -106,15 +114,27 @@ def _write(renderer: RendererBase, labels: Iterable[Label], to_page: Affine2D, u
         x -= (shift := _ALIGNMENTS[label.align]) and shift * label.size * _width(*look)
         at = x, y + label.size * _CAPITAL_HEIGHT / 2
         if len(text) > _LONGEST_STAMP:
-            text, font = _font(*look, label.size * unit)
-            x, y = to_page.transform(at)
-            renderer.draw_text(_pen(renderer, label.colour), x, y, text, font, 0)
+            _print(renderer, label, to_page.transform(at).tolist(), label.size * unit)
         elif text.strip():
             stamps[*look, label.size, label.colour].append(at)
     for (text, bold, serif, size, colour), places in stamps.items():
         outline, sized = _outline(text, bold, serif), Affine2D().scale(size * unit)
         pen = _pen(renderer, colour)
         renderer.draw_markers(pen, outline, sized, Path(places), to_page, to_rgba(colour))
+
+
+def _print(renderer: RendererBase, label: Label, at: Point, size: float) -> None:
+    """Plain lines are set in Helvetica, which every PDF reader has, as no glyph need be loaded.
+
+    It is narrower than the font for which the lines were broken.
+    """
+    text, font = _font(label.text, label.bold, label.serif, size)
+    if is_plain := text.isascii() and label.align == "left":
+        font.set_family("Helvetica")
+        font.set_size(size * _HELVETICA_ZOOM)
+        font.set_weight("bold" if label.bold else "medium")
+    rcParams["pdf.use14corefonts"] = is_plain  # `_own_style` puts it back
+    renderer.draw_text(_pen(renderer, label.colour), at[0], at[1], text, font, 0)
 
 
 def _pen(renderer: RendererBase, colour: str, width: float = 0) -> GraphicsContextBase:
@@ -145,4 +165,5 @@ def _width(text: str, bold: bool, serif: bool) -> float:
 @lru_cache(maxsize=1024)
 def _outline(text: str, bold: bool, serif: bool) -> Path:
     text, font = _font(text, bold, serif, 1)
-    return TextPath((0, 0), text.replace("$", r"\$"), prop=font)
+    glyphs = TextPath((0, 0), text.replace("$", r"\$"), prop=font)
+    return _Stamp(glyphs.vertices, glyphs.codes)

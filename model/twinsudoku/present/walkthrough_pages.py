@@ -130,7 +130,7 @@ def _illustrated(
     layers: list[list[Shape]], extent: Extent, words: Callable[[float], _Block]
 ) -> _Block:
     """The words stand beside the grid if there is room. A page holds three 9x9 grids."""
-    cell = min((8.6 if 6 < extent.width <= 9 else 11) * _MM, _WIDTH / extent.width)
+    cell = min((8.6 if 6 < extent.width <= 11 else 11) * _MM, _WIDTH / extent.width)
     corner = (-extent.left * cell, _GAP / 2 - extent.top * cell)
     grid = Strip(extent.height * cell + _GAP, [Placed(shapes, corner, cell) for shapes in layers])
     left = extent.width * cell + _GAP

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from matplotlib.colors import to_hex, to_rgb
+
 from twinsudoku.base.grid import filled_cells
 from twinsudoku.core.board import Board
 from twinsudoku.explaining.position import Move
@@ -26,13 +28,13 @@ from twinsudoku.present.shapes import (
     centre,
     square,
 )
-from twinsudoku.rules import Rule
 from twinsudoku.rules.contents import Only
 from twinsudoku.rules.primitives import members
 
 _HOUSE, _CELL, _CLASH = "#edf3fa", "#ffeeb8", "#fbd9d5"
 _MARK, _FILLED_IN = "#555555", "#2c4f7c"
 _BLUE, _GREEN, _RED = "#1f5fb0", "#1e7a3c", "#c0281c"
+_LINES, _THIN = (Layer.WIDE_LINES, Layer.THERMOMETERS, Layer.THIN_LINES), 0.06
 _BLOCK, _CAGED_BLOCK = 0.8, 0.66
 """The side of a cell's block of marks. It lies low, clear of the numbers of cages and links."""
 
@@ -42,7 +44,7 @@ class StepPictures:
         self._board, self._sheet = board, sheet
         # The digits that an `only` rule prints would be taken for pencil marks.
         rules = tuple(rule for rule in board.rules if not isinstance(rule, Only))
-        self._frame = Diagram(Handout(replace(board, rules=rules))).unsolved()
+        self._frame = [*map(_paled, Diagram(Handout(replace(board, rules=rules))).unsolved())]
         self._givens = set(filled_cells(board.givens))
         self._columns = math.ceil(math.sqrt(board.size))
         has_cages = any(isinstance(each, Stroke) and each.dashes for each in self._frame)
@@ -52,7 +54,7 @@ class StepPictures:
         """From the bottom up."""
         move, sheet = moment.move, self._sheet
         shading = [*self._shading(move)]
-        touched = move.strikes | move.places | move.seen | union(move.links)
+        touched = move.strikes | move.places | move.seen | move.clash
         marks = [*self._marks(moment, set(sheet.cells_of(touched)))]
         return [shading, self._frame, marks, [*self._numbers(move)]]
 
@@ -61,9 +63,7 @@ class StepPictures:
         houses = [
             area.cells for area in sheet.houses if area.source in move.uses and not move.clash
         ]
-        cells = sheet.cells_of(union(move.links) if move.clash else move.seen | move.places)
-        if move.clash:
-            cells += (c for rule in move.uses if isinstance(rule, Rule) for c in rule.cells)
+        cells = sheet.cells_of(move.seen | move.places)
         colours = {cell: _HOUSE for house in houses for cell in house}
         colours |= dict.fromkeys(cells, _CELL) | dict.fromkeys(sheet.cells_of(move.clash), _CLASH)
         for cell in sorted(colours, key=colours.__getitem__):
@@ -107,6 +107,16 @@ class StepPictures:
                 x, y = centre(cell, self._sheet.size)
                 yield from _numbered((x + 0.42 - 0.29 * before[cell], y - 0.44), str(number), 0.28)
                 before[cell] += 1
+
+
+def _paled(shape: Shape) -> Shape:
+    """Marks must be legible on top of a line."""
+    is_line = isinstance(shape, Stroke) and shape.layer in _LINES and shape.width > _THIN
+    is_bulb = isinstance(shape, Disc) and shape.layer == Layer.THERMOMETERS
+    if not ((is_line or is_bulb) and shape.colour):
+        return shape
+    red, green, blue = (0.55 + 0.45 * each for each in to_rgb(shape.colour))
+    return replace(shape, colour=to_hex((red, green, blue)))
 
 
 def _ringed(at: Point, symbol: str, size: float) -> Iterable[Shape]:
