@@ -1,4 +1,4 @@
-"""Facts rules on and off, and finds those that a grid obeys.
+"""Switches facts on and off, and finds those that a grid obeys.
 
 Item `solver.facts_at + k` of `solver.tables` says where the steps of fact k are listed: a count,
 and for each step its kind and three items.

@@ -77,7 +77,10 @@ class FreeSearcher:
 
     def step(self, budget: Budget) -> None:
         climb, search = self._climb, self._search
-        if not climb.alive or climb.work_since_top > self._patience + 3 * climb.work_to_top:
+        # Under marks a run's opening soon sets, and one that lags seldom catches up.
+        lags = search.question.marks and climb.top < search.free_top
+        earned = climb.work_to_top * (0.3 if lags else 3)
+        if not climb.alive or climb.work_since_top > self._patience + earned:
             self._restart(budget)
         if climb.alive:
             climb.advance(budget)
