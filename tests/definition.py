@@ -22,6 +22,7 @@ IMAGES = {
     "mirror": lambda r, c: [(r, 3 - c)],
     "diagonal": lambda r, c: [(c, r)],
 }
+_OF_PAIRS = ("code", "across")
 MARKS = {
     "kropki": ["white {} {}", "black {} {}"],
     "xv": ["x {} {}", "v {} {}"],
@@ -55,7 +56,7 @@ class Definition:
 
     def __init__(self, board, flags, mode):
         self.board, self.flags = board, flags
-        self.lines = [rule.line(4) for rule in board.rules if rule.name != "code"]
+        self.lines = [rule.line(4) for rule in board.rules if rule.name not in _OF_PAIRS]
         self.coded = {cell for rule in board.rules if rule.name == "code" for cell in rule.cells}
         self.may_go = "rules" in flags.clues and not flags.keep_givens
         self.firsts = self.seconds = solutions_of(board.givens, self.lines)

@@ -187,6 +187,7 @@ def _result(
         differing=standing.differing,
         clues=len(filled_cells(draft.clues.digits)),
         minimal=draft.minimal,
+        changes=question.changes(draft.clues) if question.limits_changes else None,
     )
 
 

@@ -35,6 +35,11 @@ def test_it_survives_text_and_results(tmp_path):
     assert f"keep {CAGE}" in FORMS["grid"]([Handout.of(KEPT, solve(KEPT, FLAGS))])
 
 
+def test_it_is_not_passed_over_as_a_title():
+    with pytest.raises(InputError, match=r"under a \[rules\] line"):
+        list(read_boards(f"keep antiknight\n{'.' * 16}\n"))
+
+
 def test_it_is_another_board_with_the_same_meaning():
     assert KEPT != PLAIN
     assert board_key(KEPT) != board_key(PLAIN)

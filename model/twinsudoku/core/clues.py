@@ -37,6 +37,11 @@ class Clues(NamedTuple):
     rules: tuple[Rule, ...] = ()
     """Marks, and rules of the board that may go. Those that always stay are not among them."""
 
+    def has(self, clue: Clue) -> bool:
+        if isinstance(clue, Rule):
+            return clue in self.rules
+        return all(self.digits[cell] != BLANK for cell in clue)
+
     def without(self, clue: Clue) -> "Clues":
         if isinstance(clue, Rule):
             return self._replace(rules=tuple(rule for rule in self.rules if rule != clue))

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from twinsudoku.base.errors import InputError
-from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, filled_cells, holds
+from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, differing_cells, filled_cells, holds
 from twinsudoku.core.board import Board
 from twinsudoku.core.clues import MARKS, Clue, Clues, orbit_of, sort_rules
 from twinsudoku.core.settings import Wishes
@@ -47,8 +47,11 @@ class Question:
         """The cells that must be clues, and those that are if the grids agree on their orbits."""
         self.lets_rules_go = "rules" in self.clue_kinds and not self.wishes.keep_givens
         all_stay = tuple(self.layout.rules_of(Rule)), ()
+        kept = set(board.kept)
+        if self.limits_changes:  # even a line that says nothing would be a change
+            kept |= set(board.rules).difference(*sort_rules(self.layout, kept))
         self.fixed, self.droppable = (
-            sort_rules(self.layout, board.kept) if self.lets_rules_go else all_stay
+            sort_rules(self.layout, kept) if self.lets_rules_go else all_stay
         )
         """The board's rules that always stay, and those that are clues."""
         self._refuse_marks_under_negative_rules()
@@ -99,6 +102,10 @@ class Question:
         return bool(self.constraints.crossings or has_own_givens)
 
     @property
+    def limits_changes(self) -> bool:
+        return self.wishes.max_changes is not None
+
+    @property
     def needs_review(self) -> bool:
         """Whether a twin pair may be turned down, for its logic or its likeness to another."""
         return bool(self.wishes.logic or self.wishes.unrelated or self.taken)
@@ -128,7 +135,9 @@ class Question:
         is_plain = rules.is_classic_layout and all(isinstance(i, Group) for i in rules.items)
         if is_plain and not self.marks:
             # One more clue, in any differing cell, would make the puzzle unique.
-            return self.size**2 - (_FEWEST_CLUES_OF_A_CLASSIC_PUZZLE - 1)
+            fewest, limit = _FEWEST_CLUES_OF_A_CLASSIC_PUZZLE - 1, self.wishes.max_changes
+            is_too_bare = limit is not None and len(filled_cells(self.givens)) + limit < fewest
+            return 0 if is_too_bare else self.size**2 - fewest
         return self.size**2
 
     # The clues of a pair.
@@ -179,12 +188,21 @@ class Question:
         orbits = sorted({self.orbits[cell] for cell in cells})
         given = self._whole_orbits(set(filled_cells(self.givens)))
         own = set(self.droppable)
-        return [
+        tiers: list[list[Clue]] = [
             [orbit for orbit in orbits if orbit[0] not in given],
             [rule for rule in clues.rules if rule not in own],
             [orbit for orbit in orbits if orbit[0] in given],
             [rule for rule in clues.rules if rule in own],
         ]
+        return tiers[:2] if self.limits_changes else tiers
+
+    def changes(self, clues: Clues) -> int:
+        """Count what the board loses and gains in becoming this puzzle."""
+        digits = len(differing_cells(self.givens, clues.digits))
+        return digits + len(set(self.droppable).symmetric_difference(clues.rules))
+
+    def changes_left(self, clues: Clues) -> int:
+        return (self.wishes.max_changes or 0) - self.changes(clues)
 
     def puzzle(self, clues: Clues) -> Board:
         """Return the finished puzzle: the board's rules that remain, in their order, then marks."""
@@ -256,7 +274,8 @@ def first_pass_share(board: Board, wishes: Wishes) -> float:
 
     Under strong rules the last counts are long, and at a high level each needs a walkthrough.
     """
-    if board.rules or (wishes.has_high_ceiling and not wishes.has_floor):
+    is_short_proof = wishes.max_changes in (0, 1, 2)  # which also leaves next to nothing to thin
+    if not is_short_proof and (board.rules or (wishes.has_high_ceiling and not wishes.has_floor)):
         return 0.8 if board.size <= 9 else 0.65
     return 0.9
 

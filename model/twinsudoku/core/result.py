@@ -52,6 +52,8 @@ class Result(Shaping):
     bound_source: BoundSource | None = None
     clues: int | None = None
     minimal: bool | None = None
+    changes: int | None = None
+    """Under `max_changes`: the givens and rules that were lost, and the clues that were gained."""
     seconds: float = 0.0
     work: float = 0.0
     """The work counted on all workers together, in the units of `work_limit`."""

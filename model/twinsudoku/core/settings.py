@@ -114,6 +114,9 @@ class Shaping:
     unrelated: bool = flag(
         False, _SWITCH, "the second grid is not the first one mirrored or relabelled"
     )
+    max_changes: int | None = flag(
+        None, _whole(0), "the board loses and gains at most N clues in all", "N"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

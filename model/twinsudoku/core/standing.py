@@ -2,13 +2,17 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import differing_cells
 from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Pair, Question
 from twinsudoku.core.result import BoundSource, Progress, Rating
+
+_WORK_FOR_A_FIT = 0.005
 
 
 class Watchers(NamedTuple):
@@ -68,6 +72,8 @@ class Standing:
         """Why there is no pair."""
         self.model: bytes | None = None
         """The CP-SAT model as the run left it, if that was asked for."""
+        self.fit: Callable[[Pair, Budget], None] | None = None
+        """Under a limit on the changes, a pair counts only with a puzzle, which this looks for."""
         self.trace: list[Progress] = []
         self.settled = threading.Event()
         """Set once there is no reason to look further."""
@@ -82,19 +88,40 @@ class Standing:
         pair, differing = self.pair, self.differing
         return differing - bool(pair and self.grader and self.grader.would_replace(pair))
 
-    def offer(self, first: str, second: str) -> None:
-        """Take two grids that are known to be twins, if they are wanted in some order."""
+    def offer(self, first: str, second: str, *, budget: Budget | None = None) -> None:
+        """Take two grids that are known to be twins, if they are wanted in some order.
+
+        `fit` gets a moment. A proof needs its verdict, so it passes a budget, which may run out.
+        """
         differing, grader, draft = len(differing_cells(first, second)), self.grader, None
+        pair = self.in_wanted_order(first, second)
         with self._lock:
-            orders = ((first, second), (second, first)) * (differing > self.to_beat)
-            wanted = (each for each in orders if self.question.admits(*each) and self._review(each))
-            pair, tie = next(wanted, None), self.pair if differing == self.differing else None
+            tie = self.pair if differing == self.differing else None
         if not pair or (tie and not (grader and grader.prefers(pair, tie))):
             return
-        self.allow_for(differing)
-        if self.question.needs_grading and not (grader and (draft := grader.draft(pair))):
-            return
+        if self.fit and budget:
+            self.fit(pair, budget)
+        elif self.fit:
+            with suppress(OutOfTimeError):
+                self.fit(pair, self._clock.part(work=_WORK_FOR_A_FIT))
+        else:
+            self.allow_for(differing)
+            if not self.question.needs_grading or (grader and (draft := grader.draft(pair))):
+                self.accept(pair, draft, tie)
+
+    def in_wanted_order(self, first: str, second: str) -> Pair | None:
+        """Return twins in an order that is wanted, if they are worth offering."""
+        is_far = len(differing_cells(first, second)) > self.to_beat
         with self._lock:
+            orders = ((first, second), (second, first)) * is_far
+            wanted = (each for each in orders if self.question.admits(*each) and self._review(each))
+            return next(wanted, None)
+
+    def accept(self, pair: Pair, draft: Draft | None, tie: Pair | None = None) -> None:
+        """Take a pair that meets every wish, if it is the best or is preferred to the `tie`."""
+        differing = len(differing_cells(*pair))
+        with self._lock:
+            self.most_met = max(self.most_met, differing)
             if differing > self.differing:
                 self.pair, self.draft, self.differing = pair, draft, differing
                 self._work_at_gain = self._clock.spent

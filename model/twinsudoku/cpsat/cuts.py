@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from ortools.sat.python import cp_model
 
 from twinsudoku.base.budget import Budget
-from twinsudoku.base.grid import SYMBOLS
+from twinsudoku.base.grid import BLANK, SYMBOLS, filled_cells
 from twinsudoku.core.question import Pair
 from twinsudoku.cpsat.model import Grid, PairModel, add_constraint, pairs_of
 from twinsudoku.cpsat.refills import CellDigit, Refill
@@ -41,12 +41,25 @@ class Cuts:
         literals: dict[int, Literal] = {}
         for orbit in sorted({question.orbits[cell] for cell in question.eligible}):
             agree = [~pair.differs[cell] for cell in orbit]
-            is_clue = agree[0] if len(orbit) == 1 else self._implying(agree)
-            if len(orbit) > 1:
+            is_choice = question.limits_changes  # not every clue of a pair fits the limit
+            is_clue = agree[0] if len(orbit) == 1 and not is_choice else self._implying(agree)
+            if len(orbit) > 1 and not is_choice:
                 model.add_bool_or([is_clue, *(pair.differs[cell] for cell in orbit)])
             literals |= dict.fromkeys(orbit, is_clue)
         model.add_bool_and([literals[cell] for cell in sorted(question.required)])
         return literals
+
+    def limit_changes(self, most: int, budget: Budget) -> None:
+        """The clues that the board loses and gains number at most so many."""
+        question = self._question
+        own = [self.is_clue.get(cell, 0) for cell in filled_cells(question.givens)]
+        own += map(self.fact_is_clue, question.first_rules)
+        gains = [each for cell, each in self.is_clue.items() if question.givens[cell] == BLANK]
+        gains += [self.fact_is_clue(mark) for marks in question.marks for mark in marks]
+        self.pair.model.add(
+            cp_model.LinearExpr.sum(gains) - cp_model.LinearExpr.sum(own) <= most - len(own)
+        )
+        budget.spend(10 * len(question.facts.bits) * WORK_PER_CLAUSE)
 
     def add_third(
         self, grid: str, broken: Iterable[Rule], cells: Iterable[int], budget: Budget

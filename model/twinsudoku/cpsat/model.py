@@ -44,7 +44,7 @@ class PairModel:
             self.model.new_bool_var(f"differs_{cell_name(cell, question.size)}")
             for cell in range(question.size**2)
         ]
-        self.distance = self.model.new_int_var(1, question.bound_by_theorem, "distance")
+        self.distance = self.model.new_int_var(1, question.bound_by_theorem or 1, "distance")
 
     def add_constraints(self) -> Iterator[Constraint]:
         """Yield each rule's constraint once it is added, since a large board takes long."""

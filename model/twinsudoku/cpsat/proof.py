@@ -113,6 +113,8 @@ class Proof:
             count = counter.count(question.shared_givens, _MOST_SOLUTIONS, allowance)
         self.is_out_of_reach = count == _MOST_SOLUTIONS
         self.cuts = cuts = Cuts(pair, effort)
+        if (most := question.wishes.max_changes) is not None:
+            cuts.limit_changes(most, effort)
         cells = enumerate(cuts.second)
         digits = [(cell, digit) for cell, own in cells if len(own) > 1 for digit in own]
         self.regions = Regions(self.standing, self.workers, digits, sample)
@@ -120,7 +122,8 @@ class Proof:
             put_before(cuts, cuts.second, effort)
         for each in automorphisms(question):
             self._automorphisms.append(each)
-            if not question.extend:  # a user's constraints may break any symmetry
+            # A user's constraints may break any symmetry, and an image may need more changes.
+            if not (question.extend or question.limits_changes):
                 put_before_image(cuts, each, effort)
             effort.spend(len(each.cells) * _WORK_PER_AUTOMORPHISM_CELL)
             yield
@@ -140,10 +143,14 @@ class Prover:
         self._counter = Counter.of(self._standing.question)
         self._slice = 0.3 if leads else 0.05
         """The work that one solve gets. It doubles after each that finds nothing."""
+        self._is_done = False
+        """A pair that was turned down can hold the bound up, though the model has none left."""
 
     @property
     def share(self) -> float:
         """Once there is a pair, the scan almost always does better."""
+        if self._is_done:
+            return 0
         return 1 if self._leads or not self._standing.pair else 0.03
 
     def open(self, budget: Budget) -> None:
@@ -168,6 +175,7 @@ class Prover:
         if not proof.build(budget.part(work=BUILDING_TURN)):
             return
         if not (region := proof.regions.take(budget)):
+            self._is_done = True
             return
         known, bound = standing.differing, min(region.bound, standing.bound)
         try:
@@ -186,6 +194,10 @@ class Prover:
         question, counter = self._standing.question, self._counter
         clues = question.common_clues(*pair)
         assert clues
+        if question.limits_changes:  # the cuts that the added clues must meet
+            digits = "".join(min(two) for two in zip(question.givens, clues.digits, strict=True))
+            counter.switch(set(clues.rules).intersection(question.droppable))
+            self._proof.add_thirds(counter.solutions(digits, _MOST_THIRDS, budget), counter, budget)
         if question.facts.bits:  # a refill may break a mark
             counter.switch(clues.rules)
             grids = counter.solutions(clues.digits, _MOST_THIRDS, budget)
@@ -202,6 +214,10 @@ class Prover:
             distance = len(differing_cells(*twins))
             is_better = distance > standing.differing
             if is_better and self._counter.are_twins(standing.question, twins, budget):
-                standing.offer(*twins)
+                try:
+                    standing.offer(*twins, budget=budget.part(work=self._slice))
+                except OutOfTimeError:  # undecided, so it stays in the model
+                    self._slice *= 2
+                    continue
                 if distance > standing.differing:  # it was turned down
                     self._proof.exclude(twins)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
 from twinsudoku.base.budget import Budget
@@ -15,13 +16,16 @@ from twinsudoku.counter.triage import first_solutions
 from twinsudoku.cpsat.building import Blueprint
 from twinsudoku.cpsat.extension import Extended
 from twinsudoku.cpsat.proof import Proof
+from twinsudoku.first_pass.changes.parts import ChangeScan
+from twinsudoku.first_pass.changes.vetting import Vetter
 from twinsudoku.first_pass.grading import Grader
 from twinsudoku.first_pass.reasons import clash_of_codes, why_no_pair
 from twinsudoku.first_pass.workers import PartName, run_parts
 from twinsudoku.logic import Reviewer
 from twinsudoku.rules import Judge
 
-_WORK_FOR_A_START = 1.0
+_WORK_FOR_A_START, _WORK_FOR_ADVICE = 1.0, 2.0
+_FURTHER_LIMITS = 4
 
 
 def find_twin_pair(
@@ -44,8 +48,14 @@ def find_twin_pair(
     question = question.with_mode(_mode(question.wishes, grids))
     blueprint = Blueprint(question)
     review = _review(question, blueprint.extended, budget)
-    grader = Grader(question, effort, budget)
+    grader = None if question.limits_changes else Grader(question, effort, budget)
     standing = Standing(question, budget, effort.target, watchers, review, grader)
+    changes, advises = None, not parts
+    if question.limits_changes:
+        changes = ChangeScan(
+            Vetter(standing, effort, budget), grids[0] if grids and not grids[1:] else None
+        )
+        standing.fit = changes.vetter.fit
     parts = parts or _parts_for(question, effort)
     proof = Proof(standing, blueprint, 1 if "scan" in parts else effort.workers or 1)
     if grids == []:
@@ -56,20 +66,40 @@ def find_twin_pair(
         standing.tighten(0, "scan")
     else:
         _offer_start(standing, start)
-        if grids:
-            run_parts(parts, proof, grids[0], effort, budget)
+        if grids and standing.bound:
+            run_parts(parts, proof, grids[0], effort, budget, changes)
         if standing.pair is None:
-            standing.reason = why_no_pair(standing, len(grids or ()), budget)
+            is_hopeless = question.taken or (len(grids or ()) == 1 and question.mode == "both")
+            looks_further = changes and advises and not (standing.bound or is_hopeless)
+            further = _with_more_changes(question, effort, budget) if looks_further else ""
+            standing.reason = why_no_pair(standing, len(grids or ()), budget, further)
     if effort.export_model:
         standing.model = proof.exported(as_text=effort.export_model.endswith(".txt"))
     return standing
+
+
+def _with_more_changes(question: Question, effort: Effort, budget: Budget) -> str:
+    """Say which limit would do, if a short look finds one."""
+    budget, limit = budget.part(work=_WORK_FOR_ADVICE), question.wishes.max_changes or 0
+    effort, advice = replace(effort, target=1, export_model=None), ""
+    for more in range(limit + 1, limit + 1 + _FURTHER_LIMITS):
+        wider = Question(
+            question.board, replace(question.wishes, max_changes=more), (), question.extend
+        )
+        found = find_twin_pair(wider, effort, budget.share(0.5), parts=("scan", "search"))
+        if found.pair:
+            return f"{advice}; --max-changes {more} gives one"
+        if not found.bound:
+            advice = f", nor does any within {more}"
+    return advice
 
 
 def _parts_for(question: Question, effort: Effort) -> tuple[PartName, ...]:
     if effort.method == "cpsat":
         return ("model",)
     # The scan cannot ask CP-SAT about each pair that it passes over.
-    return ("model", "search") if question.extend else ("model", "scan", "search")
+    has_scan = question.limits_changes or not question.extend
+    return ("model", "scan", "search") if has_scan else ("model", "search")
 
 
 def _mode(wishes: Wishes, grids: list[str] | None) -> Literal["both", "first"]:
@@ -98,5 +128,6 @@ def _offer_start(standing: Standing, pair: Pair | None) -> None:
     question = standing.question
     if pair and all(map(Judge(question.size, question.fixed).obeys, pair)):
         with suppress(OutOfTimeError):
-            if Counter.of(question).are_twins(question, pair, Budget(work=_WORK_FOR_A_START)):
-                standing.offer(*pair)
+            budget = Budget(work=_WORK_FOR_A_START)
+            if Counter.of(question).are_twins(question, pair, budget):
+                standing.offer(*pair, budget=budget)

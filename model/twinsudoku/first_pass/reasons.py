@@ -39,15 +39,15 @@ def clash_of_codes(question: Question, budget: Budget) -> str | None:
     return None
 
 
-def why_no_pair(standing: Standing, solutions: int, budget: Budget) -> str:
-    """The board has at least so many solutions."""
+def why_no_pair(standing: Standing, solutions: int, budget: Budget, further: str = "") -> str:
+    """The board has at least so many solutions. `further` says what more changes would do."""
     if standing.most_met:
         wishes = standing.question.wishes
         floor = f", with both branches at least {wishes.at_least}" * wishes.has_floor
         return f"no twin pair that was tried has a fair fork at the level {wishes.logic}{floor}"
     if standing.bound:
         return "the run was stopped first" if budget.stopped else "the limit was reached first"
-    return _what_rules_all_out(standing.question, solutions) + _advice(standing.question)
+    return _what_rules_all_out(standing.question, solutions) + further + _advice(standing.question)
 
 
 def _what_rules_all_out(question: Question, solutions: int) -> str:
@@ -61,6 +61,9 @@ def _what_rules_all_out(question: Question, solutions: int) -> str:
     wants += [f"has a fair fork at the level {wishes.logic}"] * bool(wishes.logic)
     wants += ["has unrelated grids"] * wishes.unrelated
     wants += ["meets the constraints that extend added"] * bool(question.extend)
+    if (limit := wishes.max_changes) is not None:
+        within = f"no puzzle within {limit} change{'s' * (limit != 1)} of the board"
+        return f"{within} {' and '.join(['has exactly two solutions', *wants])}"
     if wants:
         return f"no pair that the other flags admit {' and '.join(wants)}"
     if question.required or not question.takes_every_common_digit:

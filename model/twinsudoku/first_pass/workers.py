@@ -11,6 +11,7 @@ from twinsudoku.core.settings import Effort
 from twinsudoku.counter import Counter
 from twinsudoku.cpsat.proof import Proof, Prover
 from twinsudoku.cpsat.walks import Walker
+from twinsudoku.first_pass.changes.parts import ChangeScan, ChangeScanner, ChangeSearcher
 from twinsudoku.first_pass.goal import Goal
 from twinsudoku.first_pass.scan.scan import Scan, ScanWorker
 from twinsudoku.first_pass.search.search import FreeSearcher, Search, SymmetricSearcher
@@ -18,6 +19,8 @@ from twinsudoku.first_pass.search.search import FreeSearcher, Search, SymmetricS
 PartName = Literal["model", "scan", "search"]
 
 _OPENING_WORK = 0.1
+_MANY_CHANGES = 6
+"""With fewer, the pairs of a search that ignores the limit are nearly all beyond it."""
 
 
 class Part(Protocol):
@@ -30,7 +33,12 @@ class Part(Protocol):
 
 
 def run_parts(
-    names: Collection[PartName], proof: Proof, grid: str, effort: Effort, budget: Budget
+    names: Collection[PartName],
+    proof: Proof,
+    grid: str,
+    effort: Effort,
+    budget: Budget,
+    changes: ChangeScan | None = None,
 ) -> None:
     """Work until the standing is settled or the budget is spent. `grid` is any solution."""
     standing, leads = proof.standing, "scan" not in names
@@ -40,8 +48,11 @@ def run_parts(
         budget, parts = whole.part(stop=standing.settled), list[Part]()
         rng, goal = random.Random(f"{effort.seed}/{worker}"), Goal(standing)
         if "scan" in names:
-            parts.append(ScanWorker(scan, Counter.of(standing.question), goal))
-        if "search" in names:
+            counter = Counter.of(standing.question)
+            parts.append(ChangeScanner(changes) if changes else ScanWorker(scan, counter, goal))
+        if "search" in names and changes:
+            parts.append(ChangeSearcher(changes, rng))
+        if "search" in names and not (changes and changes.vetter.most < _MANY_CHANGES):
             free = FreeSearcher(search, goal, rng)
             parts += [SymmetricSearcher(search, goal, rng), free]
             # A quick pair is worth having under a tiny limit, and gives the model a floor.
@@ -51,8 +62,9 @@ def run_parts(
         tasks = [_turns(part, budget) for part in parts]
         if "model" in names and worker < proof.workers:
             prover = Prover(proof, effort.cpsat, rng, leads=leads)
-            walker = Walker(proof, effort.cpsat, rng, leads=leads)
-            tasks = [_turns(prover, budget), *tasks, _turns(walker, budget)]
+            tasks.insert(0, _turns(prover, budget))
+            if leads or not changes:
+                tasks.append(_turns(Walker(proof, effort.cpsat, rng, leads=leads), budget))
             if worker == 0 and not leads:
                 tasks[0] = _after_first_turn(prover, whole, tasks[0])
         finish(in_turns(tasks, whole), budget)

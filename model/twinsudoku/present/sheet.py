@@ -6,7 +6,7 @@ from twinsudoku.present.escaping import printable
 from twinsudoku.present.shapes import Sheet
 from twinsudoku.present.solved import Solved
 from twinsudoku.present.typesetting import grids_in_a_row, height_of, paragraph, stacked
-from twinsudoku.present.wording import GRID_NAMES, answer_summary, findings, heading
+from twinsudoku.present.wording import GRID_NAMES, answer_summary, changes_made, findings, heading
 from twinsudoku.rules import layout_of
 from twinsudoku.rules.across import PairRule
 
@@ -54,4 +54,6 @@ def _findings(solved: Solved) -> list[KeyLine]:
     if result.puzzle and result.bound is None:  # a board that no search made
         return [KeyLine(f"{answer_summary(result)}.")]
     # Nothing here has tested a saved result's proof, so the picture says whose word it is.
-    return [KeyLine(" ".join(["The search reported:", *findings(board, result)]))]
+    lines = [" ".join(["The search reported:", *findings(board, result)])]
+    lines += changes_made(board, handout.puzzle) if result.changes else []
+    return list(map(KeyLine, lines))

@@ -12,14 +12,14 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from twinsudoku.base.grid import cell_name, differing_cells, filled_cells
+from twinsudoku.base.grid import differing_cells
 from twinsudoku.core.board import Board
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.result import Progress, Result
 from twinsudoku.formats.handout import Handout, byline
 from twinsudoku.present.escaping import plain
 from twinsudoku.present.text_grid import ASCII, STAR, UNICODE, Frame, Symbols, symbol_of
-from twinsudoku.present.wording import GRID_NAMES, findings, heading, spelt
+from twinsudoku.present.wording import GRID_NAMES, changes_made, findings, heading, spelt
 from twinsudoku.rules import Rule, definitions_in, layout_of
 from twinsudoku.rules.across import LETTERS
 from twinsudoku.rules.layout import Layout
@@ -131,23 +131,10 @@ def _rules_in_words(
     sentences += [
         plain(f"{name}: {each.sentence}") for name, each in definitions_in(undrawn).items()
     ]
-    own, kept = dict.fromkeys(puzzle_rules(board)), dict.fromkeys(puzzle.rules)
-    for opening, items in (
-        ("Not drawn, but part of the puzzle", [r.line(size) for r in undrawn if r not in general]),
-        ("Added", [rule.line(size) for rule in kept if rule not in own]),
-        ("Removed", [rule.line(size) for rule in own if rule not in kept]),
-        ("Digits added", _digits_only_in(puzzle, board)),
-        ("Digits removed", _digits_only_in(board, puzzle)),
-    ):
-        sentences += [plain(f"{opening}: {'; '.join(items)}.")] * bool(items)
-    for sentence in sentences:
+    if lines := [rule.line(size) for rule in undrawn if rule not in general]:
+        sentences.append(plain(f"Not drawn, but part of the puzzle: {'; '.join(lines)}."))
+    for sentence in (*sentences, *changes_made(board, puzzle)):
         yield from textwrap.wrap(sentence, 100, subsequent_indent="  ")
-
-
-def _digits_only_in(ours: Board, theirs: Board) -> list[str]:
-    symbols = spelt(ours, ours.givens)
-    cells = (c for c in filled_cells(ours.givens) if ours.givens[c] != theirs.givens[c])
-    return [f"{cell_name(cell, ours.size)}={symbols[cell]}" for cell in cells]
 
 
 def _lettered(handout: Handout) -> str:

@@ -1,7 +1,8 @@
 """What the terminal and the pictures say about a result, in plain ASCII."""
 
-from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, differing_cells
+from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, differing_cells, filled_cells
 from twinsudoku.core.board import Board
+from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.result import Result
 from twinsudoku.core.settings import LEVELS
 from twinsudoku.present.escaping import plain
@@ -36,6 +37,24 @@ def spelt(board: Board, grid: str) -> str:
     return "".join(board.alphabet[SYMBOLS.index(symbol)] for symbol in grid)
 
 
+def changes_made(board: Board, puzzle: Board) -> list[str]:
+    """Return what the board has gained and lost."""
+    own, kept = dict.fromkeys(puzzle_rules(board)), dict.fromkeys(puzzle_rules(puzzle))
+    lists = {
+        "Added": [rule.line(board.size) for rule in kept if rule not in own],
+        "Removed": [rule.line(board.size) for rule in own if rule not in kept],
+        "Digits added": _digits_only_in(puzzle, board),
+        "Digits removed": _digits_only_in(board, puzzle),
+    }
+    return [plain(f"{opening}: {'; '.join(items)}.") for opening, items in lists.items() if items]
+
+
+def _digits_only_in(ours: Board, theirs: Board) -> list[str]:
+    symbols = spelt(ours, ours.givens)
+    cells = (c for c in filled_cells(ours.givens) if ours.givens[c] != theirs.givens[c])
+    return [f"{cell_name(cell, ours.size)}={symbols[cell]}" for cell in cells]
+
+
 def notices(board: Board, result: Result) -> list[str]:
     """Return what may surprise the user in a true result."""
     listed = {
@@ -59,6 +78,9 @@ def findings(board: Board, result: Result) -> list[str]:
     if result.puzzle is None:
         return [_why_no_pair(result)]
     sentences = [_distance(board, result), _clues(board, result)]
+    if result.changes is not None:
+        changes = _counted(result.changes, "change")
+        sentences.append(f"{changes} to the board, of at most {result.max_changes}.")
     if result.related is not None:
         sentences.append(_RELATED if result.related else _UNRELATED)
         sentences.append(_difficulty(result))
@@ -86,6 +108,9 @@ def _why_no_pair(result: Result) -> str:
 def _distance(board: Board, result: Result) -> str:
     differ = f"{result.differing} of {board.size**2} cells differ"
     proof = _PROOFS[result.bound_source] if result.bound_source else ""
+    if result.max_changes is not None:
+        differ += f" within {_counted(result.max_changes, 'change')}"
+        proof = "a scan of all such puzzles" if result.bound_source == "scan" else proof
     if result.status == "optimal":
         is_all = result.differing == board.size**2
         return f"{differ}: proved best{f', by {proof}' * bool(proof and not is_all)}."
@@ -118,7 +143,9 @@ def _clues(board: Board, result: Result) -> str:
         return f"{clues}; thinning was cut short, so some may be spare."
     has_pinned = result.keep_givens or result.pattern
     cost = " without a third solution or the loss of the fair fork" * bool(result.required_logic)
-    return f"{clues}; minimal: {'no other' if has_pinned else 'none'} can go{cost}."
+    which = "no other" if has_pinned else "none"
+    which = which if result.max_changes is None else f"no{' other' * bool(has_pinned)} added clue"
+    return f"{clues}; minimal: {which} can go{cost}."
 
 
 def _counted(count: int, noun: str) -> str:

@@ -18,6 +18,7 @@ def recount(question: Question, pair: Pair, clues: Clues, budget: Budget) -> boo
         and all(map(Judge(size, puzzle.rules).obeys, pair))
         and judge.admits(*pair)
         and question.admits(*pair)
+        and not (question.limits_changes and question.changes_left(clues) < 0)
     )
     counter = Counter(compile_rules(size, puzzle.rules))
     try:

@@ -38,7 +38,7 @@ def evident_faults(result: Result) -> list[str]:
 def _contradictions(result: Result) -> Iterator[str]:
     has_pair = result.status in ("optimal", "feasible")
     if not has_pair and any(
-        getattr(result, name) is not None for name in _ABOUT_THE_PAIR + _RATING
+        getattr(result, name) is not None for name in (*_ABOUT_THE_PAIR, *_RATING, "changes")
     ):
         yield f"its status is {result.status}, yet it has a pair"
     yield from _rating_contradictions(result) if has_pair else ()
@@ -118,6 +118,14 @@ def _pair_faults(question: Question, result: Result) -> Iterator[str]:
     if result.keep_givens and not holds(puzzle, board.givens):
         yield "the puzzle does not keep the givens"
     yield from _clue_faults(question, result, rules)
+    if result.max_changes is not None or result.changes is not None:
+        changes = len(differing_cells(board.givens, puzzle)) + len(
+            {*puzzle_rules(board)} ^ {*rules}
+        )
+        if result.changes != changes:
+            yield f"the puzzle makes {changes} changes to the board, not {result.changes}"
+        if result.max_changes is not None and changes > result.max_changes:
+            yield f"its {changes} changes are over the limit of {result.max_changes}"
     if not judge.admits(first, second):
         yield "the pair breaks a code or an across rule"
     differing, clues = len(differing_cells(first, second)), len(filled_cells(puzzle))

@@ -88,12 +88,14 @@ def _scope(board: Board, result: Result) -> tuple[list[str], list[str]]:
     if result.puzzle:
         is_wide = has_wide_rules(finished_puzzle(board, result))
         checked.append(f"exactly two solutions, {result.differing} cells apart")
+        if result.changes is not None:
+            checked.append(f"{result.changes} change{'s' * (result.changes != 1)} to the board")
         if not result.minimal:
             unchecked.append("minimality, which it does not claim")
         elif is_wide and result.required_logic:
             unchecked.append("that the logic needs every clue")
         else:
-            checked.append("no clue can go")
+            checked.append(f"no {'added ' * (result.max_changes is not None)}clue can go")
         if is_wide and result.rated_levels and result.logic != result.rated_levels[0]:
             unchecked.append("that no easier fork exists")
     unchecked += ["the constraints that extend added"] * result.extended

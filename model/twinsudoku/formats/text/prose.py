@@ -10,7 +10,7 @@ from twinsudoku.base.json_values import brief
 from twinsudoku.formats.links import is_link
 from twinsudoku.formats.text.tokens import Credit, Entry, Reading, Text
 from twinsudoku.rules import KINDS, parse_rule, split_name
-from twinsudoku.rules.syntax import words_of
+from twinsudoku.rules.syntax import KEEP, words_of
 
 SOLUTION_NOTICE = "a full grid beside a puzzle was taken as its solution, not as another board"
 NOT_APPLIED = "is not applied; rules go under a [rules] line"
@@ -117,7 +117,8 @@ def refuse_rule(number: int, line: str) -> None:
         raise _unread(Text(number, text))
     if "[rules]" in text.lower():
         raise InputError("[rules] must start a line of its own", number)
-    name, rest = split_name(words := words_of(text)) if text[:1].isalpha() else ("", [])
+    words = words_of(re.sub(rf"(?i)^{KEEP}:? +(?=[a-z])", "", text))
+    name, rest = split_name(words) if text[:1].isalpha() else ("", [])
     if name not in KINDS or (not rest and name != words[0]):
         return
     try:

@@ -1,0 +1,1 @@
+"""`--max-changes`: the first pass looks for puzzles near the board, and not just for pairs."""
