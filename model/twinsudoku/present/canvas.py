@@ -30,8 +30,8 @@ _INCHES_PER_CELL = POINTS_PER_CELL / 72
 _DOTS_PER_INCH = 150
 _MOST_DOTS = 16_000
 """Along one side of a PNG. Only a caption of thousands of rules comes near it."""
-_RIM_WIDTH = 0.03
-_CAPITAL_HEIGHT = 0.73
+RIM_WIDTH = 0.03
+CAPITAL_HEIGHT = 0.73
 """As a share of the font's size, in the DejaVu fonts that come with matplotlib."""
 
 # With no date and no random ids, the same result gives the same file.
@@ -43,7 +43,7 @@ _STYLE_LOCK = threading.Lock()
 def paint(sheet: Sheet, file_format: str) -> bytes:
     dots = min(_DOTS_PER_INCH, _MOST_DOTS / (max(sheet.width, sheet.height) * _INCHES_PER_CELL))
     output = io.BytesIO()
-    with _own_style():
+    with own_style():
         metadata = _METADATA.get(file_format)
         _figure(sheet).savefig(output, format=file_format, dpi=dots, metadata=metadata)
     return output.getvalue()
@@ -53,14 +53,14 @@ def paint_pages(sheets: Iterable[Sheet], title: str, author: str) -> bytes:
     """Return one PDF, with its fonts embedded."""
     output = io.BytesIO()
     metadata = {"Title": title, "Author": author, **_METADATA["pdf"]}
-    with _own_style(), PdfPages(output, metadata=metadata) as pages:
+    with own_style(), PdfPages(output, metadata=metadata) as pages:
         for sheet in sheets:
             pages.savefig(_figure(sheet))
     return output.getvalue()
 
 
 @contextmanager
-def _own_style() -> Iterator[None]:
+def own_style() -> Iterator[None]:
     """matplotlib's settings are global: set the caller's aside meanwhile, one thread at a time."""
     with _STYLE_LOCK, matplotlib.style.context(["default", _STYLE]):
         yield
@@ -95,7 +95,7 @@ def _artist(shape: Shape, points_per_cell: float) -> Artist:
                 return Polygon(points, fill=False, edgecolor=colour, linewidth=0, hatch="////")
             return Polygon(points, facecolor=colour, linewidth=0)
         case Disc(centre, radius, colour, _, rim):
-            width = _RIM_WIDTH * points_per_cell if rim else 0
+            width = RIM_WIDTH * points_per_cell if rim else 0
             return Circle(
                 centre, radius, facecolor=colour or "none", edgecolor=rim, linewidth=width
             )
@@ -103,7 +103,7 @@ def _artist(shape: Shape, points_per_cell: float) -> Artist:
             text, fallbacks = with_fonts(text)
             return Text(
                 x,
-                y + size * _CAPITAL_HEIGHT / 2,
+                y + size * CAPITAL_HEIGHT / 2,
                 text,
                 color=colour,
                 fontsize=size * points_per_cell,

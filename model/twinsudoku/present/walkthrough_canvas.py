@@ -22,7 +22,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import Affine2D, Bbox, Transform
 
-from twinsudoku.present.canvas import _CAPITAL_HEIGHT, _RIM_WIDTH, _own_style
+from twinsudoku.present.canvas import CAPITAL_HEIGHT, RIM_WIDTH, own_style
 from twinsudoku.present.fonts import SANS, SERIF, with_fonts
 from twinsudoku.present.shapes import POINTS_PER_CELL, Area, Disc, Label, Point, Sheet, Stroke
 
@@ -39,7 +39,7 @@ def paint_many_pages(sheets: Iterable[Sheet], title: str, author: str) -> bytes:
     """As `paint_pages`, but each part of a sheet lies on top of those before it."""
     output = io.BytesIO()
     metadata = {"Title": title, "Author": author, "CreationDate": None}
-    with _own_style(), PdfPages(output, metadata=metadata) as pages:
+    with own_style(), PdfPages(output, metadata=metadata) as pages:
         for sheet in sheets:
             inches = POINTS_PER_CELL / 72
             figure = Figure(figsize=(sheet.width * inches, sheet.height * inches))
@@ -103,7 +103,7 @@ def _draw(
                 pen.set_hatch("////")
                 pen.set_hatch_color(to_rgba(colour))
         case Disc(_, _, fill, _, rim):
-            pen = _pen(renderer, rim or "black", _RIM_WIDTH * unit if rim else 0)
+            pen = _pen(renderer, rim or "black", RIM_WIDTH * unit if rim else 0)
     renderer.draw_path(pen, _path(alike), to_page, to_rgba(fill) if fill else None)
 
 
@@ -112,7 +112,7 @@ def _write(renderer: RendererBase, labels: Iterable[Label], to_page: Affine2D, u
     for label in labels:
         (x, y), text, look = label.at, label.text, (label.text, label.bold, label.serif)
         x -= (shift := _ALIGNMENTS[label.align]) and shift * label.size * _width(*look)
-        at = x, y + label.size * _CAPITAL_HEIGHT / 2
+        at = x, y + label.size * CAPITAL_HEIGHT / 2
         if len(text) > _LONGEST_STAMP:
             _print(renderer, label, to_page.transform(at).tolist(), label.size * unit)
         elif text.strip():
@@ -133,7 +133,7 @@ def _print(renderer: RendererBase, label: Label, at: Point, size: float) -> None
         font.set_family("Helvetica")
         font.set_size(size * _HELVETICA_ZOOM)
         font.set_weight("bold" if label.bold else "medium")
-    rcParams["pdf.use14corefonts"] = is_plain  # `_own_style` puts it back
+    rcParams["pdf.use14corefonts"] = is_plain  # `own_style` puts it back
     renderer.draw_text(_pen(renderer, label.colour), at[0], at[1], text, font, 0)
 
 
