@@ -136,7 +136,8 @@ def _clues(board: Board, result: Result) -> str:
     clues += f" and {_counted(marks, 'mark')}" if marks else ""
     if result.pattern and result.clue_kinds == "digits":
         return f"{clues}, which fill the pattern."
-    kept = [f"the symmetry {result.symmetry}"] * bool(result.symmetry)
+    kept = [f"the symmetry {result.symmetry}{' in the digits only' * bool(marks)}"]
+    kept *= bool(result.symmetry)
     kept += ["the givens kept"] * result.keep_givens
     clues += f", with {' and '.join(kept)}" if kept else ""
     if not result.minimal:
