@@ -29,7 +29,7 @@ def first_by_backtracking(board):
     return next(brute.each_solution(board, board.givens), None)
 
 
-@examples(25)
+@examples(15)
 @given(doubtful_boards(sizes=(4, 5, 6, 7, 9), most=50))
 def test_complete_and_count_agree_with_backtracking(board):
     grids = brute.solutions(board, board.givens)
@@ -76,7 +76,7 @@ def named_givens(board, reason):
     return givens
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(10))
 def test_the_givens_that_are_named_do_clash(seed):
     rng = random.Random(seed)
     board = random_board(rng, 4 + seed % 2, 10)

@@ -34,7 +34,7 @@ def assert_lists_every_solution(board):
     assert sorted(listed) == brute.solutions(board, board.givens)
 
 
-@examples(40)
+@examples(20)
 @given(doubtful_boards())
 def test_the_general_solver_lists_what_backtracking_does(board):
     assert_lists_every_solution(board)

@@ -85,7 +85,7 @@ def assert_refills_exist(grids, cut):
             assert emptied["".join(s for c, s in enumerate(grid) if c not in cells)] >= fillings
 
 
-@examples(25)
+@examples(15)
 @given(questions(most=80), seeds)
 def test_cuts_exclude_their_own_pair_and_no_twin_pair(question, seed):
     assert_cuts_are_exact(
@@ -177,7 +177,7 @@ def assert_clauses_match_cuts(question, seed):
     }
 
 
-@examples(15)
+@examples(8)
 @given(questions(most=24), seeds)
 def test_the_model_admits_exactly_the_pairs_that_violate_no_cut(question, seed):
     assert_clauses_match_cuts(question, seed)

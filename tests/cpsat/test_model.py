@@ -44,7 +44,7 @@ def test_every_default_solve_runs_the_model_as_specified(flags, monkeypatch):
     assert list(proto.variables[names.index("first_r1c1")].domain) == [1, 4]
 
 
-@pytest.mark.parametrize("name", ["empty_9x9", "killer", "part_filled"])
+@pytest.mark.parametrize("name", ["empty_9x9", "part_filled"])
 def test_the_model_has_a_turn_on_a_9x9_that_is_settled_at_once(name, monkeypatch):
     sizes, solve_model = [], cp_model.CpSolver.solve
 

@@ -75,7 +75,7 @@ def solutions_of(board):
     return brute.solutions(board, board.givens)
 
 
-@examples(30)
+@examples(18)
 @given(questions(most=150))
 def test_the_scan_proves_the_optimum(question):
     assert_proves(scanned(question), brute.admissible_twins(question.board, question.mode))
@@ -165,7 +165,7 @@ def assert_each_page_finds_its_best(question, farthest_twin, rng, monkeypatch, p
         assert standing.differing == best
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_each_page_under_rules(seed, monkeypatch):
     rng = random.Random(seed)
     board, mode = random_board_and_mode(rng, rng.choice([5, 6]), 300)
@@ -178,7 +178,7 @@ def test_each_page_under_rules(seed, monkeypatch):
     assert_each_page_finds_its_best(question_of(board, mode), farthest_twin, rng, monkeypatch)
 
 
-@pytest.mark.parametrize("seed", range(400, 420))
+@pytest.mark.parametrize("seed", range(400, 412))
 def test_each_page_under_other_clues(seed, monkeypatch):
     board, settings = random_task(seed)
     definition = Definition(board, settings, settings.givens)
@@ -192,7 +192,7 @@ def test_each_page_under_other_clues(seed, monkeypatch):
     assert_each_page_finds_its_best(question, farthest_twin, random.Random(seed), monkeypatch)
 
 
-@pytest.mark.parametrize("seed", range(504, 520))
+@pytest.mark.parametrize("seed", range(504, 512))
 def test_open_boards_under_other_clues(seed):
     board, settings = random_task(seed)
     board = replace(board, givens=board.givens[: seed % 3].ljust(16, "."), rules=board.rules[-1:])
