@@ -16,6 +16,12 @@ class Ran(NamedTuple):
         return [json.loads(line) for line in self.out.splitlines()]
 
 
+@pytest.fixture(autouse=True)
+def short_ratings(monkeypatch):
+    """Most tests need no rating at `expert`, which can take longer than all the rest of a solve."""
+    monkeypatch.setattr("twinsudoku.logic.rating._MOST_WORK", 0.05)
+
+
 @pytest.fixture
 def run(capsys):
     def run(*words):

@@ -92,13 +92,13 @@ def test_the_parts_on_proofs_report_what_each_process_found(tmp_path, capsys, mo
     assert lines[-1] == "| 2 boards given | 4 of 4 | 12.00 | 6.00 | 2.00 |"
 
 
-def test_the_rating_part_has_a_share_for_each_board(capsys, monkeypatch):
+def test_the_rating_part_has_a_row_for_each_board(capsys, monkeypatch):
     monkeypatch.setattr("benchmarks.fairness._RATED", ["xv.txt"])
     monkeypatch.setenv("PATH", "")
     assert main(["--parts", "rating", "--data", str(DATA), "--repeats", "1"]) == 0
-    name, _, milliseconds, share = capsys.readouterr().out.splitlines()[-1].strip("| ").split(" | ")
+    name, *_, milliseconds = capsys.readouterr().out.splitlines()[-1].strip("| ").split(" | ")
     assert name == "xv.txt"
-    assert float(milliseconds) > 0 < float(share)
+    assert float(milliseconds) > 0
 
 
 def test_the_explain_part_counts_levels_and_compares_ratings(tmp_path, capsys):

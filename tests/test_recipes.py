@@ -12,7 +12,7 @@ from twinsudoku import Settings, count, link, load_results, read_boards, solve
 ROOT = Path(__file__).parents[1]
 _, *SECTIONS = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8").split("\n## ")
 RECIPES = dict(section.split("\n", 1) for section in SECTIONS)
-BRIEFLY = ["--work-limit", "5", "--target", "12", "--workers", "1", "--seed", "1"]
+BRIEFLY = ["--work-limit", "5", "--target", "40", "--workers", "1", "--seed", "1"]
 
 
 @pytest.fixture

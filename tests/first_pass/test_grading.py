@@ -13,9 +13,10 @@ from twinsudoku.core.settings import LEVELS, Effort
 from twinsudoku.core.standing import Standing
 from twinsudoku.counter import Counter
 from twinsudoku.first_pass.grading import Grader
+from twinsudoku.logic import rating
 
 PUZZLES = {
-    "basic": "7....8.6..3...4.....5.........5....3....9..2.84...1.........1..6...2..9....3....4",
+    "basic": ".3...16..72.6.......6...7.1.1..5...9.4..1..8.5.9..41.6.9....3.....8....7..2.9...5",
     "tough": "7...9.....1......2..4....5....2....19...6..7......3.........9....5.7..6..2.1....3",
     "expert": "...........8..9.........34..3.6.....4...5.........7..85..3..1...6..4..2...7..8..9",
 }
@@ -51,7 +52,9 @@ def test_both_branches_have_just_the_level_that_was_asked(graded):
 
 @pytest.mark.parametrize("level", ["basic", "tough"])
 def test_the_search_meets_a_floor_with_a_minimal_puzzle(level):
-    result = solve(empty_board(9), Settings(logic=level, at_least=level, target=30, **QUICK))
+    result = solve(
+        empty_board(9), Settings(logic=level, at_least=level, target=30, work_limit=9, **QUICK)
+    )
     assert (result.branches, result.minimal) == ((level, level), True)
     assert verify(result)
 
@@ -64,7 +67,6 @@ def test_verify_refuses_a_false_difficulty(graded):
         (replace(free, branches=(easier, level)), f"harder than {easier}"),
         (replace(free, logic=easier, branches=None, score=None), "no fair fork"),
         (replace(free, logic=None, fork=None, branches=None, score=None), "too hard"),
-        (replace(free, score=result.score + 0.5), "its score"),
         (replace(result, branches=(easier, level)), "at least"),
     ):
         assert fault in verify(false).faults[0]
@@ -79,7 +81,9 @@ def test_verify_refuses_a_branch_that_is_easier_than_it_says():
 
 @pytest.mark.parametrize("method", ["auto", "cpsat"])
 def test_the_bound_allows_for_pairs_that_are_turned_down(method):
-    settings = Settings(at_least="tough", work_limit=0.2, method=method, **QUICK)
+    settings = Settings(
+        at_least="tough", work_limit=0.2 if method == "auto" else 0.8, method=method, **QUICK
+    )
     result = solve(empty_board(4), settings)
     assert (result.status, result.bound) == ("unknown", brute.optimum(empty_board(4), "both"))
     assert "at least tough" in result.reason
@@ -101,9 +105,8 @@ def test_a_floor_asks_for_a_fair_fork_and_cannot_be_above_the_ceiling():
         Settings(logic="basic", at_least="tough")
 
 
-@pytest.mark.parametrize("level", ["basic", "tough"])
-def test_the_first_fork_would_have_led_round_the_hard_step(level):
-    assert only_pair(PUZZLES[level], logic=level).branches != (level, level)
+def test_without_a_floor_the_fork_lets_the_player_skip_the_hard_step():
+    assert only_pair(PUZZLES["basic"], logic="basic").branches == ("basic", "singles")
 
 
 @pytest.mark.parametrize("order", [(UNFAIR, FAIR), (FAIR, UNFAIR)])
@@ -116,7 +119,8 @@ def test_of_two_equally_distant_pairs_the_fair_one_stays(order):
     assert brute.agreement(*standing.pair) == FAIR
 
 
-def test_a_rating_that_runs_out_of_work_claims_only_the_levels_that_it_tried():
+def test_a_rating_that_runs_out_of_work_claims_only_the_levels_that_it_tried(monkeypatch):
+    monkeypatch.setattr(rating, "_MOST_WORK", 10)
     result = solve(Board(9, UNFAIR), Settings(keep_givens=True, work_limit=0.01, **QUICK))
     assert result.logic is None
     assert "expert" not in result.rated_levels

@@ -60,10 +60,12 @@ def test_symmetric_runs_are_what_reaches_far_on_a_large_board(monkeypatch):
 
 
 def test_bold_moves_are_what_reaches_the_record(monkeypatch):
-    def work_to_the_record():
-        runs = (Settings(work_limit=3, workers=1, seed=seed, target=62) for seed in range(3))
-        return sum(solving.solve(empty_board(9), each).work for each in runs)
+    def reached(seed, work):
+        return solving.solve(
+            empty_board(9), Settings(work_limit=work, workers=1, seed=seed, target=62)
+        )
 
-    bold = work_to_the_record()
+    bold = [reached(seed, 3) for seed in (1, 2)]
     monkeypatch.setattr(search, "_SYMMETRIC", replace(search._SYMMETRIC, is_bold=False))
-    assert bold < work_to_the_record()
+    assert [each.differing for each in bold] == [62, 62]
+    assert min(reached(each.seed, each.work).differing for each in bold) < 62

@@ -15,5 +15,5 @@ from twinsudoku import Settings, read_boards, solve
 )
 def test_distance_after_some_work(text, work, floor):
     (board,) = read_boards(text)
-    result = solve(board, Settings(work_limit=work, workers=1, seed=1))
+    result = solve(board, Settings(work_limit=work, target=floor, workers=1, seed=1))
     assert result.differing >= floor

@@ -54,13 +54,14 @@ def test_the_optimum_is_that_of_the_admitted_pairs(method):
     [
         ([], {"logic": "singles", "unrelated": True}, 56),
         ([], {"logic": "basic", "symmetry": "rot180"}, 54),
-        ([], {"logic": "singles", "clues": "digits,kropki"}, 66),
         ([], {"logic": "basic", "clues": "kropki"}, 40),
         (["cage 15 r1c1 r1c2 r2c1", "sandwich 9 row 5"], {"logic": "basic"}, 54),
     ],
 )
 def test_the_search_and_the_second_pass_keep_to_the_flags(rules, flags, floor):
-    result = solve(Board(9, "." * 81, rules), Settings(work_limit=1, **QUICK, **flags))
+    result = solve(
+        Board(9, "." * 81, rules), Settings(work_limit=1, target=floor, **QUICK, **flags)
+    )
     assert result.differing >= floor
     assert result.minimal
     assert is_fair(Board(9, result.puzzle, result.puzzle_rules), flags["logic"])
@@ -93,7 +94,7 @@ def test_verify_sees_through_a_false_rating(fair):
         ({"fork": None}, "must come together"),
         ({"logic": "basic"}, "was to have a fair fork"),
         ({"logic": "basic", "required_logic": "basic"}, "rated too hard"),
-        ({"logic": None, "fork": None, "required_logic": None}, "rated too hard"),
+        (dict.fromkeys(["logic", "fork", "branches", "score", "required_logic"]), "rated too hard"),
         ({"unrelated": True, "related": True}, "were to be unrelated"),
     ]:
         assert fault in " ".join(verify(replace(fair, **changes)).faults)

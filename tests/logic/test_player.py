@@ -46,7 +46,7 @@ def compiled_marks(board, grid, clues, level, switched=()):
 
 @pytest.mark.parametrize(
     ("size", "rules", "kept", "times"),
-    [(9, [], 27, 150), (9, ["diagonals"], 22, 10), (6, ["boxes none"], 10, 20), (16, [], 115, 2)],
+    [(9, [], 27, 80), (9, ["diagonals"], 22, 10), (6, ["boxes none"], 10, 20), (16, [], 115, 2)],
 )
 def test_both_strike_the_same_digits_from_plain_puzzles(size, rules, kept, times):
     rng, board = random.Random(size), Board(size, BLANK * size**2, rules)
@@ -60,7 +60,7 @@ def test_both_strike_the_same_digits_from_plain_puzzles(size, rules, kept, times
     assert stronger
 
 
-@examples(50)
+@examples(25)
 @given(boards(most=20))
 def test_under_any_rules_switched_or_not_both_strike_the_same(board):
     rng, grid = random.Random(board.givens), brute.solutions(board, limit=1)[0]

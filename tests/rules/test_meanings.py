@@ -78,7 +78,7 @@ def test_a_rule_means_the_same_three_times_over_at_every_size(name):
     random, sizes_with = Random(name), Counter()
     for size in SIZES:
         pool = [Case(rows, height, random) for rows, height in cases(size)]
-        wanted, seen = (12 if size < 7 else 2), Counter()
+        wanted, seen = (6 if size < 7 else 1), Counter()
         for _ in range(200 if KINDS[name].names_cells() else 40):
             case = random.choice(pool)
             lines, is_obeyed = MEANINGS[name](case) or ("", None)

@@ -55,7 +55,7 @@ def test_a_rerun_does_what_is_torn_edited_or_failed(folder, journal):
     pair = dict.fromkeys(
         ["bound", "bound_source", "minimal", "puzzle", "first", "second", "differing", "clues"]
     )
-    pair |= dict.fromkeys(["logic", "fork", "related"])
+    pair |= dict.fromkeys(["logic", "fork", "branches", "score", "related"])
     failed = saved.pop("list.txt:1") | {"status": "error", "reason": "it died"} | pair
     torn = json.dumps(saved.pop("list.txt:2"))[:30]
     journal.write_text("".join(json.dumps(row) + "\n" for row in [*saved.values(), failed]) + torn)

@@ -63,7 +63,7 @@ def test_an_old_result_is_judged_by_what_its_release_could_know():
 
 def test_a_level_that_a_rating_did_not_know_is_not_held_against_it():
     result = solve(BOARD, Settings(**QUICK))
-    unrated = replace(result, logic=None, fork=None)
+    unrated = replace(result, logic=None, fork=None, branches=None, score=None)
     assert "rated too hard" in verify(unrated).faults[0]
     assert verify(replace(unrated, rated_levels=()))
 

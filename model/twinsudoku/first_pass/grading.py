@@ -76,19 +76,26 @@ class Grader:
         return self._drafts[pair]
 
     def _hardened(self, pair: Pair, start: Draft) -> Draft | None:
-        """A puzzle gets harder as it loses clues, so a floor is tested on the finished one."""
-        question, budget, floor = self._question, self._budget, self._question.wishes.at_least
-        assert floor
-        budget.spend(_SET_UP_WORK)
+        self._budget.spend(_SET_UP_WORK)
         effort = replace(self._effort, seed=self._rng.getrandbits(32))
-        draft = thin_pair(question, pair, effort, budget, start, has_one_order=True)
-        rater, too_easy = Rater(question, self._reviewer, pair, draft.clues), levels_below(floor)
-        easiest = too_easy[: len(EXACT_LEVELS)][-1]
-        if self._reviewer.fork(pair, draft.clues, easiest, budget) is None:
-            rater.shun_easy_forks(easiest, budget)
-            rating = rater.rate_in_full(budget)
-            if rating.branches and set(rating.branches).isdisjoint(too_easy):
-                return draft._replace(rating=rating)
-        if draft.clues == start.clues:  # another order of thinning would give the same
+        draft = hardened(self._question, self._reviewer, pair, start, effort, self._budget)
+        if draft.rating is None and draft.clues == start.clues:  # another order would give the same
             self._drafts[pair] = None
-        return None
+        return draft if draft.rating else None
+
+
+def hardened(
+    question: Question, reviewer: Reviewer, pair: Pair, start: Draft, effort: Effort, budget: Budget
+) -> Draft:
+    """Thin a puzzle, which makes it harder. It has a rating only if it then meets the floor."""
+    assert question.wishes.at_least
+    draft = thin_pair(question, pair, effort, budget, start, has_one_order=True)
+    too_easy = levels_below(question.wishes.at_least)
+    quick = too_easy[: len(EXACT_LEVELS)][-1]
+    if reviewer.fork(pair, draft.clues, quick, budget) is None:
+        rater = Rater(question, reviewer, pair, draft.clues)
+        rater.shun_easy_forks(quick, budget)
+        rating = rater.rate_in_full(budget)
+        if rating.branches and set(rating.branches).isdisjoint(too_easy):
+            return draft._replace(rating=rating)
+    return draft._replace(rating=None)

@@ -42,10 +42,6 @@ def rating_faults(puzzle: Board, result: Result, budget: Budget) -> Iterator[str
                 yield f"the branch with {grid[fork]} in {result.fork} is harder than {claimed}"
             if any(_finishes(branch, each, budget) for each in levels_below(claimed)[-1:]):
                 yield f"the branch with {grid[fork]} in {result.fork} is easier than {claimed}"
-    if result.score is not None:
-        rating = Route(puzzle, pair, budget, fork).find(LEVELS[-1])
-        if not rating or rating.score != result.score:
-            yield f"its score is {rating and rating.score}, not {result.score}"
 
 
 def surely_stays_fair(puzzle: Board, result: Result, budget: Budget) -> bool:

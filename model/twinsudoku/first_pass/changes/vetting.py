@@ -10,13 +10,13 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import differing_cells
 from twinsudoku.core.clues import Clue, Clues
 from twinsudoku.core.question import Pair
-from twinsudoku.core.settings import EXACT_LEVELS, Effort, levels_below
+from twinsudoku.core.settings import EXACT_LEVELS, Effort
 from twinsudoku.core.standing import Draft, Standing
 from twinsudoku.first_pass.changes.options import Options
 from twinsudoku.first_pass.changes.tree import Tree
+from twinsudoku.first_pass.grading import hardened
 from twinsudoku.logic import Rater, Reviewer
 from twinsudoku.rules import Rule
-from twinsudoku.second_pass.thinning import thin_pair
 
 _WALKTHROUGHS_FOR_A_PAIR = 4
 _OFFER_WORK = 2e-4
@@ -105,17 +105,11 @@ class Vetter:
             if not rating.logic:
                 return None
             draft = Draft(clues, rating=rating)
-        if not (question.wishes.has_floor and question.wishes.at_least):
+        if not question.wishes.has_floor:
             return draft
         effort = replace(self._effort, seed=self._rng.getrandbits(32))
-        draft = thin_pair(question, pair, effort, budget, draft, has_one_order=True)
-        rater = Rater(question, reviewer, pair, draft.clues)
-        too_easy = levels_below(question.wishes.at_least)
-        rater.shun_easy_forks(too_easy[: len(EXACT_LEVELS)][-1], budget)
-        rating = rater.rate_in_full(budget)
-        reviewer.shun(())
-        is_hard = rating.branches and set(rating.branches).isdisjoint(too_easy)
-        return draft._replace(rating=rating) if is_hard else None
+        draft = hardened(question, reviewer, pair, draft, effort, budget)
+        return draft if draft.rating else None
 
 
 def subsets(losses: list[Clue], most: int) -> Iterator[tuple[Clue, ...]]:
