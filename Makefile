@@ -9,6 +9,7 @@ demo: .venv/.ready
 	$(BIN)/python scripts/solve.py data/empty_9x9.txt
 
 test: .venv/.dev
+	$(BIN)/python -m compileall -q model  # many tests start a process, which may not write bytecode
 	$(BIN)/python -m pytest --numprocesses 2
 
 lint: .venv/.dev

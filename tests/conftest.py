@@ -1,3 +1,4 @@
+import gc
 import json
 from typing import NamedTuple
 
@@ -14,6 +15,12 @@ class Ran(NamedTuple):
     @property
     def results(self):
         return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def light_collections():
+    """The libraries' millions of objects would be searched for cycles again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

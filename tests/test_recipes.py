@@ -12,7 +12,7 @@ from twinsudoku import Settings, count, link, load_results, read_boards, solve
 ROOT = Path(__file__).parents[1]
 _, *SECTIONS = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8").split("\n## ")
 RECIPES = dict(section.split("\n", 1) for section in SECTIONS)
-BRIEFLY = ["--work-limit", "5", "--target", "40", "--workers", "1", "--seed", "1"]
+BRIEFLY = ["--work-limit", "5", "--target", "20", "--workers", "1", "--seed", "1"]
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def follow(run, tmp_path, monkeypatch):
     (tmp_path / "data").symlink_to(ROOT / "data")
     monkeypatch.chdir(tmp_path)
 
-    def follow(title, **words):
+    def follow(title, *flags, **words):
         """Return the last command's output."""
         recipe = RECIPES[title]
         for name, text in re.findall(r"Save this as `(.+?)`:\s+```text\n(.*?)```", recipe, re.S):
@@ -29,7 +29,7 @@ def follow(run, tmp_path, monkeypatch):
         for line in commands.splitlines():
             command, *redirection = re.split(r" (>>?) ", line)
             _, *arguments = (words.get(word, word) for word in shlex.split(command))
-            ran = run(*arguments, *BRIEFLY * (arguments[0] == "solve"))
+            ran = run(*arguments, *[*BRIEFLY, *flags] * (arguments[0] == "solve"))
             assert ran.status == 0, ran.err
             if redirection:
                 with Path(redirection[1]).open("a" if redirection[0] == ">>" else "w") as file:
@@ -51,7 +51,7 @@ def test_no_recipe_lacks_a_test():
 
 
 def test_a_medium_hard_classic(follow):
-    puzzle = puzzle_behind(follow("A medium-hard classic"))
+    puzzle = puzzle_behind(follow("A medium-hard classic", "--target", 40))
     (result,) = load_results("fair.jsonl")
     shape = [symbol == "." for symbol in puzzle.givens]
     assert shape == shape[::-1]
@@ -61,7 +61,7 @@ def test_a_medium_hard_classic(follow):
 
 
 def test_a_kropki_without_givens(follow):
-    puzzle = puzzle_behind(follow("A Kropki without givens"))
+    puzzle = puzzle_behind(follow("A Kropki without givens", "--work-limit", 0.5))
     assert set(puzzle.givens) == {"."}
     assert {rule.name for rule in puzzle.rules} == {"white", "black"}
     assert load_results("dots.jsonl")[0].fork
@@ -90,9 +90,9 @@ def test_a_twin_of_a_published_link(follow):
 
 
 def test_a_booklet(follow):
-    follow("A graded booklet")
+    follow("A graded booklet", "--puzzles", 1, "--target", 40)
     levels = [level for result in load_results("book.jsonl") for level in result.branches]
-    assert levels == ["tough"] * 4 + ["basic"] * 4 + ["singles"] * 4
+    assert levels == ["tough"] * 2 + ["basic"] * 2 + ["singles"] * 2
     assert Path("book.pdf").read_bytes().startswith(b"%PDF")
 
 

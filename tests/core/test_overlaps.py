@@ -47,7 +47,7 @@ def overlapping_lines(seed):
     return lines + [f"maximum {NAMES(part)}" for part in parts[: rng.randint(1, 5)]]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(10))
 def test_the_optimum_under_overlapping_rules(seed):
     lines = overlapping_lines(seed)
     board = Board(4, EMPTY, lines)

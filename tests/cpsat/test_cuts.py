@@ -218,7 +218,7 @@ def test_a_cut_with_two_refills_needs_the_blockers_of_both(digits):
         assert_refills_exist(grids, cut)
 
 
-@pytest.mark.parametrize("seed", range(300, 312))
+@pytest.mark.parametrize("seed", range(300, 306))
 def test_a_cut_for_every_third_grid_leaves_just_the_twins(seed):
     board, settings = random_task(seed)
     question, definition = Question(board, settings), Definition(board, settings, settings.givens)

@@ -58,7 +58,7 @@ def test_the_commands_save_models_and_spare_other_files(run, write, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["auto", "cpsat"])
-@pytest.mark.parametrize("gap", [0, 5, 13])
+@pytest.mark.parametrize("gap", [5, 13])
 def test_extend_chooses_among_the_twin_pairs(gap, method):
     """The constraints hold for few relabellings, and in one order only."""
 

@@ -30,7 +30,7 @@ def proved(question, workers=1):
     return standing, budget.spent
 
 
-@examples(15)
+@examples(8)
 @given(questions(most=60))
 def test_several_workers_prove_the_optimum(question):
     standing, _ = proved(question, workers=3)

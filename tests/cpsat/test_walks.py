@@ -38,7 +38,7 @@ def test_a_neighbourhood_has_the_most_distant_twins_of_its_grids(clues, monkeypa
 
 def test_neighbourhoods_with_a_tie_are_what_gets_the_model_far(monkeypatch):
     def reached():
-        return solve(empty_board(9), Settings(work_limit=1.6, **ALONE)).differing or 0
+        return solve(empty_board(9), Settings(work_limit=1.6, target=52, **ALONE)).differing or 0
 
     tied = reached()
     monkeypatch.setattr(walks, "symmetries", lambda _: iter(()))
@@ -48,7 +48,7 @@ def test_neighbourhoods_with_a_tie_are_what_gets_the_model_far(monkeypatch):
 
 def test_a_walk_under_marks_and_a_symmetry_gives_twins():
     for flags in ({"clues": "digits,xv"}, {"symmetry": "rot180"}):
-        result = solve(Board(6, "." * 36), Settings(work_limit=0.8, **ALONE, **flags))
+        result = solve(Board(6, "." * 36), Settings(work_limit=0.8, target=14, **ALONE, **flags))
         assert result.differing >= 14
 
 

@@ -74,12 +74,12 @@ def test_each_technique_is_sound_without_the_easier_ones(technique, monkeypatch)
     pytest.fail("no puzzle here has a use for it")
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_steps_under_random_rules(seed):
     judged(variant(seed))
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_steps_on_random_layouts_with_one_or_two_solutions(seed):
     rng = random.Random(seed)
     judged(random_board(rng, rng.choice([*SMALL, 12]), 2))

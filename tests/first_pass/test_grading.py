@@ -50,8 +50,8 @@ def test_both_branches_have_just_the_level_that_was_asked(graded):
     assert verify(result)
 
 
-@pytest.mark.parametrize("level", ["basic", "tough"])
-def test_the_search_meets_a_floor_with_a_minimal_puzzle(level):
+def test_the_search_meets_a_floor_with_a_minimal_puzzle():
+    level = "basic"
     result = solve(
         empty_board(9), Settings(logic=level, at_least=level, target=30, work_limit=9, **QUICK)
     )

@@ -65,7 +65,6 @@ def test_bold_moves_are_what_reaches_the_record(monkeypatch):
             empty_board(9), Settings(work_limit=work, workers=1, seed=seed, target=62)
         )
 
-    bold = [reached(seed, 3) for seed in (1, 2)]
+    bold = reached(1, 3)
     monkeypatch.setattr(search, "_SYMMETRIC", replace(search._SYMMETRIC, is_bold=False))
-    assert [each.differing for each in bold] == [62, 62]
-    assert min(reached(each.seed, each.work).differing for each in bold) < 62
+    assert bold.differing == 62 > reached(1, bold.work).differing

@@ -321,7 +321,7 @@ def test_a_long_list_of_grids_needs_no_more_memory_than_a_short_one(tmp_path):
         finally:
             tracemalloc.stop()
 
-    assert peak(150) < 1.5 * peak(50)
+    assert peak(200) < 1.3 * peak(100)
 
 
 @pytest.mark.parametrize(

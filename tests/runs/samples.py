@@ -7,7 +7,7 @@ from itertools import permutations
 
 from twinsudoku.cli import main
 
-EASY = ["".join(row) + "." * 12 for row in permutations("1234")]
+EASY = ["".join(row) + "." * 12 for row in permutations("1234")][:12]
 """Distinct boards, each with 12 solutions."""
 ENDLESS = "." * 81
 """Never proved, so under `NO_LIMIT` it runs until it is stopped."""
