@@ -4,14 +4,16 @@ from dataclasses import replace
 import pytest
 
 import brute
-from strategies import constraints_of, empty_board, make_rule, random_grid
+from strategies import constraints_of, empty_board, make_rule, question_of, random_grid
 from twinsudoku import Board, Settings, solving
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK
 from twinsudoku.core.standing import Standing
+from twinsudoku.counter import Counter
 from twinsudoku.cpsat.one_grid import other_solution
 from twinsudoku.first_pass import finding as first_pass
 from twinsudoku.first_pass.search import search
+from twinsudoku.first_pass.search.starts import Seeder
 
 LATIN = make_rule("boxes", words=("none",))
 FULL = random_grid(random.Random(0), 9)
@@ -68,3 +70,14 @@ def test_bold_moves_are_what_reaches_the_record(monkeypatch):
     bold = reached(1, 3)
     monkeypatch.setattr(search, "_SYMMETRIC", replace(search._SYMMETRIC, is_bold=False))
     assert bold.differing == 62 > reached(1, bold.work).differing
+
+
+def test_a_start_for_logic_has_marks_to_spare():
+    def marks(**flags):
+        question = question_of(empty_board(9), clues="kropki", **flags)
+        counter = Counter.of(question)
+        grid = counter.solution(question.givens, Budget())
+        grid, _ = Seeder(question, counter, grid, random.Random(1)).draw(Budget())
+        return len(question.common_clues(grid, grid).rules)
+
+    assert marks(logic="basic") > marks() + 15

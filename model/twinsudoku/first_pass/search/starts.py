@@ -3,17 +3,21 @@
 import random
 from contextlib import suppress
 
+import numpy as np
+
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import BLANK, SYMBOLS, with_cell
 from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Question
 from twinsudoku.counter import Counter
+from twinsudoku.counter.encoding import fact_buffer, grid_buffer
 
 _WORK_FOR_A_COUNT = 0.003
 _MOST_COUNTED = 4000
 _FEWEST_SOLUTIONS, _STEPS_FOR_EACH_SOLUTION = 4, 10
 _TOLERATED_GROWTH = 1.25
+_ENRICHING_WORK, _REFILLS, _KEPT_SHARE, _LARGE_KEPT_SHARE = 0.15, 256, 0.35, 0.5
 _STEP_WORK = 5e-4
 """Of Python's own part."""
 
@@ -38,6 +42,8 @@ class Seeder:
             self._counter.switch(self._question.first_rules)
             givens = self._question.first_givens
             grid = random_grid(self._counter, givens, self._rng, budget) or self._fallback
+            if self._question.marks and self._question.wishes.logic:
+                grid = self._rich_in_marks(grid, budget.part(work=_ENRICHING_WORK))
             self._walk, self._steps = (grid, self._solutions(grid, _MOST_COUNTED, budget)), 0
         else:
             self._step(*self._walk, budget)
@@ -47,6 +53,29 @@ class Seeder:
             return grid, None
         self._walk = None
         return grid, self._question.common_clues(grid, grid)
+
+    def _rich_in_marks(self, grid: str, budget: Budget) -> str:
+        """Refill most of the grid again and again, each time in the way that has the most marks.
+
+        A run loses marks as its grids move apart, and logic needs many, so it helps to have spares.
+        """
+        counter, givens, rng = self._counter, self._question.first_givens, self._rng
+        facts = fact_buffer(_REFILLS, counter.facts.vectors)
+        kept = _KEPT_SHARE if self._question.size <= 9 else _LARGE_KEPT_SHARE
+        for _ in range(givens.count(BLANK) ** 2 // 13):
+            if budget.exhausted:
+                break
+            puzzle = (s if rng.random() < kept else g for s, g in zip(grid, givens, strict=True))
+            counter.begin("".join(puzzle))
+            found = counter.advance(_REFILLS - 1, budget)
+            grids = grid_buffer(1 + len(found))
+            grids[:1], grids[1:] = counter.encoding.pack([grid]), found
+            with counter.charging(budget):
+                counter.note_facts(grids, range(len(grids)), facts)
+            marks = np.bitwise_count(facts).reshape(_REFILLS, -1)[: len(grids)].sum(axis=1)
+            best = rng.choice(np.flatnonzero(marks == marks.max()))
+            (grid,) = counter.encoding.unpack(grids[best : best + 1])
+        return grid
 
     def _step(self, grid: str, solutions: float, budget: Budget) -> None:
         question, rng = self._question, self._rng
