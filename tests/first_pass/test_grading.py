@@ -125,3 +125,9 @@ def test_a_rating_that_runs_out_of_work_claims_only_the_levels_that_it_tried(mon
     assert result.logic is None
     assert "expert" not in result.rated_levels
     assert solve(Board(9, UNFAIR), Settings(keep_givens=True, **QUICK)).rated_levels == LEVELS
+
+
+def test_a_result_stays_true_when_its_grids_are_swapped():
+    result = only_pair(PUZZLES["basic"], logic="basic")
+    assert len(set(result.branches)) == 2
+    assert verify(replace(result, first=result.second, second=result.first))

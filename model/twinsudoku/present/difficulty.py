@@ -66,8 +66,6 @@ def branch(puzzle: Board, result: Result, cell: int, number: int) -> Handout:
     grid = _pair(result)[number - 1]
     given = replace(puzzle, givens=with_cell(puzzle.givens, cell, grid[cell]))
     handout = Handout(given, fork=Fork(cell), branch=number, solution=grid)
-    if result.branches and cell_name(cell, puzzle.size) == result.fork:
-        return replace(handout, level=result.branches[number - 1])
     with suppress(OutOfTimeError):
         level = branch_level(puzzle, cell, grid, Budget(work=ALLOWANCE))
         return replace(handout, level=level, needs_guessing=not level)

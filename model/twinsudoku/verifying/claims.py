@@ -4,7 +4,7 @@ The exact levels are judged by a second player. The others are defined by the wa
 that is made again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from twinsudoku.base.budget import Budget
@@ -35,13 +35,22 @@ def rating_faults(puzzle: Board, result: Result, budget: Budget) -> Iterator[str
         easier = max(too_low, key=LEVELS.index)
         if (cell := _sure_fork(puzzle, pair, easier, budget)) is not None:
             yield f"it is rated too hard: {cell_name(cell, puzzle.size)} is a fair fork at {easier}"
-    if fork is not None:
-        for grid, claimed in zip(pair, result.branches or (), strict=False):
-            branch = replace(puzzle, givens=with_cell(puzzle.givens, fork, grid[fork]))
-            if claimed != level and not _finishes(branch, claimed, budget, surely=False):
-                yield f"the branch with {grid[fork]} in {result.fork} is harder than {claimed}"
-            if any(_finishes(branch, each, budget) for each in levels_below(claimed)[-1:]):
-                yield f"the branch with {grid[fork]} in {result.fork} is easier than {claimed}"
+    if fork is not None and level and (claims := result.branches):
+        branches = [replace(puzzle, givens=with_cell(puzzle.givens, fork, g[fork])) for g in pair]
+        faults = [*_branch_faults(branches, claims, level, budget)]
+        # A user may swap the two grids, and that makes nothing false.
+        if faults and any(_branch_faults(branches[::-1], claims, level, budget)):
+            yield from faults
+
+
+def _branch_faults(
+    branches: list[Board], claims: Sequence[Level], level: Level, budget: Budget
+) -> Iterator[str]:
+    for number, (branch, claimed) in enumerate(zip(branches, claims, strict=True), 1):
+        if claimed != level and not _finishes(branch, claimed, budget, surely=False):
+            yield f"branch {number} is harder than {claimed}"
+        if any(_finishes(branch, each, budget) for each in levels_below(claimed)[-1:]):
+            yield f"branch {number} is easier than {claimed}"
 
 
 def surely_stays_fair(puzzle: Board, result: Result, budget: Budget) -> bool:
