@@ -29,10 +29,8 @@ from twinsudoku.second_pass.recount import recount
 from twinsudoku.second_pass.thinning import thin_pair
 
 _SEEDS = 10**6
-_LEAST_THINNING, _LEAST_RECOUNT, _LEAST_RATING = 0.05, 0.25, 0.05
+_LEAST_THINNING, _LEAST_RECOUNT, _LEAST_RATING = 0.05, 0.25, 0.1
 """Seconds or work that these get even if the limit has been overrun."""
-_THINNING_SHARE = 0.95
-"""Of what the first pass has left. The rest is enough to rate an easy puzzle."""
 
 
 def _answer(
@@ -46,8 +44,7 @@ def _answer(
         return _result(standing, effort, budget)
     draft = standing.draft
     if not (draft and question.wishes.has_floor):  # grading for a floor has thinned it already
-        second_pass = budget.overtime(_LEAST_THINNING).share(_THINNING_SHARE)
-        draft = thin_pair(question, pair, effort, second_pass, draft)
+        draft = thin_pair(question, pair, effort, budget.overtime(_LEAST_THINNING), draft)
     if not recount(question, pair, draft.clues, budget.overtime(_LEAST_RECOUNT)):
         standing.reason = "the limit was reached before the pair could be counted again"
         return _result(standing, effort, budget)
