@@ -10,6 +10,7 @@ demo: .venv/.ready
 
 test: .venv/.dev
 	$(BIN)/python -m compileall -q model  # many tests start a process, which may not write bytecode
+	$(BIN)/twinsudoku solve 1............... > /dev/null  # or each worker compiles every kernel
 	$(BIN)/python -m pytest --numprocesses 2
 
 lint: .venv/.dev

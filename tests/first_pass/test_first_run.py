@@ -3,9 +3,7 @@ import sys
 
 import pytest
 
-from twinsudoku import Board, Settings
-from twinsudoku.counter.answers import counter_for
-from twinsudoku.counter.encoding import digits_of
+from twinsudoku import Settings
 from twinsudoku.counter.kernels.counting import explore
 from twinsudoku.first_pass import warmup
 from twinsudoku.jit.entries import Entry
@@ -27,8 +25,6 @@ def started(monkeypatch):
 
 
 def test_the_shares_name_the_types_that_the_kernels_are_called_with(started, monkeypatch):
-    board = Board(4, "1234" + "." * 12)
-    counter_for(board).quick_counts(digits_of([board.givens]), 1)  # only lists need this kernel
     for entry in warmup.OURS + warmup.THEIRS:
         assert entry._kernel.signatures == [entry._types]
     monkeypatch.setattr(explore, "overloads", {})  # as in a new process

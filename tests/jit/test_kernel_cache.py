@@ -78,3 +78,26 @@ def test_switching_numba_off_gets_a_plain_error():
     env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     done = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr.startswith("error: NUMBA_DISABLE_JIT")) == (2, True)
+
+
+@jit.inner
+def _doubled(number):
+    return 2 * number
+
+
+@jit.inline
+def _quadrupled(number):
+    return _doubled(_doubled(number))
+
+
+def sixfold(number):
+    return _quadrupled(number) + _doubled(number)
+
+
+def test_only_the_kernel_becomes_machine_code_and_its_file_holds_all_that_it_calls(folder):
+    assert jit.kernel(sixfold)(7) == 42
+    for helper in (_doubled, _quadrupled):
+        (compiled,) = helper.overloads.values()
+        assert not compiled.library._compiled
+    loaded = jit.kernel(sixfold)
+    assert (loaded(7), bool(loaded.stats.cache_misses)) == (42, False)

@@ -1,6 +1,7 @@
 """Loads the kernels before the clock starts.
 
-On a first run, a second process compiles the search while this one compiles the counter.
+On a first run, a second process compiles the player and the search, while this one compiles the
+counter and the scan.
 """
 
 import gc
@@ -16,25 +17,33 @@ from twinsudoku.core.question import Question
 from twinsudoku.core.settings import Wishes
 from twinsudoku.core.standing import Standing
 from twinsudoku.counter import Counter
-from twinsudoku.counter.kernels.counting import count_each
-from twinsudoku.counter.kernels.facts import switch
+from twinsudoku.counter.kernels.counting import begin_with_digits
 from twinsudoku.counter.kernels.memory import SOLVER
 from twinsudoku.first_pass.goal import Goal
 from twinsudoku.first_pass.kernels.admission import GOAL
 from twinsudoku.first_pass.kernels.far_calls import EXPLORE, FACTS, GRIDS, NOTE_FACTS, OBJECT_TO
+from twinsudoku.first_pass.scan.kernels.pages import PAGE
+from twinsudoku.first_pass.scan.kernels.tiles import TILE
+from twinsudoku.first_pass.scan.kernels.witnesses import SCAN, scan_tiles
 from twinsudoku.first_pass.scan.scan import Scan, ScanWorker
 from twinsudoku.first_pass.search.kernels.frontier import SEARCH
 from twinsudoku.first_pass.search.kernels.moves import search_on
 from twinsudoku.first_pass.search.search import FreeSearcher, Search
 from twinsudoku.jit.entries import ArrayOf, Entry, compile_beside
 
+_BYTES = ArrayOf(np.uint8, 2)
+_LISTS = GRIDS, FACTS, GRIDS, FACTS, _BYTES
 OURS = [
     EXPLORE,
-    Entry(count_each, SOLVER, ArrayOf(np.uint8, 2), GRIDS, int, int, ArrayOf(np.int64, 1)),
     NOTE_FACTS,
-    Entry(switch, SOLVER),
+    Entry(scan_tiles, SOLVER, GOAL, SCAN, PAGE, TILE, *_LISTS, int, int, int),
 ]
-THEIRS = [OBJECT_TO, Entry(search_on, SOLVER, GOAL, SEARCH, GRIDS, FACTS, int)]
+THEIRS = [
+    OBJECT_TO,
+    Entry(search_on, SOLVER, GOAL, SEARCH, GRIDS, FACTS, int),
+    Entry(begin_with_digits, SOLVER, _BYTES, int),
+]
+"""The two shares take about equally long."""
 
 
 def compile_on_two_cores() -> None:

@@ -27,7 +27,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, _: Any) -> None:
         if self._notify:
             kept = f"kept in {CACHE}" if CACHE else "not kept, since no cache folder can be written"
-            self._notify(f"Compiling the solver for this machine: about half a minute, {kept}")
+            self._notify(f"Compiling the solver for this machine: 10 to 20 seconds, {kept}")
             self._notify = None
 
     def on_end(self, _: Any) -> None:

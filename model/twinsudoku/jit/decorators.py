@@ -1,7 +1,8 @@
 """How kernels are compiled.
 
 Kernels never allocate, recurse or run without a work budget: Numba's reference counting is slow,
-its cache mishandles recursion, and Ctrl-C waits for a kernel to return.
+its cache mishandles recursion, and Ctrl-C waits for a kernel to return. Nor do they have
+closures, `with` or `raise`, for which `pipeline` has no passes.
 """
 
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from numba.extending import lower_cast
 
 from twinsudoku.base.errors import InputError
 from twinsudoku.jit.cache import CACHE, KernelCache
+from twinsudoku.jit.pipeline import Pipeline
 
 if numba.config.DISABLE_JIT:
     raise InputError("NUMBA_DISABLE_JIT is set, but the solver runs only compiled; unset it")
@@ -43,7 +45,7 @@ def inline(function: Function) -> Function:
 
 
 def _compiled(function: Function, **options: bool) -> Function:
-    dispatcher = numba.njit(**_OPTIONS, **options)(function)
+    dispatcher = numba.njit(pipeline_class=Pipeline, **_OPTIONS, **options)(function)
     template_for = dispatcher.get_call_template
     # Left alone, Numba compiles a function anew for each constant, width or shape passed to it.
     dispatcher.get_call_template = lambda args, keywords: template_for(

@@ -42,8 +42,7 @@ class Entry:
     def far_call(self, *, returns_number: bool) -> Callable[[int, tuple[Any, ...]], int]:
         """Return a function by which another kernel calls this one: `call(address, arguments)`.
 
-        Numba copies a callee into each of its callers, and into theirs, and optimises every copy
-        anew. For the whole counter that doubles the time of a first run.
+        A plain call would copy the callee into the caller, and compile that copy anew.
         """
         result, parameters = types.int64 if returns_number else types.none, self._types
 

@@ -109,7 +109,7 @@ def _instruction_of(result: Any, emit: Callable[..., Any]) -> Any:
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """Return a pointer to the vector that is row `args[1]` of array `args[0]`."""
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    data = context.data_model_manager[signature.args[0]].get(builder, args[0], "data")
     row = context.cast(builder, args[1], signature.args[1], types.int64)
     return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [row])
 
