@@ -20,13 +20,13 @@ def pages(monkeypatch):
     """The words of each page that is saved, without the cost of painting it."""
     seen = []
 
-    def paint(sheets, *_):
+    def paint(sheets, *_, **__):
         for sheet in sheets:
             shapes = (shape for part in sheet.parts for shape in part.shapes)
             seen.append(" ".join(each.text for each in shapes if isinstance(each, Label)))
         return b"%PDF"
 
-    monkeypatch.setattr(walkthrough_pages, "paint_many_pages", paint)
+    monkeypatch.setattr(walkthrough_pages, "paint_pages", paint)
     return seen
 
 

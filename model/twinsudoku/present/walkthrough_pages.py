@@ -7,6 +7,7 @@ from functools import partial
 
 from twinsudoku.base.grid import cell_name
 from twinsudoku.formats.handout import Handout, byline
+from twinsudoku.present.canvas import paint_pages
 from twinsudoku.present.diagram import SHADING, Diagram, KeyLine
 from twinsudoku.present.escaping import printable
 from twinsudoku.present.fonts import lacking
@@ -20,7 +21,6 @@ from twinsudoku.present.typesetting import (
     paragraph,
     stacked,
 )
-from twinsudoku.present.walkthrough_canvas import paint_many_pages
 from twinsudoku.present.walkthrough_picture import KEY, StepPictures
 from twinsudoku.present.walkthrough_text import Paragraph, stretches, summary
 from twinsudoku.present.wording import spelt
@@ -63,7 +63,7 @@ def walkthrough_pdf(accounts: Sequence[Account], notify: Callable[[str], None]) 
     )
     sheets = (_sheet(number, strips) for number, strips in enumerate(pages, 1))
     title, author = (titles[0], printable(boards[0].author)) if len(boards) == 1 else ("", "")
-    return paint_many_pages(sheets, title, author)
+    return paint_pages(sheets, title, author, is_long=True)
 
 
 def _blocks(account: Account, title: str) -> Iterator[_Block]:
