@@ -11,13 +11,13 @@ from twinsudoku.base.grid import cell_name, differing_cells
 from twinsudoku.core.board import Board
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.result import Result
-from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, LEVELS, Level
+from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, Level
 from twinsudoku.counter.answers import Count, count_within, counter_for
 from twinsudoku.counter.triage import first_solutions
-from twinsudoku.explaining.route import Route, branch_levels
 from twinsudoku.explaining.sheet import Sheet
 from twinsudoku.explaining.telling import Moment, moments
 from twinsudoku.explaining.wording import Wording
+from twinsudoku.logic import BoardRater
 from twinsudoku.rules.primitives import members
 from twinsudoku.rules.syntax import parse_cell
 
@@ -92,15 +92,13 @@ def account_of(
         return Account(board, replace(report, stopped=False), is_hint)
     grids.sort(key=lambda grid: (not saved or grid != saved.first, grid))
     pair = (grids[0], grids[1]) if len(grids) == 2 else None
-    route = Route(board, pair, budget, parse_cell(saved.fork or "", board.size) if saved else None)
+    rater = BoardRater(board, pair, parse_cell(saved.fork or "", board.size) if saved else None)
     with suppress(OutOfTimeError):
-        if rating := route.find(LEVELS[-1]):
-            report = replace(report, level=rating.level, score=rating.score)
-            if pair:
-                report = replace(report, branches=(*branch_levels(board, pair, rating, budget),))
-        else:
-            route.go_as_far_as_possible()
+        if not rater.follow(budget).logic:
+            rater.route.go_as_far_as_possible()
         report = replace(report, stopped=False)
+    route, rating = rater.route, rater.rating
+    report = replace(report, level=rating.logic, score=rating.score, branches=rating.branches)
     told = tuple(islice(moments(route, board.givens, pair, is_finished=bool(report.level)), steps))
     fork = route.fork if told and told[-1].branch else None
     report = replace(

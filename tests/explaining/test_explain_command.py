@@ -73,11 +73,11 @@ def test_any_other_count_points_to_analyse(run, write, board, said):
 
 def test_a_limit_is_not_taken_for_a_hard_puzzle(run):
     board = NEEDING["XY-chain"]
-    whole, part = explain(classic(board)), explain(classic(board), work_limit=0.003)
+    whole, part = explain(classic(board)), explain(classic(board), work_limit=0.001)
     assert (part.stopped, part.level, whole.stopped) == (True, None, False)
     assert 0 < len(part.steps) < len(whole.steps)
     assert part.steps == whole.steps[: len(part.steps)]
-    assert "limit was reached" in run("explain", board, "--work-limit", 0.003).out
+    assert "limit was reached" in run("explain", board, "--work-limit", 0.001).out
 
 
 def test_sentences_use_the_board_s_alphabet():
@@ -108,4 +108,4 @@ def test_a_sentence_gives_the_premises_that_it_needs_and_no_others():
         text.endswith("130, and cover those cells except r4c7. So r4c7 = 5.") for text in texts
     )
     chain = next(s.text for s in explain(classic(TWINS["expert"])).steps if s.level == "expert")
-    assert "(3) by (1), r7c3 cannot be 1, so it is 9. But now, by (2) and (3), r7c6" in chain
+    assert "so it is 9. But now, by (1) and (3), r7c3 cannot be 1 or 9" in chain

@@ -13,7 +13,7 @@ from twinsudoku.base.grid import cell_name, differing_cells, filled_cells, with_
 from twinsudoku.core.settings import LEVELS
 from twinsudoku.explaining import parts
 from twinsudoku.explaining.position import rulebook_for
-from twinsudoku.explaining.route import Route, branch_level, branch_levels, rate
+from twinsudoku.explaining.route import Route, branch_level, rate
 from twinsudoku.explaining.wording import Wording
 from twinsudoku.verifying.player import Player
 
@@ -31,7 +31,6 @@ def test_a_verdict_is_the_walkthrough_s_and_builds_no_sentence(level, monkeypatc
     rating = rate(board, pair, Budget())
     assert (rating.level, rating.score) == (level, report.score)
     assert cell_name(rating.fork, 9) == report.fork
-    assert tuple(branch_levels(board, pair, rating, Budget())) == report.branches
     assert tuple(branch_level(board, rating.fork, g, Budget()) for g in pair) == report.branches
 
 

@@ -3,39 +3,27 @@
 Nothing is supposed inside a chain, so it is never a search.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import compress
-from operator import eq, gt
+from bisect import insort
+from collections.abc import Iterator
+from itertools import accumulate, combinations, compress, count
+from operator import or_
 from typing import NamedTuple
 
 from twinsudoku.explaining.parts import Part, Table
-from twinsudoku.explaining.position import Move, Phrase, Position
+from twinsudoku.explaining.position import Move, Phrase, Position, Scan
 from twinsudoku.explaining.rule_steps import open_totals
 from twinsudoku.explaining.sheet import Choice, mask_of, union
 from twinsudoku.explaining.totals import MOST_USES
+from twinsudoku.explaining.trials import Reach, Trial, Trials
 from twinsudoku.rules import Rule
 from twinsudoku.rules.primitives import members
 
 MOST_LINKS = 12
 MOST_CELLS = 30
-"""Of a rule in a chain, and of a step besides those of its rules."""
+"""Of a step, besides those of its rules."""
 _MOST_OPEN_IN_A_TOTAL = 6
 _CLASHES_TRIED = 4
-_TRIALS_AT_ONCE = 4
-_WORK_FOR_A_FACT = 8e-6
-_WORK_FOR_A_ROUND = 8e-6
-_WORK_FOR_GROUPS = 2.5e-7
-"""For each choice."""
-_WORK_FOR = {Table: 6e-7, Part: 1e-5}
-
-
-class Reach(NamedTuple):
-    """What a kind of chain may use. A harder kind compares as greater."""
-
-    links: int
-    singles: bool = True
-    groups: bool = False
-    """Locked candidates, pairs and the rule of 45."""
+_WORK_FOR_A_PROOF, _WORK_FOR_A_LINK, _WORK_FOR_A_CAUSE = 6e-5, 1e-5, 2e-5
 
 
 class Pair(NamedTuple):
@@ -48,27 +36,13 @@ class Pair(NamedTuple):
     """Its four candidates."""
 
     def is_broken(self, marks: int) -> bool:
-        ours, theirs = (
-            {place for place, each in enumerate(choice.candidates) if marks >> each & 1}
-            for choice in (self.first, self.second)
-        )
-        return not ours or not theirs or len(ours | theirs) < 2
+        ours, theirs = self.first.options(marks), self.second.options(marks)
+        return not ours or not theirs or (ours | theirs).bit_count() < 2
 
 
 Reason = Choice | Pair | Part | Table
-
-
-class Fact(NamedTuple):
-    """One of the claim's candidates is true, as was found in this round."""
-
-    round: int
-    reason: Reason | None
-    claim: int
-    strikes: int
-
-
-Round = list[tuple[Reason, tuple[int, ...]]]
-"""The claims that follow at once from what is known, by their reasons."""
+_Key = tuple[int, int]
+"""Facts with the same round and the same reason are one link."""
 
 
 class Link(NamedTuple):
@@ -89,173 +63,204 @@ def chain(at: Position, reach: Reach) -> Iterator[Move]:
     """
     if not (reach.singles or at.book.parts):
         return
-    own, harder = (
-        [c for kind, leads in at.leads.items() if test(kind, reach) for c in leads]
-        for test in (eq, gt)
-    )
+    harder = mask_of(c for kind, scan in at.scans.items() if kind > reach for c in scan.leads)
+    if last := at.scans.get(reach):
+        for move in last.leads.values():
+            if at.marks & move.strikes:
+                if not move.basis & last.marks & ~at.marks:
+                    yield move
+                break
+        leads = [each for each in last.leads if at.marks >> each & 1]
+        for trials in last.trials.clashing(at.marks, leads, at.budget) if leads else ():
+            yield from _proofs(at, trials, last.trials, reach)
+        if harder & at.marks and not last.marks & at.sheet.everywhere & ~at.marks & ~harder:
+            return
     parts = at.book.parts + (open_totals(at, _MOST_OPEN_IN_A_TOTAL) if reach.groups else [])
-    rules = [at.in_full(part) for part in parts if len(part.cells) <= MOST_CELLS]
-    waiting = [each for each in harder if at.marks >> each & 1]
-    for lead in [each for each in own if at.marks >> each & 1] + waiting[:1]:
-        yield from _scan(at, [lead], reach, rules)
-    since = at.scanned.get(reach, -1) & at.sheet.everywhere & ~at.marks
-    if waiting and not since & ~mask_of(harder):
-        return
-    at.scanned[reach] = at.marks
+    rules = [at.in_full(part) for part in parts]
+    rules = [
+        rule
+        for rule in rules
+        if isinstance(rule, Table) or not (rule.houses or rule.is_slack(at.marks))
+    ]
+    is_same = last and last.trials.rules == rules
+    scan = at.scans[reach] = Scan(
+        at.marks, last.trials if last and is_same else Trials(at.sheet, reach, rules), {}
+    )
     choices = at.sheet.choices[: len(at.sheet.cells)]
     cells = sorted((members(at.marks & choice.scope) for choice in choices), key=len)
-    moves = _scan(at, [each for cell in cells if len(cell) > 1 for each in cell], reach, rules)
-    at.leads[reach] = [move.strikes.bit_length() - 1 for move in moves]
-    yield from moves
+    candidates = [each for cell in cells if len(cell) > 1 for each in cell]
+    for trials in scan.trials.clashing(at.marks, candidates, at.budget):
+        moves = sorted(
+            _proofs(at, trials, scan.trials, reach), key=lambda m: (m.length, not m.name)
+        )
+        scan.leads.update({move.strikes.bit_length() - 1: move for move in moves})
+        yield from moves
 
 
-def _scan(
-    at: Position, candidates: list[int], reach: Reach, rules: list[Part | Table]
-) -> list[Move]:
-    """Advance all trials round by round, until some end in a chain."""
-    trials = [_trial(at, candidate, reach, rules) for candidate in candidates]
-    work = (_WORK_FOR_A_ROUND + sum(_WORK_FOR[type(r)] for r in rules)) * (at.sheet.size / 9) ** 1.5
-    found: list[Move] = []
-    for _ in range(reach.links + 1):
-        going = []
-        for start in range(0, len(trials), _TRIALS_AT_ONCE):
-            at.budget.check()
-            at.budget.spend(work * len(batch := trials[start : start + _TRIALS_AT_ONCE]))
-            for trial in batch:
-                if (move := next(trial, False)) is None:
-                    going.append(trial)
-                elif isinstance(move, Move):
-                    found.append(move)
-        if found:
-            break
-        trials = going
-    return sorted(found, key=lambda move: (move.length, not move.name))
+def _proofs(at: Position, trials: list[Trial], source: Trials, reach: Reach) -> Iterator[Move]:
+    """Yield the shortest chain that is found for each trial, if it is short enough to show."""
+    for trial in trials:
+        at.budget.check()
+        trace, best, most = _Trace(at, trial, source.rules, reach), None, reach.links
+        for clash in trial.clashes[:_CLASHES_TRIED]:
+            links = trace.links_to(clash, most) if most >= len(trial.marks) - 1 else None
+            if links and (move := _move(at, 1 << trial.candidate, links)):
+                best, most = move, move.length - 1
+        at.budget.spend(trace.work * (at.sheet.size / 9) ** 1.5)
+        if best:
+            yield best
 
 
-def _trial(
-    at: Position, candidate: int, reach: Reach, rules: list[Part | Table]
-) -> Iterator[Move | None]:
-    """Yield once a round: nothing, until there is a clash that is short enough to show."""
-    sheet = at.sheet
-    before, marks = at.marks, at.marks & sheet.after[candidate]
-    rounds: list[Round] = []
-    while marks != before:
-        empty, singles = sheet.empty_and_single(marks)
-        gone, before = before ^ marks, marks
-        changed = gone & sheet.everywhere
-        touched = [] if empty else [rule for rule in rules if changed & rule.scope]
-        outcomes = [rule.outcome(marks & rule.scope) for rule in touched]
-        if empty or None in outcomes:
-            broken = [rule for rule, each in zip(touched, outcomes, strict=True) if not each]
-            clashes = [*sheet.flagged(empty), *broken][:_CLASHES_TRIED]
-            moves = _proofs(at, candidate, rounds, clashes, reach)
-            yield from sorted(moves, key=lambda move: move.length)
-            return
-        yield None
-        found: Round = []
-        for rule, outcome in zip(touched, outcomes, strict=True):
-            if outcome and (strikes := outcome.strikes & before):
-                found.append((rule, outcome.cells + outcome.held))
-                marks &= ~strikes
-        for choice in sheet.flagged(singles) if reach.singles else ():
-            last = marks & choice.scope
-            if last and (placed := marks & sheet.after[last.bit_length() - 1]) != marks:
-                found.append((choice, (last,)))
-                marks = placed
-        for reason, claim in _groups(at, before, gone) if reach.groups else ():
-            if strikes := sheet.struck_by_all(claim) & marks:
-                found.append((reason, (claim,)))
-                marks ^= strikes
-        rounds.append(found)
+class _Trace:
+    """Works back from a clash, and keeps for each needed fact the facts that it cannot lack.
 
+    A *fact* is a claim that came about in some round. It has a number, and a place in each list.
+    """
 
-def _groups(at: Position, marks: int, gone: int) -> Iterator[tuple[Reason, int]]:
-    """Yield the claims of the locked candidates and the pairs that have just come about."""
-    sheet, options = at.sheet, at.sheet.options(marks)
-    at.budget.spend(_WORK_FOR_GROUPS * len(options))
-    pairs = set[tuple[int, int]]()
-    for number in compress(range(len(options)), sheet.options(gone)):
-        own, choice = options[number], sheet.choices[number]
-        if choice.house and own & own - 1 and sheet.seers(number, own) & marks:
-            yield choice, marks & choice.scope
-        if own.bit_count() == 2:
-            alike = [other for other in sheet.partners(number) if options[other] == own]
-            pairs.update((min(number, other), max(number, other)) for other in alike)
-    for first, second in ((sheet.choices[a], sheet.choices[b]) for a, b in sorted(pairs)):
-        ours, theirs = members(marks & first.scope), members(marks & second.scope)
-        pair = Pair(first, second, scope := first.scope | second.scope, marks & scope)
-        yield from ((pair, 1 << a | 1 << b) for a, b in zip(ours, theirs, strict=True))
+    def __init__(self, at: Position, trial: Trial, rules: list[Part | Table], reach: Reach) -> None:
+        self._sheet, self._rules, self._reach = at.sheet, rules, reach
+        self._start = at.marks & at.sheet.everywhere
+        self._marks, self.work = trial.marks, _WORK_FOR_A_PROOF
+        self._explained, known = self._start ^ trial.marks[0], trial.placed[0] | at.placed
+        self._rounds, self._claims, self._strikes = [0], [1 << trial.candidate], [self._explained]
+        self._reasons: dict[int, Reason] = {}
+        """Of the facts that are no single. A single's is chosen once it is needed."""
+        self._pairs: dict[Pair, Pair] = {}
+        for number, placed in enumerate(trial.placed[1:], 1):
+            for each in members(placed & ~known):
+                self._note(number, 1 << each, at.sheet.rivals[each])
+            known |= placed
 
+    def _note(self, number: int, claim: int, strikes: int) -> None:
+        self._rounds.append(number)
+        self._claims.append(claim)
+        self._strikes.append(strikes & self._marks[0])
+        self._explained |= strikes & self._marks[number - 1]
 
-def _proofs(
-    at: Position, candidate: int, rounds: list[Round], clashes: Sequence[Reason], reach: Reach
-) -> Iterator[Move]:
-    at.budget.check()
-    start = at.marks & at.sheet.everywhere
-    facts = [Fact(0, None, 1 << candidate, at.sheet.rivals[candidate] & start)]
-    for number, found in enumerate(rounds, 1):
-        for reason, claims in found:
-            struck = ((claim, at.sheet.struck_by_all(claim) & start) for claim in claims)
-            facts += [Fact(number, reason, *each) for each in struck if each[1] & ~facts[0].strikes]
-    at.budget.spend(len(facts) * len(clashes) * _WORK_FOR_A_FACT)
-    return filter(None, (_proof(at, facts, clash, reach) for clash in clashes))
+    def links_to(self, clash: Reason, most: int) -> list[Link] | None:
+        """Return `None` as soon as it is plain that they would be more than `most`."""
+        self._needed: dict[int, int] = {}
+        """What is wanted of each fact."""
+        keys: dict[int, _Key] = {}
+        links: dict[_Key, Link] = {}
+        waiting: list[tuple[int, int, Reason]] = []
+        new = end = self._support(clash, 0, len(self._marks))
+        while new and end:
+            for fact in new.causes - keys.keys():
+                if not (reason := self._reasons.get(fact) or self._reason_to_place(fact)):
+                    return None
+                keys[fact] = self._rounds[fact], id(reason)
+                insort(waiting, (self._rounds[fact], fact, reason))
+            if not waiting:
+                places = {key: place for place, key in enumerate(reversed(links), 1)}
+                return [
+                    link._replace(causes={places[keys[cause]] for cause in link.causes})
+                    for link in (*reversed(links.values()), end)
+                ]
+            # Each round before the earliest that is needed so far will add a link.
+            if len(set(keys.values())) + waiting[0][0] - 1 > most:
+                return None
+            number, fact, reason = waiting.pop()
+            claim = self._claims[fact]
+            if cell := self._narrowed_cell(fact):
+                claim = self._start & cell & ~self._needed[fact]
+            if new := self._support(reason, claim, number):
+                _, claims, lost, causes = links.get(keys[fact], (reason, [], 0, set()))
+                links[keys[fact]] = Link(
+                    reason, [claim, *claims], lost | new.lost, causes | new.causes
+                )
+        return None
 
-
-def _proof(at: Position, facts: list[Fact], clash: Reason, reach: Reach) -> Move | None:
-    """Work back from the clash, and keep for each needed fact the facts that it cannot lack."""
-    sheet, start = at.sheet, at.marks & at.sheet.everywhere
-    strikes = [fact.strikes for fact in facts]
-    needed = {0: strikes[0]}
-
-    def support(reason: Reason, claim: int, before_round: int) -> Link:
+    def _support(self, reason: Reason, claim: int, before_round: int) -> Link | None:
         """Find the earlier facts whose strikes break the reason, unless the claim is true."""
-        whole = start & reason.scope & ~claim
-        marks, used = whole & ~strikes[0], set()
-        causes = [i for i, f in enumerate(facts) if f.round < before_round and strikes[i] & marks]
-        causes.sort(key=lambda index: index not in needed)
-        while causes:
-            index = causes.pop()
-            left = marks & ~union([strikes[other] for other in causes])
-            if not reason.is_broken(left):
-                gone = strikes[index] & left
-                if _is_narrowing(at, facts[index]):  # say no more of the cell than matters
-                    for each in members(gone):
+        rounds, strikes, needed = self._rounds, self._strikes, self._needed
+        whole = self._start & reason.scope & ~claim
+        marks, used = whole & self._marks[0], set()
+        self._explain(marks & ~self._marks[before_round - 1])
+        touching = compress(count(), map(marks.__and__, strikes))
+        found = sorted(
+            [(f not in needed, rounds[f], f) for f in touching if rounds[f] < before_round]
+        )
+        earlier = [0, *accumulate([strikes[fact] for _, _, fact in found], or_)]
+        self.work += _WORK_FOR_A_LINK * (1 + len(found) * (not isinstance(reason, Choice)))
+        if not reason.is_broken(marks & ~earlier.pop()):
+            return None
+        for _, _, fact in reversed(found):
+            left = marks & ~earlier.pop()
+            if (gone := strikes[fact] & left) and not reason.is_broken(left):
+                if self._narrowed_cell(fact):  # say no more of the cell than matters
+                    for each in members(gone) if gone & gone - 1 else ():
                         if reason.is_broken(left & ~gone | 1 << each):
                             gone ^= 1 << each
                     marks &= ~gone
                 else:
-                    marks &= ~strikes[index]
-                needed[index] = needed.get(index, 0) | gone
-                used.add(index)
+                    marks &= ~strikes[fact]
+                needed[fact] = needed.get(fact, 0) | gone
+                used.add(fact)
         return Link(reason, [claim], whole ^ marks, used)
 
-    end = support(clash, 0, len(facts))
-    links: dict[tuple[int, Reason | None], Link] = {}
-    for index in range(len(facts) - 1, 0, -1):
-        number, reason, claim, _ = facts[index]
-        if reason and index in needed:
-            if _is_narrowing(at, facts[index]):
-                claim = start & sheet.span(sheet.cells_of(claim)) & ~needed[index]
-            if (number, reason) not in links and len(links) == reach.links:
-                return None
-            new = support(reason, claim, number)
-            _, claims, lost, causes = links.get((number, reason), (reason, [], 0, set()))
-            links[number, reason] = Link(
-                reason, [claim, *claims], lost | new.lost, causes | new.causes
-            )
-    numbers = {key: number for number, key in enumerate(reversed(links), 1)}
-    numbered = [
-        link._replace(causes={numbers[facts[cause][:2]] for cause in link.causes})
-        for link in (*reversed(links.values()), end)
-    ]
-    return _move(at, facts[0].claim, numbered)
+    def _explain(self, lost: int) -> None:
+        """Find a fact for each of these candidates that no placed digit struck."""
+        while lost := lost & ~self._explained:
+            bit = lost & -lost
+            number = next(n for n, marks in enumerate(self._marks) if not marks & bit)
+            self.work += _WORK_FOR_A_CAUSE
+            for reason, claim in self._news(bit, number):
+                if (strikes := self._sheet.struck_by_all(claim)) & bit:
+                    self._reasons[len(self._claims)] = reason
+                    self._note(number, claim, strikes)
+                    break
+            self._explained |= bit
 
+    def _news(self, bit: int, number: int) -> Iterator[tuple[Reason, int]]:
+        """Yield what came about in this round, and may bear on this candidate."""
+        sheet, marks = self._sheet, self._marks[number - 1]
+        gone = marks ^ (self._marks[number - 2] if number > 1 else self._start)
+        candidate = bit.bit_length() - 1
+        yield from self._of_rules(marks, gone, bit)
+        if self._reach.groups:
+            first = len(sheet.cells) + candidate % sheet.width
+            for choice in sheet.choices[first :: sheet.size]:
+                if choice.scope & gone and not choice.scope & marks & ~sheet.rivals[candidate]:
+                    yield choice, marks & choice.scope
+        yield from self._of_rules(marks, gone, sheet.rivals[candidate] & marks)
+        for choices in sheet.pairable(candidate // sheet.width) if self._reach.groups else ():
+            with_two = [each for each in choices if (each.scope & marks).bit_count() == 2]
+            for one, other in combinations(with_two, 2):
+                if one.options(marks) == other.options(marks):
+                    pair = Pair(one, other, scope := one.scope | other.scope, marks & scope)
+                    pair = self._pairs.setdefault(pair, pair)  # its two facts are one link
+                    both = zip(
+                        members(marks & one.scope), members(marks & other.scope), strict=True
+                    )
+                    yield from ((pair, 1 << a | 1 << b) for a, b in both)
 
-def _is_narrowing(at: Position, fact: Fact) -> bool:
-    """Return whether a rule leaves one cell several candidates."""
-    if not isinstance(fact.reason, Part | Table):
-        return False
-    return len(at.sheet.cells_of(fact.claim)) == 1 < fact.claim.bit_count()
+    def _of_rules(self, marks: int, gone: int, near: int) -> Iterator[tuple[Reason, int]]:
+        for rule in [rule for rule in self._rules if rule.scope & near and rule.scope & gone]:
+            self.work += _WORK_FOR_A_CAUSE
+            if outcome := rule.outcome(marks & rule.scope):
+                yield from ((rule, claim) for claim in outcome.cells + outcome.held)
+
+    def _reason_to_place(self, fact: int) -> Reason | None:
+        """Prefer the choice that has the fewest candidates still to account for."""
+        bit, number = self._claims[fact], self._rounds[fact]
+        marks = self._marks[number - 1]
+        choices = self._sheet.choices_of(bit.bit_length() - 1) if self._reach.singles else ()
+        if singles := [choice for choice in choices if marks & choice.scope == bit]:
+            if not singles[1:]:
+                return singles[0]
+            paid = union([self._strikes[f] for f in self._needed if self._rounds[f] < number])
+            owed = self._marks[0] & ~paid
+            return min(singles, key=lambda choice: (owed & choice.scope).bit_count())
+        return next((rule for rule, claim in self._of_rules(marks, -1, bit) if claim == bit), None)
+
+    def _narrowed_cell(self, fact: int) -> int:
+        """If a rule leaves one cell several candidates, return the cell's scope."""
+        if not isinstance(self._reasons.get(fact), Part | Table):
+            return 0
+        claim = self._claims[fact]
+        scope = self._sheet.choices[claim.bit_length() // self._sheet.width].scope
+        return scope if claim & claim - 1 and not claim & ~scope else 0
 
 
 def _move(at: Position, supposed: int, links: list[Link]) -> Move | None:

@@ -28,6 +28,14 @@ class Total:
         self._zero = sum(-weight * size * len(cells) for weight, cells in parts if weight < 0)
         self._goal = self._zero + total
 
+    def slack(self, digits: Digits) -> int:
+        least = most = self._zero
+        for weight, cells in self.parts:
+            totals = _run(self._size, tuple([digits[cell] for cell in cells])).totals or [0]
+            low, high = sorted([weight * totals[0], weight * totals[-1]])
+            least, most = least + low, most + high
+        return min(self._goal - least, most - self._goal)
+
     def narrow(self, digits: Digits) -> None:
         reached, passed = 1 << self._zero, []
         for weight, cells in self.parts:

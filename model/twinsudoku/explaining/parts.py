@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from operator import and_
 from typing import NamedTuple
 
 import numpy as np
 
-from twinsudoku.explaining.fillings import list_fillings
+from twinsudoku.explaining.fillings import Halves, halved, list_fillings
 from twinsudoku.explaining.narrowing import Digits, Narrower, Paths, Total, narrow
 from twinsudoku.explaining.sheet import Area, Sheet, mask_of, union
 from twinsudoku.rules import Rule
@@ -28,7 +28,9 @@ from twinsudoku.rules.primitives import (
 
 MOST_CELLS = 12
 """Constraints that share cells are one part up to this size, and beyond it one each."""
+_MOST_FILLINGS, _MOST_FOR_A_TOTAL = 20_000, 4_000
 _REMEMBERED = 4096
+_FEW_FILLINGS = 64
 
 
 class Outcome(NamedTuple):
@@ -93,6 +95,13 @@ class Part:
         first, *others = self._narrowers
         return isinstance(first, Total) and len(first.parts) == 1 and not others
 
+    def is_slack(self, marks: int) -> bool:
+        """Return whether it is a sum that is far from its least and its greatest value."""
+        digits = self._digits(marks)
+        return all(
+            isinstance(n, Total) and n.slack(digits) > self.sheet.size for n in self._narrowers
+        )
+
     def _digits(self, marks: int) -> Digits:
         any_digit = self.sheet.any_digit
         return {cell: marks >> start & any_digit for cell, start in self._starts}
@@ -121,7 +130,10 @@ class Part:
         if len(self.cells) > MOST_CELLS:
             return None
         sheet = self.sheet
-        fillings = list_fillings(sheet.size, self.constraints, sheet.peers, self._digits(marks))
+        most = _MOST_FOR_A_TOTAL if self.houses else _MOST_FILLINGS
+        fillings = list_fillings(
+            sheet.size, self.constraints, sheet.peers, self._digits(marks), most
+        )
         if fillings is None:
             return None
         table = self._widest = Table(self, marks, fillings)
@@ -148,6 +160,14 @@ class Table:
                 with_value[value].append((1 << cell * sheet.width + value, having))
         self._with_value = [with_value[value] for value in sorted(with_value)]
         self.outcome = lru_cache(_REMEMBERED)(self._outcome)
+
+    @cached_property
+    def halves(self) -> Halves:
+        return halved(self.part.sheet.size, self.part.cells, self.fillings)
+
+    def is_wasteful(self, marks: int) -> bool:
+        """Return whether so many fillings have gone that it pays to drop them."""
+        return self._every.bit_length() > 2 * self._possible(marks).bit_count() + _FEW_FILLINGS
 
     def within(self, marks: int) -> "Table":
         if marks == self.marks:

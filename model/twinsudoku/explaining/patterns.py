@@ -1,8 +1,8 @@
 """The techniques of plain sudoku, in any areas. Each returns the first move that it finds."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import combinations, permutations
+from functools import cache, lru_cache, partial
+from itertools import combinations, compress, permutations
 from operator import itemgetter
 
 from twinsudoku.explaining.position import Move, Phrase, Position
@@ -35,8 +35,10 @@ def naked_single(at: Position) -> Iterator[Move]:
 
 def _seen_from_all_places(at: Position) -> Iterator[tuple[Area, int, int, int]]:
     """Yield a house, a digit's scope and places in it, and the candidates that see them all."""
-    sheet, marks, first = at.sheet, at.marks, len(at.sheet.cells)
-    for number, places in enumerate(at.options[first:], first):
+    sheet, marks, options = at.sheet, at.marks, at.options
+    changed = sheet.options(at.news & sheet.blank)
+    for number in compress(range(len(sheet.cells), len(options)), changed[len(sheet.cells) :]):
+        places = options[number]
         if not number % _CHOICES_AT_ONCE:
             at.budget.check()
         if places & places - 1 and (strikes := sheet.seers(number, places) & marks):
@@ -90,7 +92,7 @@ def _confined(options: tuple[int, ...], count: int) -> list[tuple[tuple[int, ...
 
 def naked_subset(at: Position, count: int) -> Iterator[Move]:
     sheet, options = at.sheet, at.options
-    for area in sheet.areas:
+    for area in compress(sheet.areas, map(at.news.__and__, sheet.spans)):
         for indices, digits in _confined(itemgetter(*area.cells)(options), count):
             basis = sheet.span(area.cells[index] for index in indices)
             subset = at.marks & basis
@@ -103,6 +105,8 @@ def naked_subset(at: Position, count: int) -> Iterator[Move]:
 def hidden_subset(at: Position, count: int) -> Iterator[Move]:
     sheet, options = at.sheet, at.options
     for number, house in enumerate(sheet.houses):
+        if not at.news & sheet.house_spans[number]:
+            continue
         first = len(sheet.cells) + number * sheet.size
         for values, places in _confined(options[first : first + sheet.size], count):
             basis = union(sheet.choices[first + value].scope for value in values)
@@ -113,11 +117,15 @@ def hidden_subset(at: Position, count: int) -> Iterator[Move]:
                 yield Move(why, basis, strikes=strikes, uses=(house.source,))
 
 
+def _new_values(at: Position) -> list[int]:
+    return [value for value in range(at.sheet.size) if at.news & at.sheet.firsts << value]
+
+
 def fish(at: Position, count: int) -> Iterator[Move]:
     sheet, options, size = at.sheet, at.options, at.sheet.size
     rows = len(sheet.cells) + len(sheet.boxes) * size
     for bases, covers in permutations((rows, rows + size * size)):
-        for value in range(size):
+        for value in _new_values(at):
             along = slice(bases + value, bases + size * size, size)
             for lines, crossed in _confined(options[along], count):
                 ours = [sheet.choices[along][line] for line in lines]
@@ -137,19 +145,21 @@ def _houses(choices: list[Choice]) -> list[Area]:
     return [choice.house for choice in choices if choice.house]
 
 
-def _strong_links(at: Position) -> Iterator[tuple[Area, int, int]]:
-    """Yield each house in which a digit has two places, with those in both orders."""
-    for _, scope, house in at.sheet.flagged(at.sheet.with_two(at.marks)):
-        if house:
-            yield from ((house, a, b) for a, b in permutations(members(at.marks & scope)))
+def _strong_links(at: Position, value: int) -> list[tuple[Area, int, int]]:
+    """Return each house in which the digit has two places, with those in both orders."""
+    sheet, links = at.sheet, []
+    own = slice(len(sheet.cells) + value, None, sheet.size)
+    for house, places in zip(sheet.houses, at.options[own], strict=True):
+        if places.bit_count() == 2:
+            a, b = (house.cells[place] * sheet.width + value for place in members(places))
+            links += [(house, a, b), (house, b, a)]
+    return links
 
 
 def turbot_fish(at: Position) -> Iterator[Move]:
     sheet, marks = at.sheet, at.marks & at.sheet.everywhere
-    links = list(_strong_links(at))
-    for value in range(sheet.size):
-        alike = [link for link in links if link[1] % sheet.width == value]
-        for (one, a, b), (other, c, d) in combinations(alike, 2):
+    for value in _new_values(at):
+        for (one, a, b), (other, c, d) in combinations(_strong_links(at, value), 2):
             if not sheet.peers[b // sheet.width] >> d // sheet.width & 1:
                 continue
             if (strikes := marks & sheet.rivals[a] & sheet.rivals[c]) and len({a, b, c, d}) == 4:
@@ -181,15 +191,18 @@ def _name_of_turbot(at: Position, one: Area, other: Area, inner: int) -> Phrase 
 
 
 def _cells_with(at: Position, count: int) -> dict[int, int]:
-    digits = enumerate(at.options[: len(at.sheet.cells)])
-    return {cell: own for cell, own in digits if own.bit_count() == count}
+    digits = at.options[: len(at.sheet.cells)]
+    return dict(compress(enumerate(digits), map(count.__eq__, map(int.bit_count, digits))))
 
 
 def wing(at: Position, pivot_digits: int) -> Iterator[Move]:
     """A pivot with xy, or xyz, sees one cell with xz and one with yz."""
     sheet, pairs = at.sheet, _cells_with(at, 2)
+    with_two, new = mask_of(pairs), mask_of(c for c in pairs if sheet.digits(at.news, c))
     for pivot, own in _cells_with(at, pivot_digits).items():
-        near = [cell for cell in pairs if sheet.peers[pivot] >> cell & 1]
+        if not (sheet.peers[pivot] & new or sheet.digits(at.news, pivot)):
+            continue
+        near = [cell for cell in members(sheet.peers[pivot] & with_two) if pairs[cell] & own]
         for a, b in combinations(near, 2):
             z = pairs[a] & pairs[b]
             if z.bit_count() != 1 or own | z != pairs[a] | pairs[b]:
@@ -208,14 +221,14 @@ def wing(at: Position, pivot_digits: int) -> Iterator[Move]:
 
 
 def w_wing(at: Position) -> Iterator[Move]:
-    sheet, pairs, links = at.sheet, _cells_with(at, 2), list(_strong_links(at))
-    for a, b in combinations(pairs, 2):
-        for x, y in permutations(members(pairs[a])) if pairs[a] == pairs[b] else ():
+    sheet, pairs, links = at.sheet, _cells_with(at, 2), cache(partial(_strong_links, at))
+    for a, b in [(a, b) for a, b in combinations(pairs, 2) if pairs[a] == pairs[b]]:
+        for x, y in permutations(members(pairs[a])):
             ends = 1 << a * sheet.width + y | 1 << b * sheet.width + y
             strikes = sheet.struck_by_all(ends) & at.marks & sheet.everywhere
             ours, theirs, width = sheet.peers[a], sheet.peers[b], sheet.width
-            for house, c, d in links if strikes else ():
-                if c % width == x and ours >> c // width & theirs >> d // width & 1:
+            for house, c, d in links(x) if strikes else ():
+                if ours >> c // width & theirs >> d // width & 1:
                     said = (
                         "{0:cells} are each {0:any_digit}. If both were {1:digit}, they would "
                         "strike it from {1:cells}, its only places in {2:name}. So "

@@ -1,7 +1,7 @@
 """A board's rules as a player uses them, and the marks on it at one moment."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple, Self, TypeVar
 
@@ -9,14 +9,17 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.explaining.parts import MOST_CELLS, Part, Table, parts_of_rule, wholes_of_rule
 from twinsudoku.explaining.sheet import Area, Sheet
 from twinsudoku.explaining.totals import implied_totals
+from twinsudoku.explaining.trials import Reach, Trials
 from twinsudoku.rules import Rule, layout_of
 from twinsudoku.rules.compiler import compile_alone
 from twinsudoku.rules.distinctness import groups_in_sight
 
 _WORK_FOR_A_RULE = 2e-5
 _WORK_FOR_A_TOTAL = 3e-4
-_WORK_TO_LIST, _WORK_TO_GIVE_UP, _WORK_TO_SIFT = 1.5e-4, 4e-4, 3e-5
+_WORK_TO_LIST, _WORK_TO_GIVE_UP, _WORK_TO_SIFT = 1e-4, 2.5e-4, 3e-5
 """For each cell of a part."""
+_LOSSES_FOR_A_RETRY = 4
+"""A total that had too many fillings is listed again once it has lost so many candidates."""
 
 _Item = TypeVar("_Item")
 _sheet = lru_cache(maxsize=8)(Sheet)
@@ -103,30 +106,38 @@ class Move(NamedTuple):
         return [cell for cell in sheet.cells_of(self.seen) if cell not in named]
 
 
+class Scan(NamedTuple):
+    marks: int
+    trials: Trials
+    leads: dict[int, Move]
+    """The candidates that it refuted."""
+
+
 @dataclass
 class Position:
     book: Rulebook
     budget: Budget
     marks: int
-    leads: dict[tuple[int, ...], list[int]] = field(default_factory=dict)
-    """For each kind of chain, the candidates that it refuted when the board was last scanned."""
-    scanned: dict[tuple[int, ...], int] = field(default_factory=dict)
-    """And the marks of that moment."""
+    scans: dict[Reach, Scan] = field(default_factory=dict)
+    """The last one for each kind of chain."""
     fillings: dict[Part, list[int]] = field(default_factory=dict)
     """Some that were found for each rule, which spare looking again while they still fit."""
     tables: dict[Part, tuple[int, Table | None]] = field(default_factory=dict)
     """Each part's marks and fillings, when it was last looked at."""
     known_totals: list[Part] | None = None
+    quiet: dict[int, int] = field(default_factory=dict)
+    """For each technique, the marks when it last found nothing."""
+    news: int = -1
+    """What has gone since then, for the technique at work. It need look nowhere else."""
     _options: tuple[int, tuple[int, ...]] = (0, ())
 
     def __post_init__(self) -> None:
         self.empty, self.singles = self.sheet.empty_and_single(self.marks)
 
     def branch(self, candidate: int) -> "Position":
-        marks = self.marks & self.sheet.after[candidate]
-        tables = self.tables.copy()
-        return Position(
-            self.book, self.budget, marks, tables=tables, known_totals=self.known_totals
+        marks, tables = self.marks & self.sheet.after[candidate], self.tables.copy()
+        return replace(
+            self, marks=marks, scans={}, fillings={}, tables=tables, quiet=self.quiet.copy()
         )
 
     @property
@@ -136,6 +147,11 @@ class Position:
     @property
     def is_solved(self) -> bool:
         return self.sheet.is_full(self.marks)
+
+    @property
+    def placed(self) -> int:
+        flags = self.marks >> self.sheet.size & self.sheet.firsts
+        return self.marks & (self.sheet.firsts ^ flags) * self.sheet.any_digit
 
     @property
     def options(self) -> tuple[int, ...]:
@@ -155,11 +171,20 @@ class Position:
     def in_full(self, part: Part) -> Part | Table:
         """Return the list of a part's fillings, or the part itself while there are too many."""
         marks, (before, table) = self.marks & part.scope, self.tables.get(part, (0, None))
-        if marks != before:
-            self.budget.check()
-            table, had_one = part.table(marks), bool(table)
-            work = _WORK_TO_SIFT if had_one else _WORK_TO_LIST if table else _WORK_TO_GIVE_UP
-            self.budget.spend(work * len(part.cells) * (len(part.cells) <= MOST_CELLS))
+        is_too_soon = (
+            part.houses
+            and not table
+            and 0 <= before.bit_count() - marks.bit_count() < _LOSSES_FOR_A_RETRY
+        )
+        if marks != before and not is_too_soon:
+            if not table:
+                self.budget.check()
+                table = part.table(marks)
+                work = _WORK_TO_LIST if table else _WORK_TO_GIVE_UP
+                self.budget.spend(work * len(part.cells) * (len(part.cells) <= MOST_CELLS))
+            elif table.is_wasteful(marks):
+                table = table.within(marks)
+                self.budget.spend(_WORK_TO_SIFT * len(part.cells))
             self.tables[part] = marks, table
         return table or part
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import differing_cells, filled_cells, with_cell
 from twinsudoku.core.board import Board
-from twinsudoku.core.question import puzzle_rules
+from twinsudoku.core.question import Pair, puzzle_rules
 from twinsudoku.core.settings import LEVELS, Level
 from twinsudoku.explaining.position import Position, rulebook_for
 from twinsudoku.explaining.sheet import Sheet
@@ -20,10 +20,8 @@ from twinsudoku.explaining.techniques import Taken, play, score_of
 from twinsudoku.rules.across import coded_cells
 from twinsudoku.rules.primitives import value_of
 
-Pair = tuple[str, str]
 
-
-class Rating(NamedTuple):
+class Verdict(NamedTuple):
     level: Level
     """The lowest that finishes the puzzle."""
     score: float
@@ -33,7 +31,7 @@ class Rating(NamedTuple):
 
 def rate(
     puzzle: Board, pair: Pair | None, budget: Budget, up_to: Level = LEVELS[-1]
-) -> Rating | None:
+) -> Verdict | None:
     """Rate a puzzle with these two solutions, or with one. `None` means that `up_to` is too low."""
     return Route(puzzle, pair, budget).find(up_to)
 
@@ -45,15 +43,6 @@ def branch_level(
     branch = replace(puzzle, givens=with_cell(puzzle.givens, fork, grid[fork]))
     rating = rate(branch, None, budget, up_to)
     return rating.level if rating else None
-
-
-def branch_levels(puzzle: Board, pair: Pair, rating: Rating, budget: Budget) -> list[Level]:
-    """Return the level of each branch. The puzzle's own is known to do, so it is not tried."""
-    assert rating.fork is not None
-    if rating.level == LEVELS[0]:
-        return [rating.level] * 2
-    below = LEVELS[LEVELS.index(rating.level) - 1]
-    return [branch_level(puzzle, rating.fork, grid, budget, below) or rating.level for grid in pair]
 
 
 class Route:
@@ -74,6 +63,10 @@ class Route:
         self.opening: list[Taken] = []
         self.fork: int | None = None
         self.branches: list[list[Taken]] = []
+        self._reached = 0
+        """The digits that stuck branches placed at this level: a fork on one leads no further."""
+        self._stuck_side = 0
+        """The branch that was stuck last is tried first, as it is the likelier to fail again."""
         self.too_low: list[Level] = []
         """The levels that were seen not to finish the puzzle."""
 
@@ -87,25 +80,21 @@ class Route:
     def sheet(self) -> Sheet:
         return self._at.sheet
 
-    def find(self, up_to: Level) -> Rating | None:
+    def find(self, up_to: Level) -> Verdict | None:
         for level in LEVELS[: LEVELS.index(up_to) + 1]:
             if self._finishes(level):
                 steps = [step for stretch in (self.opening, *self.branches) for step in stretch]
-                return Rating(level, score_of(steps), self.fork)
+                return Verdict(level, score_of(steps), self.fork)
             self.too_low.append(level)
         return None
 
     def _finishes(self, level: Level) -> bool:
+        self._reached = 0
         # A fork is easier than a chain, and few of the chains before a fork would be needed.
-        is_early = level == "expert"
-        if self._pair and is_early and self._has_fair_fork(self._pair, level):
+        if self._pair and level == "expert" and self._has_fair_fork(self._pair, level):
             return True
-        before = self._at.marks
         self.opening.extend(play(self._at, level))
-        if not self._pair:
-            return self._at.is_solved
-        is_tried = is_early and self._at.marks == before
-        return not is_tried and self._has_fair_fork(self._pair, level)
+        return self._has_fair_fork(self._pair, level) if self._pair else self._at.is_solved
 
     def go_as_far_as_possible(self) -> None:
         """Where no fork is fair, still follow both branches of one."""
@@ -115,15 +104,14 @@ class Route:
                 steps.extend(play(self._branch(grid, forks[0]), LEVELS[-1]))
 
     def _has_fair_fork(self, pair: Pair, level: Level) -> bool:
-        reached = 0  # the digits that stuck branches placed: a fork on one leads no further
         for fork in self._forks(pair):
-            if reached & self.sheet.choices[fork].scope:
+            if self._reached & self.sheet.choices[fork].scope and fork != self._printed_fork:
                 continue
             self.fork, self.branches = fork, [[], []]
-            for grid, steps in zip(pair, self.branches, strict=True):
-                steps.extend(play(at := self._branch(grid, fork), level))
+            for side in self._stuck_side, 1 - self._stuck_side:
+                self.branches[side].extend(play(at := self._branch(pair[side], fork), level))
                 if not at.is_solved:
-                    reached |= sum(step.move.places for step in steps)
+                    self._reached, self._stuck_side = self._reached | at.placed, side
                     break
             else:
                 return True

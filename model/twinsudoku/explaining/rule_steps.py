@@ -9,7 +9,8 @@ from twinsudoku.explaining.sheet import union
 from twinsudoku.rules.primitives import members
 
 _PARTS_AT_ONCE = 4
-_WORK_FOR_A_PART = 2e-6
+_WORK_FOR_A_PART = 3e-6
+"""Times the square of the number of its cells, up to a full house."""
 _WORK_FOR_A_TABLE = 3e-6
 _WORK_FOR_A_TRY = 5e-6
 """For each cell."""
@@ -24,9 +25,10 @@ _BY_PEERS = "{1:Because} {2:claims}, as cells that see each other differ."
 
 def one_rule(at: Position) -> Iterator[Move]:
     """Take the part that leaves some cell the fewest candidates, as a player's eye would."""
-    at.budget.spend(len(at.book.parts) * _WORK_FOR_A_PART)
+    parts = [part for part in at.book.parts if part.scope & at.news]
+    at.budget.spend(sum(min(len(p.cells), at.sheet.size) ** 2 for p in parts) * _WORK_FOR_A_PART)
     found: list[tuple[int, int, Part, tuple[int, ...]]] = []
-    for number, part in enumerate(at.book.parts, 1):
+    for number, part in enumerate(parts, 1):
         if not number % _PARTS_AT_ONCE:
             at.budget.check()
         outcome = part.outcome(at.marks & part.scope)
@@ -39,7 +41,7 @@ def one_rule(at: Position) -> Iterator[Move]:
 
 
 def filled_rule(at: Position) -> Iterator[Move]:
-    for part in at.book.wholes:
+    for part in (part for part in at.book.wholes if part.scope & at.news):
         marks = at.marks & part.scope
         is_small = part in at.tables or prod((marks & s).bit_count() for s in part.scopes) < _FEW
         if is_small and isinstance(table := at.in_full(part), Table):
@@ -124,6 +126,7 @@ def open_totals(at: Position, most_open: int) -> list[Part]:
 
 
 def _tables(at: Position, parts: list[Part]) -> Iterator[tuple[Part, Part | Table]]:
+    parts = [part for part in parts if part.scope & at.news]
     at.budget.spend(len(parts) * _WORK_FOR_A_TABLE)
     return ((part, at.in_full(part)) for part in parts)
 

@@ -42,6 +42,10 @@ class Choice(NamedTuple):
     def is_broken(self, marks: int) -> bool:
         return not marks & self.scope
 
+    def options(self, marks: int) -> int:
+        """Those of two cells can be compared, and so can those of two digits in one house."""
+        return (marks & self.scope) >> self.candidates[0]
+
 
 def union(masks: Iterable[int]) -> int:
     return reduce(or_, masks, 0)
@@ -70,12 +74,14 @@ class Sheet:
         self.areas, self.cells = areas, range(size * size)
         self.houses = [area for area in areas if len(area.cells) == size]
         self.spans = [self.span(area.cells) for area in areas]
+        self.house_spans = [self.span(house.cells) for house in self.houses]
         self.peers = houses_of(size, (area.cells for area in areas)).peers
         plain = [area for area in areas if isinstance(area.source, str)]
         self.boxes, self.lines = plain[: -2 * size], plain[-2 * size :]
         self.plain_peers = houses_of(size, (area.cells for area in plain)).peers
         self.choices = [*self._choices()]
         self.everywhere = self.span(self.cells)
+        self.firsts = self.everywhere & ~(self.everywhere << 1)
         self._lowest = mask_of(range(0, len(self.choices) * self.width, self.width))
         self._flags, self._bodies = self._lowest << size, self._lowest * self.any_digit
         self.blank = self._flags | self._bodies
@@ -87,13 +93,18 @@ class Sheet:
             *accumulate((size * (len(a.cells) == size) for a in areas), initial=size**2)
         ]
         """For each house among the areas, its first choice."""
-        self._bits, self._in_area = _OnDemand(self._bits_of), _OnDemand(self._bits_in_area)
+        self._bits = _OnDemand(self._bits_of)
+        self._ones_of_peers = _OnDemand(
+            lambda cell: union(
+                [self._bits[peer * self.width] for peer in members(self.peers[cell])]
+            )
+        )
         self._in_cell = _OnDemand(lambda cell: self.bits(self.choices[cell].scope))
         self.rivals, self.after = _OnDemand(self._rivals_of), _OnDemand(self._left_by)
         self._powers = 1 << np.arange(size)
         self.struck_by_all = lru_cache(maxsize=1 << 14)(self._struck_by_all)
         self.seers = lru_cache(maxsize=1 << 14)(self._seers)
-        self.partners = cache(self._partners)
+        self.choices_of, self.pairable = cache(self._choices_of), cache(self._pairable)
 
     def _choices(self) -> Iterator[Choice]:
         for start in range(0, len(self.cells) * self.width, self.width):
@@ -115,15 +126,12 @@ class Sheet:
     def _bits_of(self, candidate: int) -> int:
         return mask_of(start + place for start, place in self._spots(candidate))
 
-    def _bits_in_area(self, area_and_value: int) -> int:
-        number, value = divmod(area_and_value, self.size)
-        return union([self._bits[cell * self.width + value] for cell in self.areas[number].cells])
-
     def _rivals_of(self, candidate: int) -> int:
         """Return the bits of the candidates that it rules out."""
         cell, value = divmod(candidate, self.width)
-        alike = union([self._in_area[number * self.size + value] for number in self._homes[cell]])
-        return (alike | self._in_cell[cell]) ^ self._bits[candidate]
+        in_cells = (ones := self._ones_of_peers[cell]) & self.everywhere
+        alike = in_cells << value | (ones ^ in_cells) << value * self.width
+        return alike | self._in_cell[cell] ^ self._bits[candidate]
 
     def _left_by(self, candidate: int) -> int:
         """Return what its placing leaves."""
@@ -140,12 +148,15 @@ class Sheet:
         rivals = (self.rivals[candidates[place]] for place in members(options))
         return reduce(and_, rivals, self.everywhere)
 
-    def _partners(self, number: int) -> list[int]:
-        """Return the choices that can form a pair with it: its peers, or its house's others."""
-        if number in self.cells:
-            return members(self.peers[number])
-        first = number - number % self.size
-        return [other for other in range(first, first + self.size) if other != number]
+    def _choices_of(self, candidate: int) -> list[Choice]:
+        return [self.choices[start // self.width] for start, _ in self._spots(candidate)]
+
+    def _pairable(self, cell: int) -> list[list[Choice]]:
+        """Return the choices of the cells, and those of the digits, of each of its houses."""
+        firsts = [start // self.width for start, _ in self._spots(cell * self.width)[1:]]
+        houses = [house.cells for house in self.houses if cell in house.cells]
+        digits = [self.choices[first : first + self.size] for first in firsts]
+        return [[self.choices[each] for each in cells] for cells in houses] + digits
 
     def span(self, cells: Iterable[int]) -> int:
         """Return every candidate of these cells."""
@@ -192,11 +203,6 @@ class Sheet:
         others = left & (left | self._flags) - self._lowest
         empty = self._flags ^ (left + self._bodies) & self._flags
         return empty, marks & (self._flags ^ (others + self._bodies) & self._flags)
-
-    def with_two(self, marks: int) -> int:
-        left = marks & self._bodies
-        others = left & (left | self._flags) - self._lowest
-        return self.empty_and_single(others | (others + self._bodies) & self._flags)[1]
 
     def flagged(self, flags: int) -> list[Choice]:
         return [self.choices[number] for number in self.cells_of(flags)]

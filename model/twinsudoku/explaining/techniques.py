@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from twinsudoku.core.settings import LEVELS, Level
 from twinsudoku.explaining import patterns, rule_steps
-from twinsudoku.explaining.chains import MOST_LINKS, Reach, chain
+from twinsudoku.explaining.chains import MOST_LINKS, chain
 from twinsudoku.explaining.position import Move, Position
+from twinsudoku.explaining.trials import Reach
 
 _SCORE_FOR_A_LINK = 0.1
 _MOST_FOR_TOIL, _HALF_OF_IT_AT = 0.09, 30
@@ -18,7 +19,7 @@ class Technique(NamedTuple):
     level: Level
     score: float
     find: Callable[[Position], Iterator[Move]]
-    work: float = 2e-4
+    work: float = 7e-5
     """For one look at a 9x9, besides what it charges itself."""
 
 
@@ -28,7 +29,7 @@ TECHNIQUES = (
     Technique("naked single", "singles", 1.4, patterns.naked_single, 8e-6),
     Technique("rule", "singles", 1.6, rule_steps.one_rule, 8e-6),
     Technique("rule combinations", "singles", 1.8, rule_steps.filled_rule, 4e-5),
-    Technique("locked candidates", "basic", 2.0, patterns.locked_candidates),
+    Technique("locked candidates", "basic", 2.0, patterns.locked_candidates, 2e-4),
     Technique("naked pair", "basic", 2.2, partial(patterns.naked_subset, count=2)),
     Technique("hidden pair", "basic", 2.3, partial(patterns.hidden_subset, count=2)),
     Technique("naked triple", "basic", 2.5, partial(patterns.naked_subset, count=3)),
@@ -76,15 +77,17 @@ def score_of(steps: Sequence[Taken]) -> float:
 def play(at: Position, level: Level) -> Iterator[Taken]:
     """Make the easiest move again and again, until the grid is full or the level has none."""
     allowed = [each for each in TECHNIQUES if each.level in LEVELS[: LEVELS.index(level) + 1]]
-    scale = (at.sheet.size / 9) ** 2.5
+    scale = (at.sheet.size / 9) ** 1.5
     while not at.is_solved and not at.empty:
-        for technique in allowed:
+        for number, technique in enumerate(allowed):
             at.budget.spend(technique.work * scale)
             if technique.level != LEVELS[0] or technique is allowed[0]:
                 at.budget.check()
+            at.news = at.quiet[number] ^ at.marks if number in at.quiet else -1
             if move := next(technique.find(at), None):
                 at.make(move)
                 yield Taken(technique, move)
                 break
+            at.quiet[number] = at.marks
         else:
             return

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from twinsudoku.base.budget import Budget
+from twinsudoku.core.question import Pair
 from twinsudoku.core.settings import LEVELS, Level
 from twinsudoku.explaining.position import Move, Phrase
-from twinsudoku.explaining.route import Pair, Route, marks_of
+from twinsudoku.explaining.route import Route, marks_of
 from twinsudoku.explaining.sheet import Sheet
 from twinsudoku.explaining.techniques import Taken
 from twinsudoku.rules.primitives import value_of

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.explaining.parts import MOST_CELLS, Part
-from twinsudoku.explaining.sheet import Area, Sheet
+from twinsudoku.explaining.sheet import Area, Sheet, mask_of
 from twinsudoku.rules import Rule
 from twinsudoku.rules.primitives import Link, Sum, members
 
@@ -20,13 +20,8 @@ class _Equation(NamedTuple):
     weights: dict[int, int]
     total: int
     sources: tuple[Rule | str, ...]
-
-    def less(self, other: "_Equation", times: int) -> "_Equation":
-        weights = self.weights.copy()
-        for cell, weight in other.weights.items():
-            weights[cell] = weights.get(cell, 0) - times * weight
-        left = {cell: weight for cell, weight in weights.items() if weight}
-        return _Equation(left, self.total - times * other.total, self.sources + other.sources)
+    cells: int
+    """As a bit mask."""
 
 
 def implied_totals(sheet: Sheet, parts: list[Part], budget: Budget) -> list[Part]:
@@ -35,16 +30,18 @@ def implied_totals(sheet: Sheet, parts: list[Part], budget: Budget) -> list[Part
     found: dict[Sum, Part] = {}
     for houses in _blocks(sheet) if known else ():
         budget.check()
-        cells = {cell: 1 for house in houses for cell in house.cells}
-        total = len(cells) * (sheet.size + 1) // 2
-        whole = _Equation(cells, total, tuple(house.source for house in houses))
-        near = [each for each in known if not cells.keys().isdisjoint(each.weights)]
-        near.sort(key=lambda each: len(each.weights) - 2 * len(each.weights.keys() & cells))
-        inside = [each for each in near if each.weights.keys() <= cells.keys()]
+        ones = {cell: 1 for house in houses for cell in house.cells}
+        cells, total = mask_of(ones), len(ones) * (sheet.size + 1) // 2
+        whole = _Equation(ones, total, tuple(house.source for house in houses), cells)
+        near = [each for each in known if each.cells & cells]
+        near.sort(key=lambda each: len(each.weights) - 2 * (each.cells & cells).bit_count())
+        inside = [each for each in near if not each.cells & ~cells]
         for others, slack in ((inside, 0), (near, 0), (near, 1)):
-            weights, total, sources = _shortened(whole, others, slack)
-            sources = tuple(dict.fromkeys(sources))
-            if 0 < len(weights) <= MOST_CELLS and len(houses) < len(sources) <= MOST_USES:
+            weights, total, sources, _ = _shortened(whole, others, slack)
+            if (
+                0 < len(weights) <= MOST_CELLS
+                and len(houses) < len(sources := tuple(dict.fromkeys(sources))) <= MOST_USES
+            ):
                 left = tuple(sorted(weights))
                 if (new := Sum(left, tuple(weights[cell] for cell in left), total)) not in found:
                     found[new] = Part(sheet, sources, [new], sheet.peers, houses)
@@ -55,11 +52,13 @@ def _equations(part: Part) -> Iterator[_Equation]:
     for each in part.constraints:
         if isinstance(each, Sum):
             weights = dict(zip(each.cells, each.weights, strict=True))
-            yield _Equation(weights, each.total, part.sources)
+            yield _Equation(weights, each.total, part.sources, mask_of(weights))
         elif isinstance(each, Link):  # such as an X or a V
             totals = {a + b + 2 for a, digits in enumerate(each.table) for b in members(digits)}
             if len(totals) == 1:
-                yield _Equation({each.a: 1, each.b: 1}, totals.pop(), part.sources)
+                yield _Equation(
+                    {each.a: 1, each.b: 1}, totals.pop(), part.sources, 1 << each.a | 1 << each.b
+                )
 
 
 def _blocks(sheet: Sheet) -> Iterator[tuple[Area, ...]]:
@@ -84,11 +83,20 @@ def _blocks(sheet: Sheet) -> Iterator[tuple[Area, ...]]:
 
 def _shortened(equation: _Equation, others: list[_Equation], slack: int) -> _Equation:
     """Take away each other equation that leaves fewer cells; with slack, or just as many."""
+    weights, total, sources, cells = equation.weights.copy(), *equation[1:]
     for other in others:
-        for times in (1, -1):
-            shared = [equation.weights.get(c, 0) - times * w for c, w in other.weights.items()]
-            added = len(other.weights.keys() - equation.weights.keys())
-            if shared.count(0) + slack > added:
-                equation = equation.less(other, times)
+        added = (other.cells & ~cells).bit_count()
+        for times in (1, -1) if len(other.weights) + slack > 2 * added else ():
+            left = {c: weights.get(c, 0) - times * weight for c, weight in other.weights.items()}
+            if len(gone := [c for c in left if not left[c]]) + slack > added:
+                weights |= left
+                total, sources, cells = (
+                    total - times * other.total,
+                    sources + other.sources,
+                    cells | other.cells,
+                )
+                for cell in gone:
+                    del weights[cell]
+                    cells ^= 1 << cell
                 break
-    return equation
+    return _Equation(weights, total, sources, cells)

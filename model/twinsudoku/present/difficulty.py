@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import InputError, OutOfTimeError
-from twinsudoku.base.grid import cell_name, differing_cells, with_cell
+from twinsudoku.base.grid import differing_cells, with_cell
 from twinsudoku.core.board import Board
 from twinsudoku.core.result import Result
 from twinsudoku.core.settings import LEVELS
@@ -20,23 +20,13 @@ def rated(puzzle: Board, result: Result, printed_fork: int | None = None) -> Res
     """Return the result with a full rating, or as it is if that takes too long."""
     if result.branches or (LEVELS[-1] in result.rated_levels and not result.fork):
         return result
-    from twinsudoku.explaining.route import Route, branch_levels
+    from twinsudoku.logic import BoardRater
 
-    pair, budget = _pair(result), Budget(work=ALLOWANCE)
     if result.fork:
         printed_fork = parse_cell(result.fork, puzzle.size)
     with suppress(OutOfTimeError):
-        route = Route(puzzle, pair, budget, printed_fork)
-        if (rating := route.find(LEVELS[-1])) and rating.fork is not None:
-            return replace(
-                result,
-                rated_levels=LEVELS,
-                logic=rating.level,
-                fork=cell_name(rating.fork, puzzle.size),
-                branches=tuple(branch_levels(puzzle, pair, rating, budget)),
-                score=rating.score,
-            )
-        return replace(result, rated_levels=LEVELS)
+        rating = BoardRater(puzzle, _pair(result), printed_fork).follow(Budget(work=ALLOWANCE))
+        return replace(result, **rating._asdict())
     return result
 
 
