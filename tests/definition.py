@@ -64,11 +64,22 @@ class Definition:
             self.seconds = solutions_of("", [] if self.may_go else self.lines)
         taken = [set(rule.cells) for rule in board.rules if rule.name != "code"]
         forms = [form for kind in MARKS if kind in flags.clues for form in MARKS[kind]]
-        self.marks = [
-            [form.format(*NAMES(edge).split()) for form in forms]
+        self.marks = {
+            frozenset(edge): [form.format(*NAMES(edge).split()) for form in forms]
             for edge in Layout(4).edges()
             if set(edge) not in taken
-        ]
+        }
+        self.edge_of = {line: edge for edge, lines in self.marks.items() for line in lines}
+
+    def edge_orbit(self, edge):
+        symmetry = None if self.flags.free_marks else self.flags.symmetry
+        images = zip(*(IMAGES[symmetry](*divmod(cell, 4)) for cell in edge), strict=True)
+        return {edge, *(frozenset(4 * r + c for r, c in image) for image in images)}
+
+    def joined(self, line, lines):
+        """Return those of the lines that come and go with this one."""
+        orbit = self.edge_orbit(self.edge_of[line]) if line in self.edge_of else ()
+        return frozenset([line, *(each for each in lines if self.edge_of.get(each) in orbit)])
 
     def orbit(self, cell):
         return {cell, *(4 * r + c for r, c in IMAGES[self.flags.symmetry](*divmod(cell, 4)))}
@@ -90,8 +101,13 @@ class Definition:
         if self.flags.keep_givens and not cells >= set(filled_cells(givens)):
             return None
         lines = [line for line in self.lines if obeying(line) & both == both]
-        for options in self.marks:
-            lines += [line for line in options if obeying(line) & both == both][:1]
+        marks = {
+            edge: line
+            for edge, options in self.marks.items()
+            for line in options[::-1]
+            if obeying(line) & both == both
+        }
+        lines += [line for edge, line in marks.items() if self.edge_orbit(edge) <= marks.keys()]
         return "".join(first[cell] if cell in cells else BLANK for cell in range(16)), lines
 
     def are_twins(self, a, b):
@@ -130,7 +146,8 @@ class Definition:
                 assert solutions_of(fewer, lines) != both
         for line in lines:
             if self.may_go or line not in self.lines:
-                assert solutions_of(digits, set(lines) - {line}) != both
+                assert (joined := self.joined(line, all_lines)) <= set(lines)
+                assert solutions_of(digits, set(lines) - joined) != both
 
 
 def random_task(seed):
@@ -155,6 +172,7 @@ def random_task(seed):
         settings = Settings(
             clues=rng.sample(kinds, rng.randint(1, 3)),
             symmetry=symmetry,
+            free_marks=seed % 5 == 0,
             pattern=rng.choice([None, None, "".join(".X"[cell in shape] for cell in range(16))]),
             keep_givens=keep_givens,
             givens="both" if keep_givens else rng.choice(["both", "first"]),
@@ -171,6 +189,8 @@ def random_task(seed):
 
 
 def standing_for(board, settings):
-    flags = {name: getattr(settings, name) for name in ("clues", "symmetry", "pattern")}
+    flags = {
+        name: getattr(settings, name) for name in ("clues", "symmetry", "free_marks", "pattern")
+    }
     question = question_of(board, settings.givens, keep_givens=settings.keep_givens, **flags)
     return Standing(question, Budget())

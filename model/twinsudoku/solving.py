@@ -18,7 +18,9 @@ from twinsudoku.core.result import LOGIC_EDITION, Progress, Result, Status, stor
 from twinsudoku.core.settings import MAX_PUZZLES, Effort, Settings, available_cores
 from twinsudoku.core.standing import NOBODY, Draft, Standing, Watchers
 from twinsudoku.cpsat.solver import check_parameters
+from twinsudoku.fewest.finding import fewest_clues
 from twinsudoku.first_pass.finding import find_twin_pair
+from twinsudoku.first_pass.search.kernels.paring import PARE
 from twinsudoku.first_pass.warmup import compile_on_two_cores, load_kernels
 from twinsudoku.formats import board_text
 from twinsudoku.jit.announcing import Notify, announcing_compilation
@@ -37,14 +39,17 @@ def _answer(
     question: Question, effort: Effort, budget: Budget, start: Pair | None, watchers: Watchers
 ) -> Result:
     """Find the most distant twin pair, remove clues, count again, and rate the puzzle."""
-    first_pass = budget.share(first_pass_share(question.board, question.wishes))
-    standing = find_twin_pair(question, effort, first_pass, start, watchers)
+    share = first_pass_share(question.board, question.wishes)
+    standing = find_twin_pair(question, effort, budget.share(share), start, watchers)
     question, pair = standing.question, standing.pair
     if pair is None:
         return _result(standing, effort, budget)
     draft = standing.draft
     if not (draft and question.wishes.has_floor):  # grading for a floor has thinned it already
         draft = thin_pair(question, pair, effort, budget.overtime(_LEAST_THINNING), draft)
+    if question.wishes.fewest:
+        pair, draft = fewest_clues(standing, draft, effort, budget.share(share))
+        standing.settle_for(pair)
     if not recount(question, pair, draft.clues, budget.overtime(_LEAST_RECOUNT)):
         standing.reason = "the limit was reached before the pair could be counted again"
         return _result(standing, effort, budget)
@@ -140,13 +145,15 @@ def answers(
         taken += ((result.first, result.second),)
 
 
-def prepare(effort: Effort, notify: Notify | None = None) -> None:
+def prepare(settings: Settings, notify: Notify | None = None) -> None:
     """Check the CP-SAT parameters, and load the kernels, compiling them if this is a first run."""
-    check_parameters(effort.cpsat)
+    check_parameters(settings.cpsat)
     with announcing_compilation(notify):
         if available_cores() > 1:
             compile_on_two_cores()
         load_kernels()
+        if settings.fewest:
+            PARE.compile()
 
 
 def _result(
@@ -187,6 +194,7 @@ def _result(
         differing=standing.differing,
         clues=len(filled_cells(draft.clues.digits)),
         minimal=draft.minimal,
+        minimum=draft.minimum,
         changes=question.changes(draft.clues) if question.limits_changes else None,
     )
 

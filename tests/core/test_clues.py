@@ -72,7 +72,7 @@ def test_the_search_alone_offers_only_twins(seed, monkeypatch):
     standing, offers = standing_for(board, settings), []
     monkeypatch.setattr(standing, "offer", lambda *pair: offers.append(pair))
     grid = brute.solutions(board, limit=1)[0]
-    searcher = FreeSearcher(Search(standing, grid), Goal(standing), random.Random(seed))
+    searcher = FreeSearcher(Search(standing.question, grid), Goal(standing), random.Random(seed))
     budget = Budget(work=0.02)
     while not budget.exhausted:
         searcher.step(budget)

@@ -27,16 +27,20 @@ def puzzles_near(definition, a, b, limit):
     orbits = {frozenset(definition.orbit(cell)) for cell in filled_cells(digits)}
     given, own = set(filled_cells(board.givens)), set(definition.lines)
     pinned = set(filled_cells(flags.pattern or "")) | (given if flags.keep_givens else set())
-    usual = {orbit for orbit in orbits if orbit & (given | pinned)} | own & set(lines)
+    usual = {orbit for orbit in orbits if orbit & (given | pinned)} | {
+        frozenset([r]) for r in own & set(lines)
+    }
     free = [orbit for orbit in orbits if not orbit & pinned]
-    free += [line for line in set(lines) if definition.may_go or line not in own]
+    free += {
+        definition.joined(line, lines) for line in lines if definition.may_go or line not in own
+    }
     if len(own - set(lines)) + len(given - set(filled_cells(digits))) > limit:
         return
     for count in range(limit + 1):
         for flipped in combinations(free, count):
-            chosen = usual.symmetric_difference(flipped)
+            chosen = set().union(*usual.symmetric_difference(flipped))
             rules = {clue for clue in chosen if isinstance(clue, str)}
-            cells = set().union(*chosen - rules)
+            cells = chosen - rules
             puzzle = "".join(s if cell in cells else BLANK for cell, s in enumerate(digits))
             is_near = len(cells ^ given) + len(rules ^ own) <= limit
             if is_near and solutions_of(puzzle, rules) == 1 << a | 1 << b:
@@ -206,3 +210,12 @@ def test_further_puzzles_and_an_extension_keep_to_the_limit(result):
 def test_a_pair_that_is_too_easy_holds_the_bound_up(result):
     hard = solve(UNIQUE, replace(FLAGS, at_least="tough", work_limit=0.1))
     assert (hard.status, hard.bound) == ("unknown", result.differing)
+
+
+@pytest.mark.parametrize("parts", [["scan"], ["model"]])
+@pytest.mark.parametrize("symmetry", ["rot180", "mirror", "rot90"])
+def test_a_symmetric_mark_brings_its_images(symmetry, parts):
+    board = Board(4, ".....32..14.....")
+    settings = replace(FLAGS, clues="inequality", symmetry=symmetry, givens="both", max_changes=4)
+    standing = find_twin_pair(Question(board, settings), settings, Budget(work=60), parts=parts)
+    assert standing.differing == standing.bound == optimum(board, settings) > 0

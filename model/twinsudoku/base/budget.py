@@ -43,6 +43,10 @@ class Budget:
     def share(self, fraction: float) -> Self:
         return self.part(seconds=fraction * self.seconds_left, work=fraction * self.work_left)
 
+    def shorten(self, fraction: float) -> None:
+        """Keep so much of its own limits."""
+        self._seconds, self._work = fraction * self._seconds, fraction * self._work
+
     def overtime(self, least: float) -> Self:
         """Return what is left, but at least so much, for work that a result cannot do without.
 

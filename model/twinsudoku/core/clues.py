@@ -13,8 +13,6 @@ from twinsudoku.rules.pairs import Black, V, White, X
 
 Orbit = tuple[int, ...]
 """A cell and its images under the symmetry. Their digits are clues together or not at all."""
-Clue = Orbit | Rule
-"""What the second pass removes at one go."""
 
 MARKS: dict[str, tuple[Callable[[tuple[int, int]], Rule], ...]] = {
     "kropki": (White, Black),
@@ -32,30 +30,49 @@ _TURNS: dict[str | None, Callable[[int, int, int], Place]] = {
 }
 
 
+class Clue(NamedTuple):
+    """What comes and goes as one: a rule, or the digits or the marks that a symmetry joins."""
+
+    cells: Orbit = ()
+    rules: tuple[Rule, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return len(self.cells) + len(self.rules)
+
+
 class Clues(NamedTuple):
     digits: str
     rules: tuple[Rule, ...] = ()
     """Marks, and rules of the board that may go. Those that always stay are not among them."""
 
-    def has(self, clue: Clue) -> bool:
-        if isinstance(clue, Rule):
-            return clue in self.rules
-        return all(self.digits[cell] != BLANK for cell in clue)
+    @property
+    def size(self) -> int:
+        return len(self.digits) - self.digits.count(BLANK) + len(self.rules)
 
-    def without(self, clue: Clue) -> "Clues":
-        if isinstance(clue, Rule):
-            return self._replace(rules=tuple(rule for rule in self.rules if rule != clue))
-        digits = list(self.digits)
-        for cell in clue:
-            digits[cell] = BLANK
-        return self._replace(digits="".join(digits))
+    def has(self, clue: Clue) -> bool:
+        has_digits = all(self.digits[cell] != BLANK for cell in clue.cells)
+        return has_digits and all(rule in self.rules for rule in clue.rules)
+
+    def without(self, *clues: Clue) -> "Clues":
+        digits, rules = list(self.digits), self.rules
+        for clue in clues:
+            for cell in clue.cells:
+                digits[cell] = BLANK
+        if gone := {rule for clue in clues for rule in clue.rules}:
+            rules = tuple(rule for rule in rules if rule not in gone)
+        return Clues("".join(digits), rules)
+
+
+def image_of(cell: int, size: int, symmetry: str | None) -> int:
+    row, column = _TURNS[symmetry](*divmod(cell, size), size - 1)
+    return row * size + column
 
 
 def orbit_of(cell: int, size: int, symmetry: str | None) -> Orbit:
-    orbit = {cell}
-    for _ in range(3):
-        row, column = _TURNS[symmetry](*divmod(cell, size), size - 1)
-        orbit.add(cell := row * size + column)
+    orbit = [cell]
+    while (cell := image_of(cell, size, symmetry)) != orbit[0]:
+        orbit.append(cell)
     return tuple(sorted(orbit))
 
 

@@ -9,6 +9,7 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, differing_cells, filled_cells, holds
 from twinsudoku.core.board import Board
 from twinsudoku.core.clues import MARKS, Clue, Clues, orbit_of, sort_rules
+from twinsudoku.core.edges import Edges
 from twinsudoku.core.settings import Wishes
 from twinsudoku.rules import Rule, compile_rules, layout_of
 from twinsudoku.rules.across import PairRule, coded_cells
@@ -21,6 +22,8 @@ Pair = tuple[str, str]
 Extension = Callable[[Any], object]
 """A user's function that adds to the CP-SAT model; see `cpsat.extension`."""
 
+SHARE_BEFORE_FEWEST = 0.5
+"""Under `fewest`, a first pass that has a pair gets only this much of its usual share."""
 _FEWEST_CLUES_OF_A_CLASSIC_PUZZLE = 17
 """McGuire, Tugemann and Civario, "There is no 16-clue Sudoku" (2012)."""
 
@@ -147,16 +150,13 @@ class Question:
         return len(self.eligible) == len(self.orbits) == len(set(self.orbits))
 
     @cached_property
-    def marks(self) -> list[list[Rule]]:
-        """For each edge that may get one, its marks in the order of preference."""
-        makers = [mark for kind in MARKS if kind in self.clue_kinds for mark in MARKS[kind]]
-        taken = {frozenset(rule.cells) for rule in puzzle_rules(self.board)}
-        edges = [edge for edge in self.layout.edges() if frozenset(edge) not in taken]
-        return [[make(edge) for make in makers] for edge in edges if makers]
+    def edges(self) -> Edges:
+        symmetry = None if self.wishes.free_marks else self.wishes.symmetry
+        return Edges(self.layout, self.clue_kinds, puzzle_rules(self.board), symmetry)
 
-    def preferred_marks(self, rule: Rule) -> list[Rule]:
-        """Return the marks that an edge gets rather than this one."""
-        return next((each[: each.index(rule)] for each in self.marks if rule in each), [])
+    @property
+    def marks(self) -> list[list[Rule]]:
+        return self.edges.marks
 
     @cached_property
     def facts(self) -> Facts:
@@ -174,11 +174,15 @@ class Question:
             return None
         ours, theirs = self._filled(first), self._filled(second)
         rules = [rule for rule in self.droppable if rule.holds(ours) and rule.holds(theirs)]
-        for options in self.marks:
+        marks: dict[int, Rule] = {}
+        for edge, options in enumerate(self.marks):
             for mark in options:
                 if mark.holds(ours) and mark.holds(theirs):
-                    rules.append(mark)
+                    marks[edge] = mark
                     break
+        rules += [
+            mark for edge, mark in marks.items() if marks.keys() >= {*self.edges.orbits[edge]}
+        ]
         digits = "".join(symbol if cell in cells else BLANK for cell, symbol in enumerate(first))
         return Clues(digits, tuple(rules))
 
@@ -188,11 +192,12 @@ class Question:
         orbits = sorted({self.orbits[cell] for cell in cells})
         given = self._whole_orbits(set(filled_cells(self.givens)))
         own = set(self.droppable)
-        tiers: list[list[Clue]] = [
-            [orbit for orbit in orbits if orbit[0] not in given],
-            [rule for rule in clues.rules if rule not in own],
-            [orbit for orbit in orbits if orbit[0] in given],
-            [rule for rule in clues.rules if rule in own],
+        rules = self.edges.in_orbits(clues.rules)
+        tiers = [
+            [Clue(orbit) for orbit in orbits if orbit[0] not in given],
+            [Clue(rules=each) for each in rules if each[0] not in own],
+            [Clue(orbit) for orbit in orbits if orbit[0] in given],
+            [Clue(rules=each) for each in rules if each[0] in own],
         ]
         return tiers[:2] if self.limits_changes else tiers
 

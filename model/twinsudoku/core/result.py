@@ -52,6 +52,8 @@ class Result(Shaping):
     bound_source: BoundSource | None = None
     clues: int | None = None
     minimal: bool | None = None
+    minimum: bool | None = None
+    """Under `fewest`: whether it was proved that no smaller set of the pair's clues serves."""
     changes: int | None = None
     """Under `max_changes`: the givens and rules that were lost, and the clues that were gained."""
     seconds: float = 0.0

@@ -106,13 +106,17 @@ class Shaping:
 
     keep_givens: bool = flag(False, _SWITCH, "the givens stay in the puzzle")
     symmetry: ClueSymmetry | None = flag(
-        None, _one_of(ClueSymmetry), "the symmetry of the puzzle's digits"
+        None, _one_of(ClueSymmetry), "the symmetry of the puzzle's digits and marks"
     )
+    free_marks: bool = flag(False, _SWITCH, "the symmetry governs the digits, and not the marks")
     pattern: str | None = flag(
         None, Kind(_pattern), "just where the digits stand: a file or a line, . for empty", "CELLS"
     )
     unrelated: bool = flag(
         False, _SWITCH, "the second grid is not the first one mirrored or relabelled"
+    )
+    fewest: bool = flag(
+        False, _SWITCH, "then look for fewer clues, among pairs that are distant enough"
     )
     max_changes: int | None = flag(
         None, _whole(0), "the board loses and gains at most N clues in all", "N"
@@ -162,7 +166,7 @@ class Wishes(Shaping):
     def provable(self) -> "Wishes":
         """The wishes that a bound is about: all but the floor, and a level that is not exact."""
         logic = None if self.has_high_ceiling else self.logic
-        return replace(Wishes(**flags_of(Wishes, self)), logic=logic, at_least=None)
+        return replace(Wishes(**flags_of(Wishes, self)), logic=logic, at_least=None, fewest=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import differing_cells
 from twinsudoku.core.clues import Clues
-from twinsudoku.core.question import Pair, Question
+from twinsudoku.core.question import SHARE_BEFORE_FEWEST, Pair, Question
 from twinsudoku.core.result import BoundSource, Progress, Rating
 
 _WORK_FOR_A_FIT = 0.005
@@ -32,6 +32,7 @@ class Draft(NamedTuple):
     clues: Clues
     minimal: bool = False
     rating: Rating | None = None
+    minimum: bool | None = None
 
 
 class Grading(Protocol):
@@ -109,9 +110,9 @@ class Standing:
             if not self.question.needs_grading or (grader and (draft := grader.draft(pair))):
                 self.accept(pair, draft, tie)
 
-    def in_wanted_order(self, first: str, second: str) -> Pair | None:
-        """Return twins in an order that is wanted, if they are worth offering."""
-        is_far = len(differing_cells(first, second)) > self.to_beat
+    def in_wanted_order(self, first: str, second: str, least: int | None = None) -> Pair | None:
+        """Return twins in an order that is wanted, if they are so distant or worth offering."""
+        is_far = len(differing_cells(first, second)) >= (least or self.to_beat + 1)
         with self._lock:
             orders = ((first, second), (second, first)) * is_far
             wanted = (each for each in orders if self.question.admits(*each) and self._review(each))
@@ -123,11 +124,20 @@ class Standing:
         with self._lock:
             self.most_met = max(self.most_met, differing)
             if differing > self.differing:
+                if self.question.wishes.fewest and not self.pair:
+                    self._clock.shorten(SHARE_BEFORE_FEWEST)
                 self.pair, self.draft, self.differing = pair, draft, differing
                 self._work_at_gain = self._clock.spent
                 self._record()
             elif tie is self.pair:
                 self.pair = pair
+
+    def settle_for(self, pair: Pair) -> None:
+        """Take a pair that has won on other grounds, though it may be less distant."""
+        self.pair, self.differing = pair, len(differing_cells(*pair))
+        self.trace = [s._replace(differing=min(s.differing, self.differing)) for s in self.trace]
+        if self.differing > self.trace[-1].differing:
+            self._record()
 
     def allow_for(self, distance: int) -> None:
         """Keep the bound above twins that were met, whatever grading makes of them."""

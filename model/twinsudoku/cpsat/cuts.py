@@ -11,10 +11,10 @@ from ortools.sat.python import cp_model
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, SYMBOLS, filled_cells
 from twinsudoku.core.question import Pair
-from twinsudoku.cpsat.model import Grid, PairModel, add_constraint, pairs_of
+from twinsudoku.cpsat.model import Grid, PairModel, add_constraint, digits_in, pairs_of
 from twinsudoku.cpsat.refills import CellDigit, Refill
 from twinsudoku.rules import Rule
-from twinsudoku.rules.primitives import Link, members
+from twinsudoku.rules.primitives import Link
 
 Literal = cp_model.LiteralT
 Literals = list[dict[int, cp_model.IntVar]]
@@ -103,16 +103,18 @@ class Cuts:
             self.pair.model.add_bool_or([~each for each in ours + theirs])
 
     def fact_is_clue(self, rule: Rule) -> Literal:
-        """Both grids obey it, and they do not both obey a mark that its edge prefers."""
+        """Both grids obey it and no mark that its edge prefers, and its images are marked too."""
         if rule not in self._made:
-            pair, facts = self.pair, self._question.facts
+            pair, facts, edges = self.pair, self._question.facts, self._question.edges
             is_clue = self._made[rule] = pair.model.new_bool_var("")
             for constraint in facts.constraints[facts.bits[rule]].items:
                 for grid in (pair.first, pair.second):
                     add_constraint(pair.model, grid, constraint).only_enforce_if(is_clue)
-            for preferred in self._question.preferred_marks(rule):
+            for preferred in edges.preferred_to(rule):
                 breaks = [self._breaks(grid, preferred) for grid in (pair.first, pair.second)]
                 pair.model.add_bool_or([~is_clue, *breaks])
+            for image in edges.images_of(rule):
+                pair.model.add_bool_or([~is_clue, *map(self.fact_is_clue, edges.marks[image])])
         return self._made[rule]
 
     def _breaks(self, grid: Grid, mark: Rule) -> Literal:
@@ -152,7 +154,7 @@ class Cuts:
 
 
 def _literals_of(model: cp_model.CpModel, grid: Grid, digits: list[int]) -> Literals:
-    literals = [{digit: model.new_bool_var("") for digit in members(each << 1)} for each in digits]
+    literals = [{digit: model.new_bool_var("") for digit in digits_in(each)} for each in digits]
     for number, own in zip(grid, literals, strict=True):
         for digit, literal in own.items():
             model.add(number == digit).only_enforce_if(literal)

@@ -80,8 +80,7 @@ def _in_dropping_order(
     orbits = {question.orbits[cell] for cell in filled_cells(common.digits)}
     if tie:
         orbits = {tuple(sorted({*each, *(tie.cells[cell] for cell in each)})) for each in orbits}
-    order: list[Clue] = [*filter(givens.isdisjoint, sorted(orbits)), *common.rules]
+    order = [Clue(orbit) for orbit in sorted(orbits) if givens.isdisjoint(orbit)]
+    order += [Clue(rules=rules) for rules in question.edges.in_orbits(common.rules)]
     rng.shuffle(order)
-    return sorted(
-        order, key=lambda clue: not isinstance(clue, tuple) or clue[0] in question.eligible
-    )
+    return sorted(order, key=lambda clue: question.eligible.issuperset(clue.cells[:1]))

@@ -19,6 +19,7 @@ from twinsudoku.base.grid import BLANK, differing_cells
 from twinsudoku.core.question import Pair
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import digits_of
+from twinsudoku.cpsat.model import digits_in
 from twinsudoku.rules.primitives import (
     Automaton,
     Constraints,
@@ -27,7 +28,6 @@ from twinsudoku.rules.primitives import (
     Link,
     Sum,
     Table,
-    members,
     reversed_table,
     value_of,
 )
@@ -128,7 +128,7 @@ class RefillFinder:
             blockers=tuple(
                 (cell, digit)
                 for cell, mask in sorted(blocking.items())
-                for digit in members(mask << 1)
+                for digit in digits_in(mask)
             ),
             may_stand_alone=len(refills) == 1,
         )

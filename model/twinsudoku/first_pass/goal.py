@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from twinsudoku.base.grid import filled_cells
-from twinsudoku.core.question import Question
+from twinsudoku.core.clues import Clues
+from twinsudoku.core.question import Pair, Question
 from twinsudoku.core.standing import Standing
 from twinsudoku.counter.encoding import encoding_for, new_record
 from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.counter.stream import fact_rows
-from twinsudoku.first_pass.kernels.admission import GOAL
+from twinsudoku.first_pass.kernels.admission import BEST, GOAL, HOPE
 from twinsudoku.first_pass.kernels.far_calls import EXPLORE, NOTE_FACTS, OBJECT_TO
 from twinsudoku.jit.decorators import Record
 from twinsudoku.logic import Reviewer
@@ -36,6 +37,13 @@ class Goal:
         if record["has_orbits"]:
             record["orbit"][encoding.positions] = list(map(encoding.cell_set, question.orbits))
         record["rank_vectors"], record["ranks"] = facts.rank_vectors, facts.ranks
+        record["joins_edges"], edges = question.edges.are_joined, question.edges.orbits
+        record["next_image"][: len(edges)] = [orbit[1 % len(orbit)] for orbit in edges]
+        for rank, odds in enumerate(question.edges.odds[: facts.ranks]):
+            if odds * question.size > 1.5:  # it says less than a digit
+                record["weak_vectors"] |= (
+                    1 << facts.rank_vectors
+                ) - 1 << 1 + rank * facts.rank_vectors
         record["explore_at"], record["note_facts_at"] = EXPLORE.address(), NOTE_FACTS.address()
         record["count_ticks"] = _COUNT_TICKS
         self._add_crossings(question)
@@ -61,19 +69,44 @@ class Goal:
         has_code, cells = question.first_givens != question.givens, len(question.givens)
         record["ceiling"] = cells // 3 if has_code else cells
 
+    @property
+    def best(self) -> int:
+        """The score of the best pair so far."""
+        return self._standing.differing
+
+    def lead(self) -> tuple[str, Clues | None]:
+        """Return the first grid and the clues of that pair."""
+        pair = self._standing.pair
+        assert pair
+        return pair[0], self._standing.question.common_clues(*pair)
+
     @contextmanager
     def record(self) -> Iterator[Record]:
         """Yield the record for one kernel call, and then share any better pair that it holds."""
-        record, standing = self._record, self._standing
-        record["best"] = known = standing.differing
-        record["to_beat"] = standing.to_beat
+        record, grader = self._record, self._standing.grader
+        record["best"] = known = self.best
+        record["to_beat"] = self._to_beat
         yield record
         if record["best"] > known:
-            standing.offer(*self._encoding.unpack(record["best_pair"]))
-        if standing.question.needs_grading:
-            standing.allow_for(int(record["most_met"]))
-        if record["hope"] > standing.to_beat and standing.grader:
-            is_stuck_early = record["hope_shortfall"] > standing.question.size**3 / 2
-            if standing.grader.is_due(for_a_long_shot=is_stuck_early):
+            self._offer(BEST)
+        self._allow_for(int(record["most_met"]))
+        if record["hope"] > self._to_beat and grader:
+            is_stuck_early = record["hope_shortfall"] > self._standing.question.size**3 / 2
+            if grader.is_due(for_a_long_shot=is_stuck_early):
                 record["hope"] = 0
-                standing.offer(*self._encoding.unpack(record["hope_pair"]))
+                self._offer(HOPE)
+
+    @property
+    def _to_beat(self) -> int:
+        return self._standing.to_beat
+
+    def _allow_for(self, distance: int) -> None:
+        if self._standing.question.needs_grading:
+            self._standing.allow_for(distance)
+
+    def _offer(self, slot: int) -> None:
+        self._standing.offer(*self._pair_in(slot))
+
+    def _pair_in(self, slot: int) -> Pair:
+        first, second = self._encoding.unpack(self._record["kept_pairs"][2 * slot : 2 * slot + 2])
+        return first, second

@@ -8,8 +8,9 @@ from functools import cached_property
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
+from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Pair, Question
-from twinsudoku.core.settings import EXACT_LEVELS, Effort, levels_below
+from twinsudoku.core.settings import EXACT_LEVELS, LEVELS, Effort, levels_below
 from twinsudoku.core.standing import Draft
 from twinsudoku.logic import Rater, Reviewer
 from twinsudoku.second_pass.thinning import thin_pair
@@ -68,11 +69,7 @@ class Grader:
         if pair not in self._drafts:
             clues = self._question.common_clues(*pair)
             assert clues
-            if self._reviewer.fork(pair, clues, EXACT_LEVELS[-1], budget) is not None:
-                self._drafts[pair] = Draft(clues)
-            else:
-                rating = Rater(self._question, self._reviewer, pair, clues).rate_in_full(budget)
-                self._drafts[pair] = Draft(clues, rating=rating) if rating.logic else None
+            self._drafts[pair] = if_fair(self._question, self._reviewer, pair, clues, budget)
         return self._drafts[pair]
 
     def _hardened(self, pair: Pair, start: Draft) -> Draft | None:
@@ -82,6 +79,19 @@ class Grader:
         if draft.rating is None and draft.clues == start.clues:  # another order would give the same
             self._drafts[pair] = None
         return draft if draft.rating else None
+
+
+def if_fair(
+    question: Question, reviewer: Reviewer, pair: Pair, clues: Clues, budget: Budget
+) -> Draft | None:
+    """Return the puzzle if it has a fair fork at the level that was asked for, or else at any."""
+    level = question.wishes.logic or LEVELS[-1]
+    if reviewer.fork(pair, clues, level, budget) is not None:
+        return Draft(clues)
+    if level in EXACT_LEVELS:
+        return None
+    rating = Rater(question, reviewer, pair, clues).rate_in_full(budget)
+    return Draft(clues, rating=rating) if rating.logic else None
 
 
 def hardened(

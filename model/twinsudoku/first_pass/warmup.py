@@ -60,7 +60,7 @@ def load_kernels() -> None:
     grid = counter.solutions(question.givens, 1, budget)[0]
     standing = Standing(question, budget)
     goal = Goal(standing)
-    FreeSearcher(Search(standing, grid), goal, random.Random(0)).step(budget.part(work=0))
+    FreeSearcher(Search(question, grid), goal, random.Random(0)).step(budget.part(work=0))
     scanner = ScanWorker(Scan(standing), counter, goal)
     while scanner.share:
         scanner.step(budget)

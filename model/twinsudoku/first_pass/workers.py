@@ -42,7 +42,7 @@ def run_parts(
 ) -> None:
     """Work until the standing is settled or the budget is spent. `grid` is any solution."""
     standing, leads = proof.standing, "scan" not in names
-    scan, search = Scan(standing), Search(standing, grid)
+    scan, search = Scan(standing), Search(standing.question, grid)
 
     def work(worker: int, whole: Budget) -> None:
         budget, parts = whole.part(stop=standing.settled), list[Part]()
@@ -59,12 +59,12 @@ def run_parts(
             opening = budget.part(work=_OPENING_WORK)
             while worker == 0 and not (standing.pair or opening.exhausted):
                 free.step(opening.part())
-        tasks = [_turns(part, budget) for part in parts]
+        tasks = [turns_of(part, budget) for part in parts]
         if "model" in names and worker < proof.workers:
             prover = Prover(proof, effort.cpsat, rng, leads=leads)
-            tasks.insert(0, _turns(prover, budget))
+            tasks.insert(0, turns_of(prover, budget))
             if leads or not changes:
-                tasks.append(_turns(Walker(proof, effort.cpsat, rng, leads=leads), budget))
+                tasks.append(turns_of(Walker(proof, effort.cpsat, rng, leads=leads), budget))
             if worker == 0 and not leads:
                 tasks[0] = _after_first_turn(prover, whole, tasks[0])
         finish(in_turns(tasks, whole), budget)
@@ -79,7 +79,7 @@ def _after_first_turn(prover: Prover, budget: Budget, later: Task[None]) -> Task
     yield from later
 
 
-def _turns(part: Part, budget: Budget) -> Task[None]:
+def turns_of(part: Part, budget: Budget) -> Task[None]:
     while not budget.exhausted:
         if share := part.share:
             part.step(budget.part())

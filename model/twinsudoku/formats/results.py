@@ -12,6 +12,7 @@ from twinsudoku.base.errors import InputError
 from twinsudoku.base.files import replacing
 from twinsudoku.base.json_values import brief
 from twinsudoku.core.board import Board
+from twinsudoku.core.clues import MARKS
 from twinsudoku.core.question import puzzle_rules
 from twinsudoku.core.result import Result
 from twinsudoku.core.settings import Shaping
@@ -76,6 +77,9 @@ def _migrated(data: dict[str, Any], version: int) -> dict[str, Any]:
     if version < 3:  # a rating, if there was one, knew two levels
         levels = ["singles", "basic"] * (data.get("related") is not None)
         data = data | {"rated_levels": levels, "logic_edition": 1}
+    if "free_marks" not in data:  # a symmetry was of the digits alone
+        has_marks = any(kind in str(data.get("clue_kinds")) for kind in MARKS)
+        data = data | {"free_marks": bool(data.get("symmetry")) and has_marks}
     return data
 
 

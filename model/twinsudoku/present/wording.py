@@ -136,12 +136,16 @@ def _clues(board: Board, result: Result) -> str:
     clues += f" and {_counted(marks, 'mark')}" if marks else ""
     if result.pattern and result.clue_kinds == "digits":
         return f"{clues}, which fill the pattern."
-    kept = [f"the symmetry {result.symmetry}{' in the digits only' * bool(marks)}"]
+    kept = [
+        f"the symmetry {result.symmetry}{' in the digits only' * (result.free_marks and marks > 0)}"
+    ]
     kept *= bool(result.symmetry)
     kept += ["the givens kept"] * result.keep_givens
     clues += f", with {' and '.join(kept)}" if kept else ""
     if not result.minimal:
         return f"{clues}; thinning was cut short, so some may be spare."
+    if result.minimum:
+        return f"{clues}; minimum: it is proved that these two grids allow no fewer."
     has_pinned = result.keep_givens or result.pattern
     cost = " without a third solution or the loss of the fair fork" * bool(result.required_logic)
     which = "no other" if has_pinned else "none"

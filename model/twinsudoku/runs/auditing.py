@@ -18,6 +18,7 @@ def audit(journal: Journal, jobs: Iterable[Job], settings: Settings) -> None:
     """
     boards = {job.key: board_key(job.board) for job in jobs if job.key in journal}
     wishes = {name: value for name, value in flags_of(Wishes, settings).items() if value != "auto"}
+    del wishes["free_marks"]  # a row from before a symmetry governed marks stays, and says so
 
     def first_fault(row: Row, result: Result) -> str | None:
         if board := boards.get(str(row.get("key"))):

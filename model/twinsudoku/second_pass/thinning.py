@@ -18,7 +18,7 @@ from twinsudoku.core.settings import EXACT_LEVELS, Effort, Level
 from twinsudoku.core.standing import Draft
 from twinsudoku.counter import Counter
 from twinsudoku.logic import Rater, Reviewer
-from twinsudoku.rules import Rule, compile_rules
+from twinsudoku.rules import compile_rules
 from twinsudoku.rules.facts import Facts
 from twinsudoku.rules.primitives import Constraints, cells_of
 
@@ -75,15 +75,15 @@ def _ties_in(constraints: Constraints) -> Callable[[Clue], int]:
     for cells in map(cells_of, constraints.items):
         for cell in cells:
             ties[cell] += len(cells) - 1
-    return lambda clue: 0 if isinstance(clue, Rule) else min(ties[cell] for cell in clue)
+    return lambda clue: min((ties[cell] for cell in clue.cells), default=0)
 
 
 def by_counting(counter: Counter) -> Test:
     def works(clues: Clues, clue: Clue, budget: Budget) -> bool:
         rest = clues.without(clue)
         counter.switch(rest.rules)
-        if not isinstance(clue, Rule) and len(clue) == 1:  # only a third can lack this digit
-            return not counter.needs(clues.digits, clue[0], budget)
+        if len(clue.cells) == 1:  # only a third can lack this digit
+            return not counter.needs(clues.digits, clue.cells[0], budget)
         return counter.count(rest.digits, 3, budget) == 2
 
     return works

@@ -38,10 +38,13 @@ def evident_faults(result: Result) -> list[str]:
 def _contradictions(result: Result) -> Iterator[str]:
     has_pair = result.status in ("optimal", "feasible")
     if not has_pair and any(
-        getattr(result, name) is not None for name in (*_ABOUT_THE_PAIR, *_RATING, "changes")
+        getattr(result, name) is not None
+        for name in (*_ABOUT_THE_PAIR, *_RATING, "changes", "minimum")
     ):
         yield f"its status is {result.status}, yet it has a pair"
     yield from _rating_contradictions(result) if has_pair else ()
+    if has_pair and result.minimum and not result.minimal:
+        yield "it claims the fewest clues, but not that each is needed"
     if has_pair and result.reason:
         yield "it has a pair, and also a reason why there is none"
     is_settled = result.status == "infeasible"
@@ -151,6 +154,9 @@ def _clue_faults(question: Question, result: Result, rules: tuple[Rule, ...]) ->
     ):
         if cells:
             yield f"{cell_name(min(cells), size)} {fault}"
+    for edge in question.edges.bare_images(rules)[:1]:
+        names = question.layout.names(question.marks[edge][0].cells)
+        yield f"the edge {names} has no mark, which breaks the symmetry"
     allowed = question.common_clues(result.first or "", result.second or "")
     own, present = puzzle_rules(question.board), set(rules)
     may_go = set(local_rules(own)) - question.board.kept if question.lets_rules_go else set()

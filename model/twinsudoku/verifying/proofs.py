@@ -1,16 +1,20 @@
-"""Searches again for a pair that would make a claim of `optimal` or `infeasible` false."""
+"""Searches again for what would make a claim of `optimal`, `infeasible` or `minimum` false."""
 
+import random
 from contextlib import suppress
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.core.board import Board
+from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Question
 from twinsudoku.core.result import Result
-from twinsudoku.core.settings import Effort, available_cores
+from twinsudoku.core.settings import Settings, available_cores
+from twinsudoku.cpsat.hitting_sets import HittingSets
 from twinsudoku.cpsat.one_grid import other_solution
 from twinsudoku.first_pass.finding import find_twin_pair
 from twinsudoku.first_pass.workers import PartName
+from twinsudoku.formats.results import finished_puzzle
 from twinsudoku.solving import prepare
 
 _SHARE_OF_THE_OTHER_METHOD = 0.25
@@ -27,7 +31,7 @@ def prove_again(board: Board, result: Result, seconds: float) -> tuple[bool, str
     question, claimed = Question(board, result.wishes.provable), result.differing or 0
     claim = "no better pair exists" if claimed else "no twin pair exists"
     start = (result.first, result.second) if result.first and result.second else None
-    effort = Effort(target=claimed + 1, seed=(result.seed or 0) + 1, workers=available_cores())
+    effort = Settings(target=claimed + 1, seed=(result.seed or 0) + 1, workers=available_cores())
     prepare(effort)
     budget = Budget(seconds)
     allowance = budget.share(_SHARE_OF_THE_OTHER_METHOD)
@@ -46,3 +50,16 @@ def prove_again(board: Board, result: Result, seconds: float) -> tuple[bool, str
             method = _NAMES[found.bound_source] + ", the same method as before" * is_same
             return True, f"{claim}, proved again by {method}"
     raise OutOfTimeError("the limit was reached before there was a proof or a better pair")
+
+
+def prove_minimum_again(board: Board, result: Result, seconds: float) -> tuple[bool, str]:
+    """As `prove_again`, for the claim that the pair needs so many clues."""
+    question, pair = Question(board, result.wishes), (result.first or "", result.second or "")
+    puzzle, fixed = finished_puzzle(board, result), set(question.fixed)
+    clues = Clues(puzzle.givens, tuple(dict.fromkeys(r for r in puzzle.rules if r not in fixed)))
+    prepare(Settings())
+    sets = HittingSets(question, pair, clues, random.Random((result.seed or 0) + 1))
+    if fewer := sets.smaller_than(clues.size, {}, Budget(seconds)):
+        rules = "".join(f"; {rule.line(board.size)}" for rule in fewer.rules)
+        return False, f"it is not minimum: {fewer.size} clues are enough: {fewer.digits}{rules}"
+    return True, "no fewer clues serve this pair, proved again by hitting sets"

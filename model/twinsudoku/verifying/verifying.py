@@ -3,7 +3,7 @@
 The puzzle is checked by each rule's plain meaning and by CP-SAT, without the counter.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -19,11 +19,12 @@ from twinsudoku.formats import parse_board
 from twinsudoku.formats.documents import board_in_link
 from twinsudoku.formats.handout import players_puzzle
 from twinsudoku.formats.results import finished_puzzle
-from twinsudoku.rules import Judge, Rule, compile_rules
+from twinsudoku.rules import Judge, compile_rules
 from twinsudoku.verifying.claims import has_wide_rules, rating_faults, surely_stays_fair
 from twinsudoku.verifying.evident import evident_faults
 
 _LEAST_PROOF_SECONDS, _PROOF_TIME_FACTOR = 10, 3
+Proof = Callable[[Board, Result, float], tuple[bool, str]]
 
 
 @dataclass(frozen=True)
@@ -58,17 +59,23 @@ def verify_with_link(result: Result, link: object, time_limit: float | None) -> 
     try:
         if result.puzzle:
             faults = [*_link_faults(board, result, link), *_counting_faults(board, result, budget)]
-        if not faults and _has_proof_to_repeat(board, result):
-            from twinsudoku.verifying.proofs import prove_again
-
-            usual = max(_PROOF_TIME_FACTOR * result.seconds, _LEAST_PROOF_SECONDS)
-            holds, finding = prove_again(
-                board, result, budget.seconds_left if time_limit else usual
-            )
-            (confirmed if holds else faults).append(finding)
+        usual = max(_PROOF_TIME_FACTOR * result.seconds, _LEAST_PROOF_SECONDS)
+        for prove in _proofs_to_repeat(board, result):
+            if not faults:
+                holds, finding = prove(board, result, budget.seconds_left if time_limit else usual)
+                (confirmed if holds else faults).append(finding)
     except OutOfTimeError:
         return Verdict([], unchecked, finished=False)
     return Verdict(faults, unchecked, confirmed=() if faults else tuple(confirmed))
+
+
+def _proofs_to_repeat(board: Board, result: Result) -> Sequence[Proof]:
+    has_proof = _has_proof_to_repeat(board, result)
+    if not (has_proof or result.minimum):
+        return []
+    from twinsudoku.verifying.proofs import prove_again, prove_minimum_again
+
+    return [prove_minimum_again] * bool(result.minimum) + [prove_again] * has_proof
 
 
 def _has_proof_to_repeat(board: Board, result: Result) -> bool:
@@ -150,8 +157,9 @@ def _counting_faults(board: Board, result: Result, budget: Budget) -> Iterator[s
     for clue in chain(*question.removable(everything)) if result.minimal else ():
         digits, rules = everything.without(clue)
         fewer = replace(puzzle, givens=digits, rules=rules)
-        may_go = clue not in fixed and not third_solution(fewer)
+        may_go = fixed.isdisjoint(clue.rules) and not third_solution(fewer)
         if may_go and surely_stays_fair(replace(fewer, rules=rules + letters), result, budget):
-            name = clue.line(board.size) if isinstance(clue, Rule) else question.layout.names(clue)
+            lines = ", ".join(rule.line(board.size) for rule in clue.rules)
+            name = lines or question.layout.names(clue.cells)
             yield f"the puzzle is not minimal: {name[:80]} can go"
             return

@@ -1,7 +1,6 @@
 """What a board can lose, and what it can gain."""
 
 from collections.abc import Iterable
-from functools import reduce
 
 import numpy as np
 
@@ -31,20 +30,21 @@ class Options:
         self.places = np.array([*self._cells, *edges], int)
         """Of each gain: its cell, or a number for its edge. A place has room for one."""
         lacks = [len(set(question.orbits[cell]) - given) for cell in self._cells]
-        self.costs = np.array([*lacks, *[1] * len(edges)], int)
-        """Of each gain, with the digits that the symmetry adds to it."""
+        lacks += [len(question.edges.orbits[edge - size**2]) for edge in edges]
+        self.costs = np.array(lacks, int)
+        """Of each gain, with the others that the symmetry adds to it."""
         digits = "".join(s if c in question.eligible else BLANK for c, s in enumerate(givens))
         self.board = Clues(digits, question.droppable)
         """Without the givens that can be no clues."""
         orbits = sorted({question.orbits[c] for c in given & question.eligible - question.required})
-        self.partial: list[Clue] = [orbit for orbit in orbits if not given.issuperset(orbit)]
+        self.partial = [Clue(orbit) for orbit in orbits if not given.issuperset(orbit)]
         """These orbits must be lost, or else be filled up."""
-        own: list[Clue] = [*orbits, *question.droppable]
+        own = [*map(Clue, orbits), *(Clue(rules=(rule,)) for rule in question.droppable)]
         self.losses = own if question.mode == "first" else self.partial
         """To lose a clue that both grids hold gains nothing."""
 
     def without(self, losses: Iterable[Clue]) -> Clues:
-        return reduce(Clues.without, losses, self.board)
+        return self.board.without(*losses)
 
     def with_gain(self, clues: Clues, gain: int) -> Clues:
         if gain >= len(self._cells):
@@ -59,12 +59,13 @@ class Options:
         return np.concatenate([digits[self._cells] == self._digits, marks])
 
     def owed(self, clues: Clues) -> list[int]:
-        """Return the blank cells that the symmetry or the pattern needs a digit in."""
+        """Return the empty places that the symmetry or the pattern needs a gain in."""
         question = self.question
         needed = set(question.required)
         if question.wishes.symmetry:
             needed.update(*(question.orbits[cell] for cell in filled_cells(clues.digits)))
-        return sorted(cell for cell in needed if clues.digits[cell] == BLANK)
+        edges = [question.size**2 + edge for edge in question.edges.bare_images(clues.rules)]
+        return sorted(cell for cell in needed if clues.digits[cell] == BLANK) + edges
 
     def rows(self, grids: list[str], counter: Counter) -> np.ndarray:
         """Return a row for each grid: whether each gain holds in it, and then its digits."""

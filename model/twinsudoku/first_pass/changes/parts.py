@@ -114,7 +114,7 @@ class ChangeSearcher:
             lost = list(dict.fromkeys([*lost, rng.choice(options.losses)]))
         staying = min(len(gains), most - len(lost)) - rng.choice([0, 1, 1, 2, 2, 3])
         clues = options.without(lost)
-        closed = {cell for loss in lost if isinstance(loss, tuple) for cell in loss}
+        closed = {cell for loss in lost for cell in loss.cells}
         for gain in rng.sample(gains, max(staying, 0)):
             if options.places[gain] not in closed:
                 clues = options.with_gain(clues, gain)

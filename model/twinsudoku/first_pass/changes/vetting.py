@@ -14,9 +14,8 @@ from twinsudoku.core.settings import EXACT_LEVELS, Effort
 from twinsudoku.core.standing import Draft, Standing
 from twinsudoku.first_pass.changes.options import Options
 from twinsudoku.first_pass.changes.tree import Tree
-from twinsudoku.first_pass.grading import hardened
-from twinsudoku.logic import Rater, Reviewer
-from twinsudoku.rules import Rule
+from twinsudoku.first_pass.grading import hardened, if_fair
+from twinsudoku.logic import Reviewer
 
 _WALKTHROUGHS_FOR_A_PAIR = 4
 _OFFER_WORK = 2e-4
@@ -79,8 +78,8 @@ class Vetter:
         """Put back what the board has lost for nothing, since both grids hold it."""
         options, digits = self.options, list(clues.digits)
         for loss in options.losses:
-            if not isinstance(loss, Rule) and loss not in options.partial:
-                for cell in loss:
+            if loss not in options.partial:
+                for cell in loss.cells:
                     digits[cell] = common.digits[cell]
         staying = {*options.board.rules, *clues.rules}
         return Clues("".join(digits), tuple(rule for rule in common.rules if rule in staying))
@@ -99,13 +98,8 @@ class Vetter:
         if self._walkthroughs.get(pair, 0) >= _WALKTHROUGHS_FOR_A_PAIR:
             return None
         self._walkthroughs[pair] = self._walkthroughs.get(pair, 0) + 1
-        draft = Draft(clues)
-        if not is_fair:
-            rating = Rater(question, reviewer, pair, clues).rate_in_full(budget)
-            if not rating.logic:
-                return None
-            draft = Draft(clues, rating=rating)
-        if not question.wishes.has_floor:
+        draft = if_fair(question, reviewer, pair, clues, budget)
+        if not (draft and question.wishes.has_floor):
             return draft
         effort = replace(self._effort, seed=self._rng.getrandbits(32))
         draft = hardened(question, reviewer, pair, draft, effort, budget)

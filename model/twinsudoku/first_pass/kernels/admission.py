@@ -23,8 +23,11 @@ from twinsudoku.jit.lanes import LANES, Lanes, first_of, load, nonzero, size_of,
 from twinsudoku.logic.kernels.objections import CASE
 
 NO_THIRD, UNDECIDED = -1, -2
+BEST, HOPE = 0, 1
 SHORTFALL_PER_CELL = 40
 """So many candidates that the compiled player cannot strike weigh as much as a cell of distance."""
+
+_EDGES = 2 * POSITIONS
 
 GOAL = np.dtype(
     [
@@ -40,8 +43,10 @@ GOAL = np.dtype(
         ("picky", np.uint32, (1, LANES)),  # cells that may not agree on just any digit
         ("clue_facts", np.uint32, (MAX_FACT_VECTORS, LANES)),  # of the pair in hand
         ("counted", np.uint32, (3, PLANES, LANES)),
-        ("best_pair", np.uint32, (2, PLANES, LANES)),
-        ("hope_pair", np.uint32, (2, PLANES, LANES)),
+        ("kept_pairs", np.uint32, (4, PLANES, LANES)),  # two grids in each of the two slots
+        ("kept_clues", np.uint32, (2, 1 + MAX_FACT_VECTORS, LANES)),  # cells, then facts
+        ("marked", np.uint32, (_EDGES // POSITIONS, LANES)),  # the edges of the pair in hand
+        ("next_image", np.uint16, (_EDGES,)),  # of each edge
         ("across", np.uint16, (POSITIONS, MAX_SIZE)),  # for the first's value, the second's
         ("case", CASE),
         ("checks", np.int64),  # the objections that count against a twin pair
@@ -50,20 +55,25 @@ GOAL = np.dtype(
         ("explore_at", np.int64),
         ("note_facts_at", np.int64),
         ("has_orbits", np.int64),
+        ("joins_edges", np.int64),
         ("rank_vectors", np.int64),
         ("ranks", np.int64),
+        ("weak_vectors", np.int64),  # a bit for each vector of clues; that of the cells is 0
         ("count_ticks", np.int64),  # what one count may take
         ("ceiling", np.int64),  # the most distance that a pair is given while it is inadmissible
         ("is_ordered", np.int64),  # whether it matters which grid is the first
-        ("best", np.int64),  # the distance to beat; a kernel that beats it fills `best_pair`
-        # Of the pairs that only grading can accept, the likeliest waits in `hope_pair`.
+        ("best", np.int64),  # the distance to beat; a kernel that beats it fills the slot `BEST`
+        # Of the pairs that only grading can accept, the likeliest waits in the slot `HOPE`.
         ("to_beat", np.int64),
         ("most_met", np.int64),
         ("hope", np.int64),  # its distance, or 0
         ("hope_shortfall", np.int64),
         ("waived", np.int64),  # the objections that grading may overrule
         ("has_floor", np.int64),  # whether every pair needs grading
-        ("padding", np.int64, (2,)),
+        # Once the goal is fewer clues, `best` and the like are scores; see `search.kernels.paring`.
+        ("enough", np.int64),  # the distance beyond which no pair gains, or else 0
+        ("par", np.int64),
+        ("pare_at", np.int64),
     ]
 )
 """What makes a twin pair admissible, and the best one that a worker has found."""
@@ -96,6 +106,21 @@ def clue_cells(goal: Record, differing: Lanes) -> Lanes:
 
 
 @inner
+def drop_marks(solver: Record, goal: Record, facts: np.ndarray, start: int, edge: int) -> int:
+    """Take the marks of an edge and of its images out of the facts from this row on.
+
+    Return the number of these edges.
+    """
+    image, edges = edge, 0
+    while image != edge or not edges:
+        for rank in range(goal.ranks):
+            row = start + rank * goal.rank_vectors + (image >> 8)
+            store(facts, row, load(facts, row) & ~load(solver.single, image & 0xFF))
+        image, edges = goal.next_image[image] + 0, edges + 1
+    return edges
+
+
+@inner
 def find_clue_facts(
     solver: Record, goal: Record, facts: np.ndarray, first: int, second: int, ranks: int
 ) -> None:
@@ -110,6 +135,46 @@ def find_clue_facts(
             both = load(goal.clue_facts, vector)
             store(goal.clue_facts, vector, both & ~marked)
             marked |= both
+        store(goal.marked, part, marked)
+    for part in range(goal.rank_vectors * goal.joins_edges):
+        left = load(goal.marked, part)
+        while nonzero(left):
+            bit = first_of(left) & 0xFF
+            left ^= load(solver.single, bit)
+            image = goal.next_image[part * POSITIONS + bit] + 0
+            if not nonzero(load(goal.marked, image >> 8) & load(solver.single, image & 0xFF)):
+                drop_marks(solver, goal, goal.clue_facts, 0, image)
+            solver.ticks += 6
+
+
+@inner
+def nearest_with(
+    solver: Record,
+    goal: Record,
+    grids: np.ndarray,
+    facts: np.ndarray,
+    total: int,
+    first: int,
+    cells: Lanes,
+    other: int,
+) -> int:
+    """Return a grid, not `first` or `other`, that has these cells of `first` and the clue facts.
+
+    Return `total` if there is none. Grids that were listed close together are alike, so looking
+    outwards from `first` usually ends at once.
+    """
+    for step in range(1, max(first + 1, total - first)):
+        for index in (first - step, first + step):
+            if (
+                0 <= index < total
+                and not nonzero(difference(grids, first, grids, index) & cells)
+                and index != other
+                and has_facts(solver, facts, index, goal.clue_facts)
+            ):
+                solver.ticks += 4 * step
+                return index
+    solver.ticks += 4 * total
+    return total
 
 
 @inner
@@ -147,17 +212,23 @@ def violations(
 
 @inner
 def objections(
-    solver: Record, goal: Record, grids: np.ndarray, first: int, second: int, checks: int
+    solver: Record,
+    goal: Record,
+    grids: np.ndarray,
+    first: int,
+    second: int,
+    cells: Lanes,
+    checks: int,
 ) -> int:
     """Return which of these objections apply to twins, whose facts are in `goal.clue_facts`."""
     if not checks:
         return 0
-    case, clues = goal.case, clue_cells(goal, difference(grids, first, grids, second))
+    case = goal.case
     for cell in range(solver.size**2):
         position = solver.position[cell]
         case.values[0, cell] = value_at(grids, first, position)
         case.values[1, cell] = value_at(grids, second, position)
-        case.is_clue[cell] = nonzero(clues & load(solver.single, position))
+        case.is_clue[cell] = nonzero(cells & load(solver.single, position))
     for vector in range(solver.fact_vectors):
         store(case.facts, vector, load(goal.clue_facts, vector))
     case.checks = checks
@@ -166,19 +237,35 @@ def objections(
     return found
 
 
+@inner
+def _keep(
+    goal: Record, grids: np.ndarray, first: int, second: int, cells: Lanes, slot: int
+) -> None:
+    copy_grid(grids, first, goal.kept_pairs, 2 * slot)
+    copy_grid(grids, second, goal.kept_pairs, 2 * slot + 1)
+    store(goal.kept_clues, slot * (1 + MAX_FACT_VECTORS), cells)
+    for vector in range(MAX_FACT_VECTORS):
+        row = slot * (1 + MAX_FACT_VECTORS) + 1 + vector
+        store(goal.kept_clues, row, load(goal.clue_facts, vector))
+
+
 @inline
 def keep_if_best(
-    goal: Record, grids: np.ndarray, first: int, second: int, distance: int, objected: int
+    goal: Record,
+    grids: np.ndarray,
+    first: int,
+    second: int,
+    cells: Lanes,
+    distance: int,
+    objected: int,
 ) -> None:
     if distance > goal.best and not objected | goal.has_floor:
         goal.best = distance
-        copy_grid(grids, first, goal.best_pair, 0)
-        copy_grid(grids, second, goal.best_pair, 1)
+        _keep(goal, grids, first, second, cells, BEST)
     elif distance > goal.to_beat and not objected & ~goal.waived:
         goal.most_met = max(goal.most_met, distance)
         shortfall = goal.case.shortfall if objected else SHORTFALL_PER_CELL
         gain = (distance - goal.hope) * SHORTFALL_PER_CELL
         if goal.hope <= goal.to_beat or gain > shortfall - goal.hope_shortfall:
             goal.hope, goal.hope_shortfall = distance, shortfall
-            copy_grid(grids, first, goal.hope_pair, 0)
-            copy_grid(grids, second, goal.hope_pair, 1)
+            _keep(goal, grids, first, second, cells, HOPE)

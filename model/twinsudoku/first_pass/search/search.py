@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.core.clues import Clues
-from twinsudoku.core.standing import Standing
+from twinsudoku.core.question import Question
 from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.first_pass.goal import Goal
 from twinsudoku.first_pass.search.climb import Climb, Tactics
@@ -22,6 +22,8 @@ _SHAPED = Tactics(cap=1000, single_cap=1000, moves=100, refresh=30, slack=6)
 _LARGE_FREE = Tactics(cap=120, single_cap=60, moves=100, refresh=10, slack=2, toll=1)
 _LARGE_SYMMETRIC = replace(_LARGE_FREE, cap=300, moves=40, slack=4)
 
+_FEW_MARKS = Tactics(cap=1000, single_cap=1000, moves=8, refresh=20, slack=2, toll=16)
+"""Few marks take long to list, however few their solutions are, so each listing should be long."""
 # Above 9x9 a listing's cost varies wildly, and it pays to abandon the dear ones early.
 _LISTING_WORK, _LARGE_LISTING_WORK, _MOST_LISTING_WORK = 0.02, 0.0015, 0.5
 
@@ -40,11 +42,12 @@ _SYMMETRIC_PATIENCE = 0.4
 class Search:
     """What the workers learn together."""
 
-    def __init__(self, standing: Standing, grid: str) -> None:
-        """`grid` is any solution of the board."""
-        self.question, self.standing, self.grid = standing.question, standing, grid
+    def __init__(self, question: Question, grid: str, *, is_lean: bool = False) -> None:
+        """`grid` is any solution of the board. The goal of a lean search is fewer clues."""
+        self.question, self.grid, self.is_lean = question, grid, is_lean
         self.is_large = self.question.constraints.size > 9
         self.listing_work = _LARGE_LISTING_WORK if self.is_large else _LISTING_WORK
+        self.listing_work *= 2 if is_lean and question.marks else 1
         self.free_top = self.symmetric_top = 0
         self.free_work = 0.0
         self.trials = Trials(symmetries(self.question))
@@ -53,6 +56,8 @@ class Search:
         small, large = (_SYMMETRIC, _LARGE_SYMMETRIC) if symmetric else (_FREE, _LARGE_FREE)
         if self.question.wishes.pattern:
             small = large = _SHAPED
+        elif self.is_lean and self.question.marks:
+            small = _FEW_MARKS
         ticks = int(self.listing_work * TICKS_PER_UNIT)
         return replace(large if self.is_large else small, listing_ticks=ticks)
 
@@ -65,11 +70,14 @@ class FreeSearcher:
     """Runs among all twin pairs."""
 
     def __init__(self, search: Search, goal: Goal, rng: random.Random) -> None:
-        self._search, self._rng = search, rng
+        self._search, self._goal, self._rng = search, goal, rng
         self._climb = Climb(search.question, goal, rng)
-        self._seeder = Seeder(search.question, self._climb.counter, search.grid, rng)
+        self._seeder = Seeder(
+            search.question, self._climb.counter, search.grid, rng, is_lean=search.is_lean
+        )
         self._patience = 0.05
-        self._adopted = 0
+        # Few marks are best found from a grid that was made for it.
+        self._adopted = goal.best if search.is_lean and search.question.marks else 0
 
     @property
     def share(self) -> float:
@@ -88,11 +96,11 @@ class FreeSearcher:
         search.free_work += budget.spent
 
     def _restart(self, budget: Budget) -> None:
-        search, question = self._search, self._search.question
-        pair, differing = search.standing.pair, search.standing.differing
-        if pair and differing > max(search.free_top, self._adopted):  # another part leads
-            self._adopted = differing
-            grid, clues = pair[0], question.common_clues(*pair)
+        search, best = self._search, self._goal.best
+        leads_elsewhere = best > search.free_top or (search.is_lean and self._rng.random() < 0.5)
+        if leads_elsewhere and best > self._adopted:
+            self._adopted = best
+            grid, clues = self._goal.lead()
         else:
             grid, clues = self._seeder.draw(budget)
         if clues is None:

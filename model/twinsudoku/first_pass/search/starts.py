@@ -12,12 +12,15 @@ from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Question
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import fact_buffer, grid_buffer
+from twinsudoku.jit.lanes import LANES
 
 _WORK_FOR_A_COUNT = 0.003
 _MOST_COUNTED = 4000
 _FEWEST_SOLUTIONS, _STEPS_FOR_EACH_SOLUTION = 4, 10
 _TOLERATED_GROWTH = 1.25
 _ENRICHING_WORK, _REFILLS, _KEPT_SHARE, _LARGE_KEPT_SHARE = 0.15, 256, 0.35, 0.5
+_RARITY_WHEN_LEAN = 3
+"""Few marks must each say much, so a start for them counts each by this power of its rarity."""
 _STEP_WORK = 5e-4
 """Of Python's own part."""
 
@@ -29,9 +32,21 @@ class Seeder:
     from grid to nearby grid for as long as the count does not grow by much.
     """
 
-    def __init__(self, question: Question, counter: Counter, grid: str, rng: random.Random) -> None:
+    def __init__(
+        self,
+        question: Question,
+        counter: Counter,
+        grid: str,
+        rng: random.Random,
+        *,
+        is_lean: bool = False,
+    ) -> None:
         """`grid` is any solution of the board."""
         self._question, self._counter, self._fallback, self._rng = question, counter, grid, rng
+        self._rarity = _RARITY_WHEN_LEAN * is_lean
+        self._needs_marks = question.marks and (
+            is_lean or question.wishes.logic or question.edges.are_joined
+        )
         self._walk: tuple[str, float] | None = None
         """The grid that a walk has reached, and about how many solutions its clues leave."""
         self._steps = 0
@@ -42,7 +57,7 @@ class Seeder:
             self._counter.switch(self._question.first_rules)
             givens = self._question.first_givens
             grid = random_grid(self._counter, givens, self._rng, budget) or self._fallback
-            if self._question.marks and self._question.wishes.logic:
+            if self._needs_marks:
                 grid = self._rich_in_marks(grid, budget.part(work=_ENRICHING_WORK))
             self._walk, self._steps = (grid, self._solutions(grid, _MOST_COUNTED, budget)), 0
         else:
@@ -72,10 +87,23 @@ class Seeder:
             grids[:1], grids[1:] = counter.encoding.pack([grid]), found
             with counter.charging(budget):
                 counter.note_facts(grids, range(len(grids)), facts)
-            marks = np.bitwise_count(facts).reshape(_REFILLS, -1)[: len(grids)].sum(axis=1)
+            marks = self._marks_in(facts.reshape(_REFILLS, -1)[: len(grids)])
             best = rng.choice(np.flatnonzero(marks == marks.max()))
             (grid,) = counter.encoding.unpack(grids[best : best + 1])
         return grid
+
+    def _marks_in(self, facts: np.ndarray) -> np.ndarray:
+        """Add up, for each grid's row of facts, the marks that can be clues."""
+        edges, layout = self._question.edges, self._counter.facts
+        ranks = facts[:, : layout.ranks * layout.rank_vectors * LANES].reshape(
+            len(facts), layout.ranks, -1
+        )
+        bits = np.unpackbits(ranks.view(np.uint8), axis=2, bitorder="little")
+        worth = np.array([odds and odds**-self._rarity for odds in edges.odds])
+        marks = worth[bits.argmax(axis=1)] * bits.any(axis=1)
+        orbits = marks[:, [(each * 4)[:4] for each in edges.orbits]]
+        total: np.ndarray = (orbits[:, :, 0] * orbits.all(axis=2)).sum(axis=1).round(6)
+        return total
 
     def _step(self, grid: str, solutions: float, budget: Budget) -> None:
         question, rng = self._question, self._rng

@@ -8,6 +8,7 @@ from itertools import chain
 
 from twinsudoku.base.grid import differing_cells
 from twinsudoku.core.board import Board
+from twinsudoku.core.question import Pair
 from twinsudoku.runs.auditing import audit
 from twinsudoku.runs.folder import INTERRUPTED
 from twinsudoku.runs.jobs import Job, board_key
@@ -16,15 +17,13 @@ from twinsudoku.runs.workspace import Workspace
 
 _PROVED = ("optimal", "infeasible")
 
-_Pair = tuple[str, str]
-
 
 class EarlierRuns:
     """The proofs and pairs of the runs that asked the same question."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._finished = workspace, workspace.journal
-        self._pairs: dict[str, dict[str, _Pair]] = {}
+        self._pairs: dict[str, dict[str, Pair]] = {}
         """By the key of a board, then by that of the job. Stopped jobs count too."""
         with ExitStack() as stack:
             journals = [self._finished]
@@ -36,7 +35,7 @@ class EarlierRuns:
                 audit(journal, jobs, workspace.settings)
             for board in workspace.inventory.boards():
                 rows = (journal.get(job.key) for job in self._jobs(board) for journal in journals)
-                paired = sorted((row for row in rows if row and row.get("puzzle")), key=_distance)
+                paired = sorted((row for row in rows if row and row.get("puzzle")), key=_size)
                 if paired:
                     pairs = {row["key"]: (row["first"], row["second"]) for row in paired}
                     self._pairs[board_key(board)] = pairs
@@ -52,7 +51,8 @@ class EarlierRuns:
             return None
         firsts = (Job.of(job.board, settings) for settings in self._settings)
         alike = [reduce(Job.after, job.others, first).key for first in firsts]
-        if proofs := [row for row in map(finished.get, alike) if row and row["status"] in _PROVED]:
+        final = ("infeasible",) if job.settings.fewest else _PROVED  # more time may save a clue
+        if proofs := [row for row in map(finished.get, alike) if row and row["status"] in final]:
             proof = max(proofs, key=lambda row: bool(row.get("minimal")))
             finished.append(proof | {"name": job.board.name} | job.fields())
             return None
@@ -74,8 +74,12 @@ class EarlierRuns:
             yield from self._workspace.series(Job.of(board, settings))
 
 
-def _apart(pair: _Pair) -> int:
+def _apart(pair: Pair) -> int:
     return len(differing_cells(*pair))
+
+
+def _size(row: Row) -> int:
+    return (row.get("clues") or 0) + len(row.get("puzzle_rules") or ())
 
 
 def _distance(row: Row) -> int:

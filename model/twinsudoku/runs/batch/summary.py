@@ -47,7 +47,7 @@ def write_summary(file: BinaryIO, summary_lines: Iterable[SummaryLine]) -> Count
     tally: Counter[str] = Counter()
     # Without the byte order mark, Excel does not read the file as UTF-8.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
-    later = ["puzzle_rules", *_RATING, "number", "branches", "score"]
+    later = ["puzzle_rules", *_RATING, "number", "branches", "score", "minimum"]
     writer.writerow(["name", "status", *_FIGURES, *_GRIDS, "reason", *later, "format"])
     for name, status, result, _, number in summary_lines:
         tally[status] += 1
@@ -57,7 +57,7 @@ def write_summary(file: BinaryIO, summary_lines: Iterable[SummaryLine]) -> Count
         rules = _text_cell("; ".join(result.puzzle_rules or ()) if result else None)
         rating = [getattr(result, each, None) for each in _RATING]
         difficulty = [" ".join(result.branches or ()), result.score] if result else [None, None]
-        rest = [reason, rules, *rating, number, *difficulty, FORMAT]
+        rest = [reason, rules, *rating, number, *difficulty, result and result.minimum, FORMAT]
         writer.writerow([_text_cell(name), status, *figures, *grids, *rest])
     return tally
 

@@ -9,7 +9,7 @@ from itertools import chain, product
 from typing import Literal, get_args
 
 from twinsudoku.core.board import Board
-from twinsudoku.core.question import first_pass_share
+from twinsudoku.core.question import SHARE_BEFORE_FEWEST, first_pass_share
 from twinsudoku.core.result import Result
 from twinsudoku.formats.results import result_from_dict
 from twinsudoku.runs.auditing import audit
@@ -180,6 +180,7 @@ class Tuning:
             trace = [[round(seconds, 6), *rest] for seconds, *rest in outcome.result.trace]
             board = outcome.job.board
             share = first_pass_share(board, outcome.job.settings)
+            share *= SHARE_BEFORE_FEWEST if outcome.job.settings.fewest else 1
             fields: Row = {"phase": phase, "board_key": board_key(board), "trace": trace}
             return fields | {"first_pass_share": share} | outcome.machine
 

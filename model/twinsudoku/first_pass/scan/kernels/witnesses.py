@@ -132,8 +132,8 @@ def _find_witness(solver: Record, goal: Record, scan: Record) -> bool:
             clues += size_of(load(goal.clue_facts, vector))
         third = count_for_third(solver, goal, scan.pair, 0, 1, cells)
         if third == NO_THIRD and _would_be_best(solver, goal, scan):
-            objected = objections(solver, goal, scan.pair, 0, 1, goal.checks)
-            keep_if_best(goal, scan.pair, 0, 1, size_of(differing), objected)
+            objected = objections(solver, goal, scan.pair, 0, 1, cells, goal.checks)
+            keep_if_best(goal, scan.pair, 0, 1, cells, size_of(differing), objected)
         if third < 0 or clues <= clues_before:
             return third != UNDECIDED
         clues_before = clues

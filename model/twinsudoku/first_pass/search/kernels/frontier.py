@@ -37,6 +37,7 @@ SEARCH = np.dtype(
         ("clues", np.uint32, ((CURRENT + 1) * _MAX_WIDTH, LANES)),
         ("trial", np.uint32, (_MAX_WIDTH, LANES)),  # the clues of the listing in hand
         ("fresh", np.uint32, (_MAX_WIDTH, LANES)),  # those of a pair that was found in it
+        ("spare", np.uint32, (3 * _MAX_WIDTH, LANES)),  # three sets of clues, for `paring`
         ("orbit", np.uint32, (POSITIONS, LANES)),  # the cells that are dropped with a position
         ("movable", np.uint32, (1, LANES)),
         ("seen", np.int64, (_MEMORY,)),  # fingerprints; a newer one may push out an older
@@ -50,6 +51,7 @@ SEARCH = np.dtype(
         ("relabel", np.int64, (MAX_SIZE,)),
         # The current entry's movable clues, one to an orbit.
         ("order", np.int64, (_MAX_WIDTH * POSITIONS,)),
+        ("paring_order", np.int64, (_MAX_WIDTH * POSITIONS,)),
     ]
     + [
         (name, np.int64)
@@ -60,6 +62,8 @@ SEARCH = np.dtype(
             # The state of the run, and of the current entry's expansion.
             *("top", "top_ticks", "reach", "score", "step", "movable_clues"),
             *("given_up", "overlong"),  # listings that ran out of ticks, and of room
+            "most_bonus",  # that any pair of the listing in hand can get for its few clues
+            "paring_ends",  # the tick at which the rest of its pairs are passed over
         )
     ]
     # One for each clue of each entry; see `moves`. It runs on past the end of the record.

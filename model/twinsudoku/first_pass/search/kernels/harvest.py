@@ -9,12 +9,13 @@ from twinsudoku.first_pass.kernels.admission import (
     clue_cells,
     count_for_third,
     find_clue_facts,
-    has_facts,
     keep_if_best,
     may_be_first,
+    nearest_with,
     objections,
     violations,
 )
+from twinsudoku.first_pass.search.kernels.clue_sets import rests_on_more
 from twinsudoku.first_pass.search.kernels.frontier import (
     BUCKETS,
     CURRENT,
@@ -23,6 +24,7 @@ from twinsudoku.first_pass.search.kernels.frontier import (
     push,
     weight_index,
 )
+from twinsudoku.first_pass.search.kernels.paring import call_pare
 from twinsudoku.jit.decorators import Record, inline, inner
 from twinsudoku.jit.lanes import Lanes, first_of, load, nonzero, size_of, splat, store
 from twinsudoku.logic.kernels.objections import RELATED, TAKEN, UNFAIR
@@ -30,39 +32,9 @@ from twinsudoku.logic.kernels.objections import RELATED, TAKEN, UNFAIR
 UNWEIGHED = 0
 _PENALTY = 3
 """For each cell that breaks a rule between the grids."""
-_RELATED_PENALTY = 2
+_RELATED_PENALTY, _TOO_NEAR = 2, 1
 _UNFAIR_LEAD = 2
 """An unfair pair gains nothing by being further ahead of the best, so it has to grow fairer."""
-
-
-@inner
-def _nearest_with(
-    solver: Record,
-    goal: Record,
-    grids: np.ndarray,
-    facts: np.ndarray,
-    total: int,
-    first: int,
-    cells: Lanes,
-    other: int,
-) -> int:
-    """Return a grid, not `first` or `other`, that has these cells of `first` and the clue facts.
-
-    Return `total` if there is none. Grids that were listed close together are alike, so looking
-    outwards from `first` usually ends at once.
-    """
-    for step in range(1, max(first + 1, total - first)):
-        for index in (first - step, first + step):
-            if (
-                0 <= index < total
-                and not nonzero(difference(grids, first, grids, index) & cells)
-                and index != other
-                and has_facts(solver, facts, index, goal.clue_facts)
-            ):
-                solver.ticks += 4 * step
-                return index
-    solver.ticks += 4 * total
-    return total
 
 
 @inline
@@ -70,6 +42,12 @@ def _floor(search: Record) -> int:
     """Return the lowest score that is worth keeping."""
     floor: int = max(search.score - search.slack, search.top - BUCKETS + 2)
     return floor
+
+
+@inline
+def _least_distance(search: Record) -> int:
+    least: int = max(_floor(search) - search.most_bonus, 1)
+    return least
 
 
 @inline
@@ -99,33 +77,44 @@ def _consider(
 ) -> None:
     differing = difference(grids, first, grids, second)
     broken = violations(solver, goal, grids, first, second, differing)
-    score = size_of(differing)
+    is_enough = size_of(differing) >= goal.enough
+    score = min(size_of(differing), goal.enough or POSITIONS) - (0 if is_enough else _TOO_NEAR)
     if broken:
         score = min(score, goal.ceiling) - _PENALTY * broken
     solver.ticks += 50
-    if score < _floor(search):
+    is_late = goal.enough and solver.ticks > search.paring_ends
+    if score + search.most_bonus < _floor(search) or is_late:
         return
     cells = clue_cells(goal, differing)
     if solver.fact_vectors:
         find_clue_facts(solver, goal, facts, first, second, goal.ranks)
-    if _nearest_with(solver, goal, grids, facts, total, first, cells, second) < total:
+    if nearest_with(solver, goal, grids, facts, total, first, cells, second) < total:
         return
     solver.ticks += 200
     store(search.fresh, 0, cells)
-    unlisted = load(search.trial, 0) & ~cells
     for vector in range(solver.fact_vectors):
         store(search.fresh, 1 + vector, load(goal.clue_facts, vector))
-        unlisted |= load(search.trial, 1 + vector) & ~load(goal.clue_facts, vector)
+    if goal.enough:
+        most = score + goal.par - _floor(search)
+        clues = call_pare(
+            goal.pare_at, (solver, goal, search, grids, facts, total, first, second, most)
+        )
+        if clues > most:
+            return
+        score, cells = score + goal.par - clues, load(search.fresh, 0)
     if not is_new(search, grids, first, search.fresh, search.salt + broken):
         return
     # If the list rests on something that is no clue of this pair, a third may lie outside it.
-    if nonzero(unlisted) and count_for_third(solver, goal, grids, first, second, cells) != NO_THIRD:
+    if (
+        rests_on_more(search)
+        and count_for_third(solver, goal, grids, first, second, cells) != NO_THIRD
+    ):
         return
     # A pair that was taken before is as good a place to search from as any.
     checks = goal.checks if score > goal.best else goal.checks & ~TAKEN
-    found = objections(solver, goal, grids, first, second, checks)
-    if not broken:
-        keep_if_best(goal, grids, first, second, score, found)
+    found = objections(solver, goal, grids, first, second, cells, checks)
+    if is_enough and not broken:
+        keep_if_best(goal, grids, first, second, cells, score, found)
     if found & UNFAIR:
         score = min(score, goal.best + _UNFAIR_LEAD) - 1 - goal.case.shortfall // SHORTFALL_PER_CELL
     elif found & RELATED:
@@ -148,7 +137,7 @@ def _far_image(
 ) -> int:
     """Return the grid's mirror image if that is distant enough and may be its twin, or `total`."""
     differing = left = load(solver.cells, 0) & ~load(search.trial, 0)
-    spare = size_of(left) - max(_floor(search), 1)
+    spare = size_of(left) - _least_distance(search)
     while nonzero(left) and spare >= 0:
         position = first_of(left) & 0xFF
         image = search.mirror[position]
@@ -160,7 +149,7 @@ def _far_image(
             spare -= 1 + (position != image)
     if spare < 0:
         return total
-    nearest = _nearest_with(solver, goal, grids, facts, total, first, ~differing, first)
+    nearest = nearest_with(solver, goal, grids, facts, total, first, ~differing, first)
     if nearest < total and nonzero(difference(grids, first, grids, nearest) ^ differing):
         return total
     return nearest
@@ -182,6 +171,12 @@ def harvest(
 ) -> None:
     """Each grid tries all others; under a symmetry only its image; in a shape only its likes."""
     required = load(goal.required, 0)
+    search.most_bonus = 0
+    if goal.enough:
+        search.most_bonus = goal.par + size_of(load(goal.shared_cells, 0)) - (total > 2)
+        search.paring_ends = solver.ticks + search.listing_ticks
+        for vector in range(search.width):
+            search.most_bonus -= size_of(load(search.trial, vector))
     is_chained = nonzero(required) and not search.symmetric
     if is_chained:
         _chain_alike(search, grids, total, required)
@@ -196,11 +191,11 @@ def harvest(
         elif is_chained:
             head = search.first_alike[search.chain_of[first]]
             second = head if goal.is_ordered else search.next_alike[first]
-        floor, tried = max(_floor(search), 1), 1
+        floor, tried = _least_distance(search), 1
         while second < stop:
             differing = difference(grids, first, grids, second)
             if size_of(differing) >= floor and not nonzero(differing & required):
                 _consider(solver, goal, search, grids, facts, total, first, second)
-                floor = max(_floor(search), 1)
+                floor = _least_distance(search)
             second, tried = search.next_alike[second] if is_chained else second + 1, tried + 1
         solver.ticks += 3 * tried

@@ -11,8 +11,8 @@ import numpy as np
 
 from twinsudoku.counter.kernels.counting import begin_with_clues
 from twinsudoku.counter.kernels.facts import switch
-from twinsudoku.counter.kernels.memory import POSITIONS
 from twinsudoku.first_pass.kernels.far_calls import call_explore, call_note_facts
+from twinsudoku.first_pass.search.kernels.clue_sets import drop_clue, shuffle_clues
 from twinsudoku.first_pass.search.kernels.frontier import (
     CURRENT,
     SEED_SCORE,
@@ -24,7 +24,7 @@ from twinsudoku.first_pass.search.kernels.frontier import (
 )
 from twinsudoku.first_pass.search.kernels.harvest import UNWEIGHED, harvest
 from twinsudoku.jit.decorators import Record, inline, kernel
-from twinsudoku.jit.lanes import Lanes, first_of, load, nonzero, size_of, splat, store
+from twinsudoku.jit.lanes import load, store
 
 WEIGHT_OF_A_DOUBLING = 16
 REACH_STEPS = 16
@@ -37,33 +37,17 @@ _REACH_GAIN, _REACH_LOSS = 5, 45  # so that one listing in ten overflows
 
 
 @inline
-def _fellows(solver: Record, search: Record, clue: int) -> Lanes:
-    """Return the bits of its vector that are dropped with a clue."""
-    return load(search.orbit if clue < POSITIONS else solver.single, clue & 0xFF)
+def _order_clues(solver: Record, goal: Record, search: Record) -> None:
+    copy_clues(search, search.clues, CURRENT, search.trial, 0)
+    store(search.trial, 0, load(search.trial, 0) & load(search.movable, 0))
+    search.movable_clues = shuffle_clues(
+        solver, goal, search, search.trial, search.order, 0, goal.weak_vectors
+    )
+    search.step = 0
 
 
 @inline
-def _drop(solver: Record, search: Record, clue: int) -> None:
-    store(search.trial, clue >> 8, load(search.trial, clue >> 8) & ~_fellows(solver, search, clue))
-
-
-@inline
-def _shuffle_clues(solver: Record, search: Record) -> None:
-    total, movable = 0, load(search.movable, 0)
-    for vector in range(search.width):
-        left, movable = load(search.clues, CURRENT * search.width + vector) & movable, splat(-1)
-        while nonzero(left):
-            clue = vector * POSITIONS + (first_of(left) & 0xFF)
-            left &= ~_fellows(solver, search, clue)
-            place = random_below(search, total + 1)
-            search.order[total] = search.order[place]
-            search.order[place] = clue
-            total += 1
-    search.movable_clues, search.step = total, 0
-
-
-@inline
-def _drop_some(solver: Record, search: Record) -> int:
+def _drop_some(solver: Record, goal: Record, search: Record) -> int:
     """Drop random clues while their weights fit the reach, and return how many went.
 
     Each cell of an orbit counts.
@@ -76,8 +60,7 @@ def _drop_some(solver: Record, search: Record) -> int:
         weight = search.weights[weight_index(search, CURRENT, clue)]
         if weight != _TOO_HEAVY and weight + search.toll <= room:
             room -= weight + search.toll
-            dropped += size_of(_fellows(solver, search, clue))
-            _drop(solver, search, clue)
+            dropped += drop_clue(solver, goal, search, search.trial, clue)
     return dropped
 
 
@@ -112,7 +95,7 @@ def search_on(
         if search.step < 0:
             if search.step == NEXT_ENTRY and not pop(search):
                 return False
-            _shuffle_clues(solver, search)
+            _order_clues(solver, goal, search)
         step, is_seed = search.step, search.score == SEED_SCORE
         search.step += 1
         solver.ticks += 20
@@ -125,7 +108,7 @@ def search_on(
                 search.step = NEXT_ENTRY
                 continue
             if not is_seed:
-                dropped = _drop_some(solver, search)
+                dropped = _drop_some(solver, goal, search)
                 solver.ticks += 10 * search.movable_clues
                 is_small = dropped <= search.widest_orbit
                 if (
@@ -136,10 +119,11 @@ def search_on(
                     search.reach += is_small and search.reach < _TOO_HEAVY * REACH_STEPS
                     continue
         else:
-            _drop(solver, search, clue)
+            drop_clue(solver, goal, search, search.trial, clue)
             if not is_seed:
                 cap = search.single_cap
-                weighed = search.weights[weight_at] != UNWEIGHED
+                # A lean search gains by every spare clue, so it looks again at one that was.
+                weighed = search.weights[weight_at] > (_weight(2) if goal.enough else UNWEIGHED)
                 if weighed and random_below(search, 100) >= search.refresh:
                     continue
 
