@@ -11,7 +11,7 @@ from twinsudoku import Board, Settings
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.grid import BLANK, filled_cells
-from twinsudoku.core.clues import Clues
+from twinsudoku.core.clues import Clue, Clues
 from twinsudoku.core.question import Question
 from twinsudoku.counter import Counter
 from twinsudoku.second_pass import thinning
@@ -24,7 +24,7 @@ COMMON = brute.agreement(*PAIR)
 
 
 def thinned(counter, puzzle, tiers, budget, seed=0, spare_work=0.01):
-    units = [[(cell,) for cell in tier] for tier in tiers]
+    units = [[Clue((cell,)) for cell in tier] for tier in tiers]
     result = thin(
         by_counting(counter), Clues(puzzle), units, random.Random(seed), budget, spare_work
     )
@@ -110,7 +110,7 @@ def test_two_threads_do_not_each_drop_a_clue_that_the_other_leans_on():
             both_asking.wait()
         return clues.without(unit).digits != ".."
 
-    result = thin(works, Clues("12"), [[(0,), (1,)]], random.Random(0), Budget(), 0, [works])
+    result = thin(works, Clues("12"), [[Clue((0,)), Clue((1,))]], random.Random(0), Budget(), 0, [works])
     assert result.minimal
     assert result.clues.digits in ("1.", ".2")
 
@@ -120,7 +120,7 @@ def test_digits_in_the_cells_that_rules_bind_most_are_tried_last(monkeypatch, se
     bound, asked = {0, 1, 5}, []
 
     def refusing(clues, unit, budget):
-        asked.extend(unit)
+        asked.extend(unit.cells)
         return False
 
     monkeypatch.setattr(thinning, "by_counting", lambda counter: refusing)
