@@ -6,14 +6,14 @@ from itertools import product
 import numpy as np
 import pytest
 
-from explaining.puzzles import KILLER, NEEDING, classic
+from explaining.puzzles import KILLER, NEEDING, TWINS, classic
 from strategies import empty_board, fitting_rule, random_grid
-from twinsudoku import Board
+from twinsudoku import Board, solutions
 from twinsudoku.base.budget import Budget
 from twinsudoku.explaining import fillings
 from twinsudoku.explaining.parts import Table
 from twinsudoku.explaining.position import Position, rulebook_for
-from twinsudoku.explaining.route import marks_of
+from twinsudoku.explaining.route import Route, marks_of
 from twinsudoku.explaining.sheet import union
 from twinsudoku.explaining.techniques import play
 from twinsudoku.explaining.trials import Reach, Trials
@@ -108,3 +108,29 @@ def test_looking_only_at_what_has_changed_misses_no_step(board):
     for one, other in zip(play(quick, "tough"), play(slow, "tough"), strict=True):
         assert one.move[1:4] == other.move[1:4]
         slow.quiet.clear()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_candidate_that_one_rule_refutes_is_found(seed):
+    rng = random.Random(seed)
+    grid = random_grid(rng, 6)
+    names = ["cage", "arrow", "renban", "white"]
+    at = position(
+        Board(6, "." * 36, [fitting_rule(rng, empty_board(6), grid, names) for _ in range(9)])
+    )
+    list(play(at, "tough"))
+    sheet, rules = at.sheet, [at.in_full(part) for part in at.book.parts]
+    for candidate in members(at.marks & sheet.everywhere & ~at.placed):
+        marks = at.marks & sheet.after[candidate]
+        for rule in rules:
+            left = marks & ~rule.outcome(marks & rule.scope).strikes
+            assert not any(each.is_broken(left) for each in (*sheet.choices, *rules))
+
+
+def test_a_fork_that_a_stuck_branch_reached_is_not_tried(monkeypatch):
+    board, tried, branch = classic(TWINS["expert"]), [], Route._branch
+    pair = tuple(sorted(solutions(board)))
+    monkeypatch.setattr(Route, "_branch", lambda *args: tried.append(args[2]) or branch(*args))
+    route = Route(board, pair, Budget())
+    assert route.find("singles") is None
+    assert 0 < len(set(tried)) < len(route._forks(pair))

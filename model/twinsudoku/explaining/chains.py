@@ -24,6 +24,7 @@ MOST_CELLS = 30
 _MOST_OPEN_IN_A_TOTAL = 6
 _CLASHES_TRIED = 4
 _WORK_FOR_A_PROOF, _WORK_FOR_A_LINK, _WORK_FOR_A_CAUSE = 6e-5, 1e-5, 2e-5
+_WORK_FOR_A_LOOK = 2e-6
 
 
 class Pair(NamedTuple):
@@ -41,6 +42,7 @@ class Pair(NamedTuple):
 
 
 Reason = Choice | Pair | Part | Table
+Rules = list[Part | Table]
 _Key = tuple[int, int]
 """Facts with the same round and the same reason are one link."""
 
@@ -65,43 +67,41 @@ def chain(at: Position, reach: Reach) -> Iterator[Move]:
         return
     harder = mask_of(c for kind, scan in at.scans.items() if kind > reach for c in scan.leads)
     if last := at.scans.get(reach):
-        for move in last.leads.values():
-            if at.marks & move.strikes:
-                if not move.basis & last.marks & ~at.marks:
-                    yield move
-                break
         leads = [each for each in last.leads if at.marks >> each & 1]
+        if leads and not last.leads[leads[0]].basis & last.marks & ~at.marks:
+            yield last.leads[leads[0]]
         for trials in last.trials.clashing(at.marks, leads, at.budget) if leads else ():
-            yield from _proofs(at, trials, last.trials, reach)
+            yield from _proofs(at, trials, last.trials.rules, reach)
         if harder & at.marks and not last.marks & at.sheet.everywhere & ~at.marks & ~harder:
             return
-    parts = at.book.parts + (open_totals(at, _MOST_OPEN_IN_A_TOTAL) if reach.groups else [])
-    rules = [at.in_full(part) for part in parts]
-    rules = [
-        rule
-        for rule in rules
-        if isinstance(rule, Table) or not (rule.houses or rule.is_slack(at.marks))
-    ]
-    is_same = last and last.trials.rules == rules
-    scan = at.scans[reach] = Scan(
-        at.marks, last.trials if last and is_same else Trials(at.sheet, reach, rules), {}
-    )
+    rules = _rules_for(at, reach)
+    source = last.trials if last and last.trials.rules == rules else Trials(at.sheet, reach, rules)
+    scan = at.scans[reach] = Scan(at.marks, source, {})
     choices = at.sheet.choices[: len(at.sheet.cells)]
     cells = sorted((members(at.marks & choice.scope) for choice in choices), key=len)
     candidates = [each for cell in cells if len(cell) > 1 for each in cell]
-    for trials in scan.trials.clashing(at.marks, candidates, at.budget):
-        moves = sorted(
-            _proofs(at, trials, scan.trials, reach), key=lambda m: (m.length, not m.name)
-        )
+    for trials in source.clashing(at.marks, candidates, at.budget):
+        moves = sorted(_proofs(at, trials, rules, reach), key=lambda m: (m.length, not m.name))
         scan.leads.update({move.strikes.bit_length() - 1: move for move in moves})
         yield from moves
 
 
-def _proofs(at: Position, trials: list[Trial], source: Trials, reach: Reach) -> Iterator[Move]:
+def _rules_for(at: Position, reach: Reach) -> Rules:
+    """A sum with too many fillings to list is slow, and seldom says anything."""
+    parts = at.book.parts + (open_totals(at, _MOST_OPEN_IN_A_TOTAL) if reach.groups else [])
+    rules = map(at.in_full, parts)
+    return [r for r in rules if isinstance(r, Table) or not (r.houses or r.is_slack(at.marks))]
+
+
+def _proofs(at: Position, trials: list[Trial], rules: Rules, reach: Reach) -> Iterator[Move]:
     """Yield the shortest chain that is found for each trial, if it is short enough to show."""
-    for trial in trials:
+    for whole in trials:
         at.budget.check()
-        trace, best, most = _Trace(at, trial, source.rules, reach), None, reach.links
+        is_one_link = reach.links == 1 < len(whole.marks)
+        trial, needed = _by_one_rule(at, whole, rules) if is_one_link else (whole, rules)
+        if not trial.clashes:
+            continue
+        trace, best, most = _Trace(at, trial, needed, reach), None, reach.links
         for clash in trial.clashes[:_CLASHES_TRIED]:
             links = trace.links_to(clash, most) if most >= len(trial.marks) - 1 else None
             if links and (move := _move(at, 1 << trial.candidate, links)):
@@ -111,13 +111,27 @@ def _proofs(at: Position, trials: list[Trial], source: Trials, reach: Reach) -> 
             yield best
 
 
+def _by_one_rule(at: Position, trial: Trial, rules: Rules) -> tuple[Trial, Rules]:
+    """Most clashes after one round take several rules. Keep one that a single rule brings about."""
+    marks = trial.marks[0]
+    gone = at.marks & at.sheet.everywhere ^ marks
+    touched = [rule for rule in rules if rule.scope & gone]
+    at.budget.spend(_WORK_FOR_A_LINK + len(touched) * _WORK_FOR_A_LOOK)
+    for rule in touched:
+        if (outcome := rule.outcome(marks & rule.scope)) and (strikes := outcome.strikes & marks):
+            for clash in trial.clashes:
+                if strikes & clash.scope and clash.is_broken(marks & ~strikes):
+                    return trial._replace(placed=trial.placed[:1], clashes=[clash]), [rule]
+    return trial._replace(clashes=[]), []
+
+
 class _Trace:
     """Works back from a clash, and keeps for each needed fact the facts that it cannot lack.
 
     A *fact* is a claim that came about in some round. It has a number, and a place in each list.
     """
 
-    def __init__(self, at: Position, trial: Trial, rules: list[Part | Table], reach: Reach) -> None:
+    def __init__(self, at: Position, trial: Trial, rules: Rules, reach: Reach) -> None:
         self._sheet, self._rules, self._reach = at.sheet, rules, reach
         self._start = at.marks & at.sheet.everywhere
         self._marks, self.work = trial.marks, _WORK_FOR_A_PROOF

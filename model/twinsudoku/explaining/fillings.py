@@ -16,7 +16,6 @@ from twinsudoku.rules.primitives import (
     Link,
     Sum,
     members,
-    reversed_table,
 )
 
 _FEWEST_TO_HALVE = 300
@@ -26,73 +25,61 @@ def list_fillings(
     size: int, constraints: Sequence[Constraint], peers: Sequence[int], digits: Digits, most: int
 ) -> np.ndarray | None:
     """Return a row for each cell of `digits`, or `None` if the cells so far have too many ways."""
-    columns = np.empty((0, 1), np.int8)
-    rows: dict[int, int] = {}
-    totals = {c: np.zeros(1, np.intp) for c in constraints if isinstance(c, Sum)}
+    done, columns = list[int](), np.empty((0, 1), np.int8)
     for cell, own in digits.items():
-        values, apart = np.array(members(own), np.int8), peers[cell]
-        fits, after = np.ones((columns.shape[1], len(values)), bool), {}
+        # A column of ways so far, against a row of values for this cell.
+        values = np.array(members(own), np.int8)
+        known = dict(zip(done, columns[..., None], strict=True)) | {cell: values}
+        fits = np.ones((columns.shape[1], len(values)), bool)
+        for other in done:
+            if peers[cell] >> other & 1:
+                fits &= known[other] != values
         for constraint in constraints:
-            match constraint:
-                case Domain(its_cell, allowed):
-                    fits &= (allowed if its_cell == cell else -1) >> values.astype(int) & 1 == 1
-                case Link(a, b, table):
-                    if cell in (a, b) and (other := a + b - cell) in rows:
-                        partners = np.array(table if other == a else reversed_table(table))
-                        fits &= (partners[:, None] >> values & 1 == 1)[columns[rows[other]]]
-                case Group(cells):
-                    apart |= sum(1 << each for each in cells) if cell in cells else 0
-                case Sum(cells, weights, total):
-                    if cell in cells:
-                        later = [
-                            (c, w)
-                            for c, w in zip(cells, weights, strict=True)
-                            if c != cell and c not in rows
-                        ]
-                        ends = [
-                            (w * (digits[c] & -digits[c]).bit_length(), w * digits[c].bit_length())
-                            for c, w in later
-                        ]
-                        terms = weights[cells.index(cell)] * (values.astype(int) + 1)
-                        after[constraint] = sums = totals[constraint][:, None] + terms
-                        fits &= (sums <= total - sum(map(min, ends))) & (
-                            sums >= total - sum(map(max, ends))
-                        )
-                case Automaton():
-                    if cell in constraint.cells:
-                        fits &= _may_spell(constraint, size, cell, values, columns, rows)
-                case _:
-                    assert_never(constraint)
-        for other, row in rows.items():
-            if apart >> other & 1:
-                fits &= columns[row][:, None] != values
+            fits &= _may_hold(constraint, size, cell, known, digits)
         if len(kept := np.flatnonzero(fits)) > most:
             return None
         ways, picks = np.divmod(kept, len(values))
-        columns, rows[cell] = (
-            np.concatenate([columns.take(ways, 1), values[None, picks]]),
-            len(rows),
-        )
-        totals = {c: after[c].take(kept) if c in after else old[ways] for c, old in totals.items()}
+        columns = np.concatenate([columns.take(ways, 1), values[None, picks]])
+        done.append(cell)
     return columns
 
 
-def _may_spell(
-    automaton: Automaton,
-    size: int,
-    newest: int,
-    values: np.ndarray,
-    columns: np.ndarray,
-    rows: dict[int, int],
-) -> np.ndarray:
-    states = np.zeros((1, 1), int)
-    for cell, layer in zip(automaton.cells, automaton.layers, strict=True):
-        if cell != newest and cell not in rows:
-            break
-        states = _moves(size, layer)[
-            states, values if cell == newest else columns[rows[cell], :, None]
-        ]
-    return states >= 0
+def _may_hold(
+    constraint: Constraint, size: int, newest: int, known: dict[int, np.ndarray], digits: Digits
+) -> np.ndarray | bool:
+    fits: np.ndarray | bool = True
+    match constraint:
+        case Domain(cell, allowed):
+            if cell == newest:
+                fits = np.array(allowed) >> known[cell] & 1 == 1
+        case Link(a, b, table):
+            if newest in (a, b) and a in known and b in known:
+                fits = np.array(table)[known[a]] >> known[b] & 1 == 1
+        case Group(cells):
+            for other in (known.keys() & cells) - {newest} if newest in cells else ():
+                fits &= known[other] != known[newest]
+        case Sum(cells, weights, total):
+            if newest in cells:
+                owed, least, most = np.array(total - sum(weights)), 0, 0
+                for cell, weight in sorted(
+                    zip(cells, weights, strict=True), key=lambda t: t[0] == newest
+                ):
+                    if cell in known:
+                        owed = owed - weight * known[cell].astype(int)
+                    else:
+                        terms = [weight * value for value in members(digits[cell])]
+                        least, most = least + min(terms), most + max(terms)
+                fits = (least <= owed) & (owed <= most)
+        case Automaton(cells, layers):
+            states = np.zeros(1, int)
+            for cell, layer in zip(cells, layers, strict=True) if newest in cells else ():
+                if cell not in known:
+                    break
+                states = _moves(size, layer)[states, known[cell]]
+            fits = states >= 0
+        case _:
+            assert_never(constraint)
+    return fits
 
 
 @lru_cache(1024)
@@ -146,6 +133,7 @@ def halved(size: int, cells: Sequence[int], fillings: np.ndarray) -> Halves:
         numbers, used = np.arange(first, first := first + len(own)), slots[places][:, own]
         uses.append([used.ravel(), np.tile(numbers, len(used))])
         columns.append(rows[places][:, own])
+    # The last piece's halves tell which digits the whole filling has.
     lacked, halves = np.nonzero(~sets[own] >> np.arange(size)[:, None] & 1)
     uses.append([lacked + size * len(cells), numbers[halves]])
     return Halves(side_by_side(columns), classes, partners, np.concatenate(uses, 1))

@@ -127,6 +127,8 @@ class Position:
     known_totals: list[Part] | None = None
     quiet: dict[int, int] = field(default_factory=dict)
     """For each technique, the marks when it last found nothing."""
+    is_exact: bool = True
+    """Whether the level in play is one that may miss no step."""
     news: int = -1
     """What has gone since then, for the technique at work. It need look nowhere else."""
     _options: tuple[int, tuple[int, ...]] = (0, ())

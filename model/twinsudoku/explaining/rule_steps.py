@@ -43,6 +43,8 @@ def one_rule(at: Position) -> Iterator[Move]:
 def filled_rule(at: Position) -> Iterator[Move]:
     for part in (part for part in at.book.wholes if part.scope & at.news):
         marks = at.marks & part.scope
+        if not at.is_exact and len(part.cells) > MOST_CELLS and part.is_slack(marks):
+            continue
         is_small = part in at.tables or prod((marks & s).bit_count() for s in part.scopes) < _FEW
         if is_small and isinstance(table := at.in_full(part), Table):
             outcome = table.outcome(marks)

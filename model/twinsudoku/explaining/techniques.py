@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from twinsudoku.core.settings import LEVELS, Level
+from twinsudoku.core.settings import EXACT_LEVELS, LEVELS, Level
 from twinsudoku.explaining import patterns, rule_steps
 from twinsudoku.explaining.chains import MOST_LINKS, chain
 from twinsudoku.explaining.position import Move, Position
@@ -77,6 +77,7 @@ def score_of(steps: Sequence[Taken]) -> float:
 def play(at: Position, level: Level) -> Iterator[Taken]:
     """Make the easiest move again and again, until the grid is full or the level has none."""
     allowed = [each for each in TECHNIQUES if each.level in LEVELS[: LEVELS.index(level) + 1]]
+    at.is_exact = level in EXACT_LEVELS
     scale = (at.sheet.size / 9) ** 1.5
     while not at.is_solved and not at.empty:
         for number, technique in enumerate(allowed):

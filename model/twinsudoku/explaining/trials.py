@@ -58,7 +58,7 @@ class Trials:
         self._clashes: list[Choice | Part | Table] = [*sheet.choices, *self._tables, *self._loose]
         self._plan = _plan(sheet)
         self._fillings = _Fillings(sheet, self._tables) if self._tables else None
-        self._rows = self._plan.rows * (1 + 2 * reach.groups)
+        self._rows = self._plan.rows * (1 + 2 * reach.groups)  # that a round goes through
         self._rows += self._fillings.rows if self._fillings else 0
 
     def clashing(self, marks: int, candidates: list[int], budget: Budget) -> Iterator[list[Trial]]:
@@ -84,7 +84,7 @@ class Trials:
                 possible = self._fillings.possible(alive)
                 holding.append(np.bitwise_or.reduceat(possible, self._fillings.starts))
             if self._loose:
-                holding.append(self._narrow_loose(history[number, 0], going, left, true, budget))
+                holding.append(self._narrow_loose(history[number, 0], going, left, budget))
             broken = ~np.concatenate(holding) & going
             ended = np.bitwise_or.reduce(broken)
             if ended.any():
@@ -112,7 +112,7 @@ class Trials:
         clashes = np.flatnonzero(broken.view(np.uint8)[:, byte] & bit).tolist()
         return Trial(candidate, sets[::2], sets[1::2], [self._clashes[each] for each in clashes])
 
-    def _narrow_loose(self, now: Rows, going: Rows, left: Rows, true: Rows, budget: Budget) -> Rows:
+    def _narrow_loose(self, now: Rows, going: Rows, left: Rows, budget: Budget) -> Rows:
         """A part with too many fillings to list is asked about each trial by itself."""
         sheet, places = self._sheet, np.flatnonzero(_unpacked(going))
         each_marks = _integers(_unpacked(now.reshape(-1, len(going))).T[places])
@@ -168,17 +168,11 @@ class _Plan:
     def __init__(self, sheet: Sheet) -> None:
         houses = [house.cells for house in sheet.houses]
         self.houses = _columns(houses)
-        self._spots = _homes(sheet, self.houses.ravel().tolist())
+        self._spots = _places(len(sheet.cells), self.houses.ravel().tolist())
         self.locked = _Seers(sheet, [(cells, cells) for cells in houses])
         rows = np.array([choice.candidates for choice in sheet.choices]).T
         self.choices = rows - rows // sheet.width
-        numbers = (
-            len(sheet.cells)
-            + self._spots[..., None] % len(houses) * sheet.size
-            + np.arange(sheet.size)
-        )
-        in_houses = np.where(self._spots[..., None] < 0, -1, numbers).reshape(len(numbers), -1)
-        self._homes = np.vstack([np.repeat(sheet.cells, sheet.size), in_houses])
+        self._homes = _places(sheet.size**3, self.choices.T.ravel().tolist()) // sheet.size
         in_a_house = houses_of(sheet.size, houses).peers
         others = [members(a & ~b) for a, b in zip(sheet.peers, in_a_house, strict=True)]
         self._other_peers = _columns(others)
@@ -238,9 +232,7 @@ class _Fillings:
         shifts = np.repeat([firsts * sheet.size, starts], [each.shape[1] for each in uses], 1)
         self._uses = _Unions(*np.concatenate(uses, 1) + shifts)
         self._slots = sum(len(table.part.cells) + 1 for table in tables) * sheet.size
-        self.rows = (
-            self._candidates.size + 4 * shifts.shape[1] + 20 * self._slots + self._seers.rows
-        )
+        self.rows = self._candidates.size + 2 * shifts.size + 20 * self._slots + self._seers.rows
 
     def possible(self, alive: Rows) -> Rows:
         """Return where each half is in some filling."""
@@ -274,16 +266,16 @@ class _Unions:
 def _slots(sheet: Sheet, parts: tuple[tuple[int, ...], ...]) -> tuple[Rows, Rows, _Seers]:
     firsts = [0, *accumulate(len(cells) + 1 for cells in parts)][:-1]
     rows = [(c, range(at, at + len(c) + 1)) for c, at in zip(parts, firsts, strict=True)]
-    homes = _homes(sheet, [cell for cells in parts for cell in (*cells, -1)])
+    homes = _places(len(sheet.cells), [cell for cells in parts for cell in (*cells, -1)])
     return np.array(firsts), homes, _Seers(sheet, rows)
 
 
-def _homes(sheet: Sheet, cells: list[int]) -> Rows:
-    """Return where each cell stands in this list."""
-    homes: list[list[int]] = [[] for _ in range(len(sheet.cells) + 1)]
-    for place, cell in enumerate(cells):
-        homes[cell].append(place)
-    return _columns(homes[:-1])
+def _places(count: int, numbers: list[int]) -> Rows:
+    """Return where each number below `count` stands in this list."""
+    places: list[list[int]] = [[] for _ in range(count + 1)]
+    for place, number in enumerate(numbers):
+        places[number].append(place)
+    return _columns(places[:-1])
 
 
 def _columns(lists: Sequence[Sequence[int]]) -> Rows:
