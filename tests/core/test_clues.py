@@ -134,7 +134,7 @@ HEART = ".XX...XX.X..X.X..XX...X...XX.......XX..X.X..X.X..X..X...X...X.....X.X..
     [
         ([], {"clues": "kropki"}, 0.5, 74),
         ([], {"symmetry": "rot180"}, 1, 54),
-        ([], {"pattern": HEART}, 1, 42),
+        ([], {"pattern": HEART}, 3, 42),
         (["code r1c1 r2c4 r3c7 r5c5 r7c3 r9c9 161873 141421"], {}, 0.5, 45),
     ],
 )

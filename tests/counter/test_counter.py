@@ -79,12 +79,17 @@ def test_more_full_groups_than_the_solver_seeks_hidden_singles_in():
 
 
 def pigeonholes(rng):
-    """Return a sparse 9x9 board whose top left box has two cells left for three digits."""
-    a, b, c = rng.sample("123456789", 3)
+    """Return a sparse 9x9 board whose top left box has two cells left for three digits.
+
+    The other digits crowd the opposite box, which draws the guesses away.
+    """
+    a, b, c, *others = rng.sample("123456789", 9)
     givens = BLANK * 81
     for cells in ((3, 4, 5), (15, 16, 17), (27, 36, 45)):
         for cell, symbol in zip(cells, rng.sample([a, b, c], 3), strict=True):
             givens = with_cell(givens, cell, symbol)
+    for cell, symbol in zip(rng.sample([60, 61, 62, 69, 70, 71, 78, 79, 80], 6), others, strict=True):
+        givens = with_cell(givens, cell, symbol)
     return givens
 
 

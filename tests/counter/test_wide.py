@@ -14,7 +14,7 @@ from twinsudoku.counter import Counter, planning
 from twinsudoku.counter.encoding import encoding_for
 from twinsudoku.counter.implied import implied_sums
 from twinsudoku.cpsat.one_grid import other_solution
-from twinsudoku.rules.layout import Layout
+from twinsudoku.rules.layout import Filled, Layout
 from twinsudoku.rules.primitives import Group, Sum
 
 
@@ -135,3 +135,33 @@ def test_the_sample_boards_have_many_solutions_that_obey_them(name):
     grids = listed(board)
     assert len(set(grids)) == len(grids) > 100
     assert all(brute.obeys(board, grid) for grid in grids[:: len(grids) // 50])
+
+
+@pytest.mark.parametrize("name", ["sandwich {} row 1", "xsum {} left 1", "skyscraper {} left 1"])
+def test_an_outside_clue_allows_just_the_rows_that_obey_it(name):
+    size, layout = 5, Layout(5)
+    rows = ["".join(row) for row in permutations("12345")]
+    for total in range(17):
+        board = Board(size, BLANK * size**2, [name.format(total)])
+        counter, (clue,) = Counter(constraints_of(board)), board.rules
+        found = {grid[:size] for grid in listed(board, BLANK * 5 + "12345" + BLANK * 15)}
+        allowed = [row for row in rows if clue.holds(Filled(layout, list(map(int, row))))]
+        assert found == {row for row in allowed if all(map(str.__ne__, row, "12345"))}
+        assert [row for row in rows if counter.count(row + BLANK * 20, 1, Budget())] == allowed
+
+
+def test_a_board_of_loose_sandwiches_takes_little_work():
+    lines = [f"sandwich 18 {side} {n}" for side in ("row", "column") for n in range(1, 7)]
+    board = Board(9, BLANK * 81, lines)
+    assert work_to_count(board) < 5e7
+
+
+def test_an_automaton_on_a_house_knows_that_no_digit_comes_twice():
+    """With 2, 3 and 4 to come, a 1 in front would show more than two of the five."""
+    lines = ["skyscraper 2 left 1", "only r1c2 2 3", "only r1c3 2 3", "only r1c4 1 4"]
+    counter = Counter(constraints_of(Board(5, BLANK * 25, lines)))
+    assert [type(each) for each in planning.plan_for(counter.constraints).wide] == [
+        planning.HouseAutomaton
+    ]
+    rows = {grid[:5] for grid in counter.solutions(BLANK * 25, 10**5, Budget())}
+    assert rows == {"42315", "43215"}

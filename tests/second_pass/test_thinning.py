@@ -110,7 +110,9 @@ def test_two_threads_do_not_each_drop_a_clue_that_the_other_leans_on():
             both_asking.wait()
         return clues.without(unit).digits != ".."
 
-    result = thin(works, Clues("12"), [[Clue((0,)), Clue((1,))]], random.Random(0), Budget(), 0, [works])
+    result = thin(
+        works, Clues("12"), [[Clue((0,)), Clue((1,))]], random.Random(0), Budget(), 0, [works]
+    )
     assert result.minimal
     assert result.clues.digits in ("1.", ".2")
 

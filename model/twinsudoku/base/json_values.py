@@ -6,6 +6,8 @@ from typing import Any
 
 from twinsudoku.base.errors import InputError
 
+_NUMBER = re.compile(r"\s*(-?[0-9]{1,9})(\.0)?\s*")
+
 
 def brief(value: object) -> str:
     """Quote something from a file, short enough for a one-line message."""
@@ -30,7 +32,7 @@ def as_objects(value: object, what: str) -> list[dict[str, Any]]:
 
 def as_number(value: object, what: str, span: range) -> int:
     """Take a whole number, also one that is spelt as text."""
-    match = re.fullmatch(r"\s*(-?[0-9]{1,9})(\.0)?\s*", str(value))
+    match = _NUMBER.fullmatch(str(value))
     if not match or int(match[1]) not in span:
         raise InputError(f"{what} must be from {span[0]} to {span[-1]}, not {brief(value)}")
     return int(match[1])

@@ -111,6 +111,8 @@ def _rules(rules: object, size: int) -> tuple[Rule, ...]:
             raise InputError(f"a rule must be a line of text, not {type(rule).__name__}")
         else:
             items += [line for line in rule.splitlines() if words_of(line)]
+    if len(ready := [item for item in items if isinstance(item, Rule)]) == len(items):
+        return tuple(ready)
     defined = definitions_in(items)
     for item in items:
         if isinstance(item, str) and is_definition(item):

@@ -17,7 +17,7 @@ from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, available_cores
 from twinsudoku.counter.clash import explain_clash
 from twinsudoku.counter.counter import Counter
 from twinsudoku.counter.smallest import smallest_solution
-from twinsudoku.counter.triage import first_solutions
+from twinsudoku.counter.triage import first_solutions, solution_blocks
 from twinsudoku.rules import compile_rules
 
 
@@ -103,10 +103,9 @@ def count_within(
 ) -> Count:
     found = 0
     with suppress(OutOfTimeError):
-        if first_solutions(counter, givens, 1, budget):
-            for block in counter.blocks(givens, limit, budget):
-                found += len(block)
-                if on_found and len(block):
-                    on_found(counter.encoding.unpack(block))
+        for block in solution_blocks(counter, givens, limit, budget):
+            found += len(block)
+            if on_found and len(block):
+                on_found(counter.encoding.unpack(block))
         return Count(found, exact=found < limit)
     return Count(found, exact=False)

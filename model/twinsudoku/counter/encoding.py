@@ -2,8 +2,9 @@
 
 import math
 import mmap
+from array import array
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,18 +13,23 @@ from twinsudoku.counter.kernels.memory import (
     BAND_ROW_BITS,
     BAND_VECTORS,
     MAX_HOUSES,
+    MAX_SIZE,
     PLANES,
     POSITIONS,
     SOLVER,
 )
 from twinsudoku.counter.planning import plan_for
-from twinsudoku.counter.stream import Tables, vectors
+from twinsudoku.counter.stream import Fields, Tables, vectors
 from twinsudoku.jit.decorators import Record
 from twinsudoku.jit.lanes import LANE_BITS, LANES
 from twinsudoku.rules.facts import NO_FACTS, Facts
-from twinsudoku.rules.primitives import Constraints, reversed_table
+from twinsudoku.rules.layout import Regions
+from twinsudoku.rules.primitives import Constraints, Link, Table, mask_of, reversed_table
 
 SINGLES = vectors(1 << position for position in range(POSITIONS))
+_ARC_BOUNDS = np.arange(POSITIONS + 1)
+_SWITCHED = "linked", "allowed", "peers", "watchers", "wide_count"
+"""The fields that facts change, and that a solver with facts therefore has twice."""
 _TO_DIGITS = bytes.maketrans(SYMBOLS.encode(), bytes(range(len(SYMBOLS))))
 _TO_SYMBOLS = bytes.maketrans(bytes(range(len(SYMBOLS))), SYMBOLS.encode())
 
@@ -86,25 +92,33 @@ class Encoding:
     """Where each cell of one kind of board lies in a cell set."""
 
     def __init__(self, constraints: Constraints, facts: Facts = NO_FACTS) -> None:
-        self.constraints = constraints
-        self.positions = np.arange(constraints.size**2)
-        self._plan = plan_for(constraints)
+        self.constraints, size = constraints, constraints.size
+        plan = plan_for(constraints)
         switched = {k: plan_for(each, constraints) for k, each in facts.constraints.items()}
-        self._tables = Tables(self._plan, switched, facts.vectors)
+        tables = Tables(plan, switched, facts.vectors)
         self.has_bands = constraints.is_classic_layout and not switched
-        if self.has_bands:
-            row, column = np.divmod(self.positions, 9)
-            self.positions = row // 3 * LANE_BITS + row % 3 * BAND_ROW_BITS + column
+        houses = tuple([group.cells for group in plan.groups if len(group.cells) == size])
+        fields = _fields_of_houses(size, houses[:MAX_HOUSES], self.has_bands)
+        self.positions: np.ndarray = fields["position"]
+        if not self.has_bands:
+            fields = fields | {"peers": vectors(constraints.peers)}
+        fields = fields | tables.fields | _fields_of_links(plan.links)
+        if plan.domains:
+            digits = np.array(constraints.candidates) >> np.arange(size)[:, None] & 1
+            fields["allowed"] = _cell_sets(digits, self.positions)
+        if switched:
+            fields |= {f"fixed_{name}": fields[name] for name in _SWITCHED if name in fields}
+        self._fields, self._tail = fields, tables.items.view(np.uint8)
 
     def cell_set(self, cells: Iterable[int]) -> np.ndarray:
         members = np.zeros(len(self.positions), np.uint8)
         members[list(cells)] = 1
-        return self._cell_sets(members)
+        return _cell_sets(members, self.positions)
 
     def pack(self, grids: Sequence[str]) -> np.ndarray:
         """Return the grids' planes. A blank reads as the digit 1."""
         values = np.maximum(digits_of(grids), 1) - 1
-        return self._cell_sets(values[:, None, :] >> np.arange(PLANES)[:, None] & 1)
+        return _cell_sets(values[:, None, :] >> np.arange(PLANES)[:, None] & 1, self.positions)
 
     def unpack(self, packed: np.ndarray) -> list[str]:
         bits = np.unpackbits(packed.view(np.uint8), axis=-1, bitorder="little")
@@ -113,60 +127,80 @@ class Encoding:
 
     def solver(self) -> Record:
         """Return a new solver for these rules."""
-        size, cells = self.constraints.size, len(self.positions)
-        solver, tail = record_with_tail(SOLVER, self._tables.items.nbytes)
-        tail[:] = self._tables.items.view(np.uint8)
-        solver["size"], solver["has_bands"] = size, self.has_bands
-        solver["lanes"] = self.positions[-1] // LANE_BITS + 1
-        solver["position"][:cells] = self.positions
-        solver["cells"] = self.cell_set(range(cells))
-        solver["single"] = SINGLES
-        candidates = np.array(self.constraints.candidates)
-        solver["allowed"][:size] = self._cell_sets(candidates >> np.arange(size)[:, None] & 1)
-        for value, slots in enumerate(solver["band_slot"]):
-            slots.reshape(2 * BAND_VECTORS, -1)[value] = np.iinfo(np.uint32).max
-        self._add_groups(solver)
-        self._add_links(solver)
-        self._tables.add_to(solver)
-        for name in ("linked", "allowed", "peers"):
-            solver[f"fixed_{name}"] = solver[name]
+        solver, tail = record_with_tail(SOLVER, len(self._tail))
+        tail[:] = self._tail
+        for name, value in self._fields.items():
+            if isinstance(value, int):
+                solver[name] = value
+            else:
+                solver[name][: len(value)] = value
         return solver
-
-    def _add_groups(self, solver: Record) -> None:
-        size, cells = self.constraints.size, len(self.positions)
-        peers = np.unpackbits(vectors(self.constraints.peers).view(np.uint8), 1, cells, "little")
-        solver["peers"][self.positions] = self._cell_sets(peers)
-        whole = [group.cells for group in self._plan.groups if len(group.cells) == size]
-        houses = np.zeros((min(len(whole), MAX_HOUSES), cells), np.uint8)
-        for house, members in zip(houses, whole, strict=False):
-            house[list(members)] = 1
-        solver["house_count"] = len(houses)
-        solver["houses"][: len(houses)] = self._cell_sets(houses)
-        solver["house_lanes"] = solver["houses"].reshape(-1, LANES, LANES).transpose(0, 2, 1)
-        house_bits = houses.astype(np.int64) << np.arange(len(houses))[:, None]
-        solver["houses_of"][self.positions] = np.bitwise_or.reduce(house_bits)
-
-    def _add_links(self, solver: Record) -> None:
-        near, far, supports = self._arcs
-        solver["linked"] = self.cell_set(near)
-        solver["link_target"][: len(far)] = self.positions[far]
-        solver["link_supports"][: len(far), : self.constraints.size] = supports
-        solver["link_start"] = np.searchsorted(self.positions[near], range(POSITIONS + 1))
-
-    @cached_property
-    def _arcs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each link from either end: the near cells in order, the far cells, and the supports."""
-        arcs: list[tuple[int, ...]] = []
-        for link in self._plan.links:
-            arcs += [(link.a, link.b, *reversed_table(link.table)), (link.b, link.a, *link.table)]
-        rows = np.array(sorted(arcs), np.int64).reshape(-1, 2 + self.constraints.size)
-        return rows[:, 0], rows[:, 1], rows[:, 2:]
-
-    def _cell_sets(self, members: np.ndarray) -> np.ndarray:
-        """Turn the last axis from a 0 or 1 for each cell into a cell set."""
-        bits = np.zeros((*members.shape[:-1], POSITIONS), np.uint8)
-        bits[..., self.positions] = members
-        return np.packbits(bits, axis=-1, bitorder="little").view(np.uint32)
 
 
 encoding_for = lru_cache(maxsize=8)(Encoding)
+
+
+@lru_cache(maxsize=32)
+def _fields_of_houses(size: int, houses: Regions, has_bands: bool) -> Fields:
+    """Return the part of a solver that most boards have in common."""
+    positions = np.arange(size**2)
+    inside = np.zeros((MAX_HOUSES, size**2), np.uint8)
+    for house, cells in zip(inside, houses, strict=False):
+        house[list(cells)] = 1
+    fields: Fields = {}
+    if has_bands:
+        row, column = np.divmod(positions, 9)
+        positions = row // 3 * LANE_BITS + row % 3 * BAND_ROW_BITS + column
+        fields["peers"] = np.zeros((POSITIONS, LANES), np.uint32)
+        peers = (inside.T @ inside > 0) & ~np.eye(size**2, dtype=bool)
+        fields["peers"][positions] = _cell_sets(peers, positions)
+        halves = np.eye(size, 2 * BAND_VECTORS, dtype=np.uint32) * np.iinfo(np.uint32).max
+        fields["band_slot"] = halves.repeat(LANES // 2, axis=1).reshape(size, -1, LANES)
+    sets, houses_of = _cell_sets(inside, positions), np.zeros(POSITIONS, np.int64)
+    houses_of[positions] = np.bitwise_or.reduce(inside << np.arange(MAX_HOUSES)[:, None])
+    allowed = _cell_sets(np.ones((size, size**2), np.uint8), positions)
+    return fields | {
+        "size": size,
+        "has_bands": has_bands,
+        "lanes": int(positions[-1]) // LANE_BITS + 1,
+        "position": positions,
+        "cells": allowed[:1],
+        "allowed": allowed,
+        "single": SINGLES,
+        "house_count": len(houses),
+        "houses": sets,
+        "house_lanes": sets.reshape(-1, LANES, LANES).transpose(0, 2, 1).copy(),
+        "houses_of": houses_of,
+    }
+
+
+def _fields_of_links(links: list[Link]) -> Fields:
+    """List each link from either end, in the order of the near cells.
+
+    A board with links has no bands, so each cell is its own position.
+    """
+    if not links:
+        return {}
+    arcs = [(link.a, link.b, _supports(link.table)[0]) for link in links]
+    arcs += [(link.b, link.a, _supports(link.table)[1]) for link in links]
+    near, far, supports = zip(*sorted(arcs), strict=True)
+    return {
+        "linked": vectors([mask_of(set(near))]),
+        "link_target": np.frombuffer(bytes(far), np.uint8),
+        "link_supports": np.frombuffer(b"".join(supports), np.uint16).reshape(-1, MAX_SIZE),
+        "link_start": np.searchsorted(np.frombuffer(bytes(near), np.uint8), _ARC_BOUNDS),
+    }
+
+
+@lru_cache(maxsize=1024)
+def _supports(table: Table) -> tuple[bytes, ...]:
+    """As the first cell needs them, and as the second does."""
+    padding = (0,) * (MAX_SIZE - len(table))
+    return tuple(array("H", each + padding).tobytes() for each in (reversed_table(table), table))
+
+
+def _cell_sets(members: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """Turn the last axis from a 0 or 1 for each cell into a cell set."""
+    bits = np.zeros((*members.shape[:-1], POSITIONS), np.uint8)
+    bits[..., positions] = members
+    return np.packbits(bits, axis=-1, bitorder="little").view(np.uint32)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from twinsudoku.counter.kernels.memory import MAX_SUBSET_SUM, SUBSET_DIGITS
-from twinsudoku.rules.primitives import Automaton, Table, members
+from twinsudoku.rules.primitives import Layers, Table, members
 
 _SETS = range(1 << SUBSET_DIGITS)
 
@@ -15,7 +15,7 @@ def _by_measure(measures: list[int]) -> list[int]:
     return families
 
 
-_WITH_COUNT = _by_measure([digits.bit_count() for digits in _SETS])
+WITH_COUNT = _by_measure([digits.bit_count() for digits in _SETS])
 WITH_SUM = _by_measure([sum(members(digits << 1)) for digits in _SETS])
 WITH_VALUE = [
     _by_measure([digits >> value & 1 for digits in _SETS])[1] for value in range(SUBSET_DIGITS)
@@ -23,7 +23,7 @@ WITH_VALUE = [
 
 
 def with_count(count: int) -> int:
-    return _WITH_COUNT[count] if count <= SUBSET_DIGITS else 0
+    return WITH_COUNT[count] if count <= SUBSET_DIGITS else 0
 
 
 def with_sum(total: int) -> int:
@@ -41,10 +41,11 @@ def pairwise_allowed(table: Table) -> int:
     return family
 
 
-def spelt_by(automaton: Automaton) -> int:
-    """Return the sets of different digits that the automaton accepts in some order."""
+@lru_cache(maxsize=64)
+def spelt_by(layers: Layers) -> int:
+    """Return the sets of different digits that an automaton accepts in some order."""
     families = {0: 1}
-    for arcs in automaton.layers:
+    for arcs in layers:
         grown: dict[int, int] = {}
         for source, target, digits in arcs:
             before, after = families[source], grown.get(target, 0)

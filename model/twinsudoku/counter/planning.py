@@ -3,26 +3,27 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import starmap
+from itertools import chain, starmap
 from operator import or_
 from typing import NamedTuple, assert_never
 
 from twinsudoku.counter import families
 from twinsudoku.counter.implied import implied_sums
-from twinsudoku.counter.kernels.memory import POSITIONS, SUBSET_DIGITS
+from twinsudoku.counter.kernels.memory import MAX_HOUSE_STATES, POSITIONS, SUBSET_DIGITS
 from twinsudoku.rules.distinctness import Parts, Peers, cliques, parts_of
 from twinsudoku.rules.primitives import (
     Automaton,
+    Cases,
     Constraints,
     Domain,
     Group,
+    Layers,
     Link,
     Sum,
     Table,
-    members,
 )
 
-_MOST_IMPLIED_PARTS, _MOST_IMPLIED_OPEN = 4, 5
+_MOST_IMPLIED_PARTS, _MOST_IMPLIED_OPEN = 4, 6
 """An implied sum that is looser than this seldom strikes a digit, and costs as much as any."""
 
 
@@ -41,11 +42,26 @@ class PartedSum(NamedTuple):
 
     @property
     def cells(self) -> tuple[int, ...]:
-        return tuple(cell for _, cells in self.parts for cell in cells)
+        return sum([cells for _, cells in self.parts], ())
 
     @property
     def is_cage(self) -> bool:
         return len(self.parts) == 1 and self.parts[0][0] == 1
+
+
+class HouseAutomaton(NamedTuple):
+    """An automaton that reads each digit once."""
+
+    cells: tuple[int, ...]
+    layers: Layers
+
+
+class HouseCases(NamedTuple):
+    cells: tuple[int, ...]
+    cases: Cases
+
+
+Wide = Bundle | PartedSum | Automaton | HouseAutomaton | HouseCases
 
 
 @dataclass
@@ -54,7 +70,7 @@ class Plan:
     domains: list[Domain] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
-    wide: list[Bundle | PartedSum | Automaton] = field(default_factory=list)
+    wide: list[Wide] = field(default_factory=list)
     """The cheapest first, which is the order in which they run."""
 
 
@@ -86,7 +102,7 @@ def plan_for(constraints: Constraints, beside: Constraints | None = None) -> Pla
     in_parts = [parted(each, peers) for each in sums]
     implied = (parted(each, peers) for each in implied_sums(size, houses, [] if beside else sums))
     in_parts += [
-        each._replace(most_open=_MOST_IMPLIED_OPEN)
+        PartedSum(each.parts, each.total, _MOST_IMPLIED_OPEN)
         for each in implied
         if len(each.parts) <= _MOST_IMPLIED_PARTS
     ]
@@ -96,14 +112,26 @@ def plan_for(constraints: Constraints, beside: Constraints | None = None) -> Pla
     else:
         in_parts = list(map(cell_by_cell, in_parts))
     plan.wide += sorted(in_parts, key=lambda each: len(each.cells))
-    plan.wide += sorted(automata, key=lambda each: sum(map(len, each.layers)))
+    automata.sort(key=lambda each: sum(map(len, each.layers)))
+    plan.wide += [_with_its_house(each, size, peers) for each in automata]
     return plan
 
 
+def _with_its_house(automaton: Automaton, size: int, peers: Peers) -> Wide:
+    cells, layers = automaton.cells, automaton.layers
+    if automaton.cases:
+        return HouseCases(cells, automaton.cases)
+    fits = len(set(cells)) == len(cells) == size <= SUBSET_DIGITS
+    if fits and sum(map(len, layers)) + 2 < MAX_HOUSE_STATES and len(cliques(cells, peers)) == 1:
+        return HouseAutomaton(cells, layers)
+    return automaton
+
+
 def parted(equation: Sum, peers: Peers) -> PartedSum:
-    sign = 1 if equation.weights[0] > 0 else -1
-    parts = tuple((sign * weight, cells) for weight, cells in parts_of(equation, peers))
-    return PartedSum(parts, sign * equation.total)
+    parts = parts_of(equation, peers)
+    if equation.weights[0] > 0:
+        return PartedSum(parts, equation.total)
+    return PartedSum(tuple([(-weight, cells) for weight, cells in parts]), -equation.total)
 
 
 def _bundles(
@@ -114,8 +142,8 @@ def _bundles(
     known += _linked_cliques(links, peers)
     for each in automata:
         cells = tuple(sorted(set(each.cells)))
-        if len(each.cells) < size and cliques(cells, peers) == [cells]:
-            known += [(cells, families.spelt_by(each))] if len(cells) == len(each.cells) else []
+        if len(cells) == len(each.cells) < size and cliques(cells, peers) == [cells]:
+            known.append((cells, families.spelt_by(each.layers)))
     merged: dict[tuple[int, ...], int] = {}
     for cells, family in known:
         merged[cells] = merged.get(cells, families.with_count(len(cells))) & family
@@ -124,17 +152,17 @@ def _bundles(
 
 def _linked_cliques(links: list[Link], peers: Peers) -> Iterator[tuple[tuple[int, ...], int]]:
     """Find three or more different cells of which every two have one table, as on a renban."""
-    alike: defaultdict[Table, list[int]] = defaultdict(lambda: [0] * len(peers))
+    alike: defaultdict[Table, list[Link]] = defaultdict(list)
     for link in links:
         if peers[link.a] >> link.b & 1:
-            alike[link.table][link.a] |= 1 << link.b
-            alike[link.table][link.b] |= 1 << link.a
-    for table, joined in alike.items():
-        in_triangles = (
-            cell
-            for cell, others in enumerate(joined)
-            if others and any(joined[other] & others for other in members(others))
-        )
+            alike[link.table].append(link)
+    for table, some in alike.items():
+        joined = [0] * len(peers)
+        for link in some:
+            joined[link.a] |= 1 << link.b
+            joined[link.b] |= 1 << link.a
+        sides = [(link.a, link.b) for link in some if joined[link.a] & joined[link.b]]
+        in_triangles = set(chain.from_iterable(sides))
         for cells in cliques(in_triangles, joined):
             if 2 < len(cells) <= len(table):
                 yield cells, families.pairwise_allowed(table)

@@ -1,19 +1,25 @@
 """Lays out wide constraints and facts as `kernels.wide` and `kernels.facts` read them."""
 
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
-from twinsudoku.counter.families import WITH_SUM, WITH_VALUE
+from twinsudoku.counter.families import WITH_COUNT, WITH_SUM, WITH_VALUE
 from twinsudoku.counter.kernels.automata import FIRST
 from twinsudoku.counter.kernels.facts import DOMAIN, GROUP, LINK, WIDE
 from twinsudoku.counter.kernels.memory import MAX_FACT_VECTORS, MAX_SIZE, POSITIONS
-from twinsudoku.counter.kernels.wide import AUTOMATON, BUNDLE, SUM
-from twinsudoku.counter.planning import Bundle, PartedSum, Plan
+from twinsudoku.counter.kernels.wide import AUTOMATON, BUNDLE, CASES, HOUSE, SUM
+from twinsudoku.counter.planning import Bundle, HouseAutomaton, HouseCases, PartedSum, Plan, Wide
 from twinsudoku.jit.decorators import Record
 from twinsudoku.jit.lanes import LANES
-from twinsudoku.rules.primitives import Automaton, Layers, Table, members, reversed_table
+from twinsudoku.rules.primitives import Cases, Layers, Table, mask_of, members, reversed_table
+
+Fields = dict[str, Any]
+"""Of a solver, by name: a number, or the first rows of an array."""
 
 _VECTOR_BYTES = 4 * LANES
 _PATIENCE = 50
@@ -24,7 +30,7 @@ _WEIGHT_OF_A_CONSTRAINT = 10
 
 def vectors(masks: Iterable[int], width: int = 1) -> np.ndarray:
     """Return a row of `width` vectors for each bit mask."""
-    raw = b"".join(mask.to_bytes(width * _VECTOR_BYTES, "little") for mask in masks)
+    raw = b"".join([mask.to_bytes(width * _VECTOR_BYTES, "little") for mask in masks])
     return np.frombuffer(raw, "<u4").reshape(-1, width * LANES)
 
 
@@ -32,12 +38,18 @@ def fact_rows(mask: int) -> np.ndarray:
     return vectors([mask], MAX_FACT_VECTORS).reshape(-1, LANES)
 
 
-_WITH_SUM = vectors(WITH_SUM, 2).reshape(-1, 2, LANES)
-_WITH_VALUE = vectors(WITH_VALUE, 2).reshape(-1, 2, LANES)
+_FAMILIES: Fields = {
+    "with_sum": vectors(WITH_SUM, 2).reshape(-1, 2, LANES),
+    "with_value": vectors(WITH_VALUE, 2).reshape(-1, 2, LANES),
+    "of_size": vectors(WITH_COUNT, 2)[:, :LANES],
+    # Giving a set the sixth, seventh or eighth digit moves it one, two or four lanes.
+    "lane_order": np.arange(LANES) ^ np.array([[0, 0, 0, 0, 0, 1, 2, 4, 0]]).T,
+}
 
 
 def add_families(solver: Record) -> None:
-    solver["with_sum"], solver["with_value"] = _WITH_SUM, _WITH_VALUE
+    for name, value in _FAMILIES.items():
+        solver[name] = value
 
 
 class Stream:
@@ -46,9 +58,9 @@ class Stream:
     def __init__(self, size: int, reserved: int = 0) -> None:
         self._size, self.items = size, [0] * reserved
         self._moves_at: dict[int, int] = {}
-        self._supports_at: dict[Table, int] = {}
+        self._cases_at: dict[Cases, int] = {}
 
-    def add_wide(self, constraint: Bundle | PartedSum | Automaton) -> int:
+    def add_wide(self, constraint: Wide) -> int:
         row = self.add_cells(constraint.cells)
         kind, *body = self._body(constraint)
         most_open = constraint.most_open if isinstance(constraint, PartedSum) else POSITIONS
@@ -56,20 +68,27 @@ class Stream:
         return len(self.items) - len(body) - 3
 
     def add_cells(self, cells: Iterable[int]) -> int:
-        return self._add_rows(sum(1 << cell for cell in set(cells)), 1)
+        return self._add_rows(mask_of(cells), 1)
 
     def add_supports(self, table: Table) -> int:
-        if table not in self._supports_at:
-            packed = sum(digits << MAX_SIZE * value for value, digits in enumerate(table))
-            self._supports_at[table] = self._add_rows(packed, 1)
-        return self._supports_at[table]
+        return self._add_cases((table,))
 
-    def _body(self, constraint: Bundle | PartedSum | Automaton) -> list[int]:
+    def _add_cases(self, cases: Cases) -> int:
+        """Each is a row of 16-bit items."""
+        if cases not in self._cases_at:
+            rows = array("H", chain(*[each + (0,) * (MAX_SIZE - len(each)) for each in cases]))
+            self._cases_at[cases] = self._add_rows(int.from_bytes(rows, "little"), len(cases))
+        return self._cases_at[cases]
+
+    def _body(self, constraint: Wide) -> list[int]:
         cells = constraint.cells
         if isinstance(constraint, Bundle):
             return [BUNDLE, self._add_rows(constraint.family, 2), len(cells), *cells]
-        if isinstance(constraint, Automaton):
-            return [AUTOMATON, self._add_moves(constraint.layers), len(cells), *cells]
+        if isinstance(constraint, HouseCases):
+            return [CASES, self._add_cases(constraint.cases), len(constraint.cases), *cells]
+        if not isinstance(constraint, PartedSum):
+            kind = HOUSE if isinstance(constraint, HouseAutomaton) else AUTOMATON
+            return [kind, self._add_moves(constraint.layers), len(cells), *cells]
         body = [SUM, constraint.total, len(constraint.parts)]
         for weight, part in constraint.parts:
             body += [weight, len(part), *part]
@@ -84,50 +103,55 @@ class Stream:
         """Rules that are alike share their layers, and so their moves."""
         if id(layers) not in self._moves_at:
             self._moves_at[id(layers)] = len(self.items)
-            size, first = self._size, FIRST
-            moves = [0] * (size * FIRST)
-            for arcs in layers:
-                states = arcs[-1].source + 1
-                moves += [0] * (size * states)
-                for source, target, digits in arcs:
-                    for value in members(digits):
-                        moves[(first + source) * size + value] = first + states + target
-                first += states
-            self.items += moves
+            self.items += _moves(layers, self._size)
         return self._moves_at[id(layers)]
+
+
+@lru_cache(maxsize=64)
+def _moves(layers: Layers, size: int) -> Sequence[int]:
+    moves, first = [0] * (size * FIRST), FIRST
+    for arcs in layers:
+        states = arcs[-1].source + 1
+        moves += [0] * (size * states)
+        for source, target, digits in arcs:
+            for value in members(digits):
+                moves[(first + source) * size + value] = first + states + target
+        first += states
+    return array("i", moves)
 
 
 class Tables:
     """A board that has any such constraints has no bands, so each cell is its own position."""
 
     def __init__(self, plan: Plan, switched: dict[int, Plan], fact_vectors: int) -> None:
-        self._size, self._count, self._fact_vectors = plan.size, len(plan.wide), fact_vectors
-        self._facts_at = self._count + sum(len(each.wide) for each in switched.values())
-        self._all_facts = sum(1 << fact for fact in switched)
-        self._stream = stream = Stream(plan.size, self._facts_at + fact_vectors * POSITIONS)
-        self._watchers, self._weights = [0] * POSITIONS, [1.0] * POSITIONS
+        size, count = plan.size, len(plan.wide)
+        facts_at = count + sum(len(each.wide) for each in switched.values())
+        self._stream = stream = Stream(size, facts_at + fact_vectors * POSITIONS)
+        watchers, self._weights = [0] * size**2, [1.0] * POSITIONS
         for index, constraint in enumerate(plan.wide):
-            stream.items[index] = self._add_wide(constraint)
+            stream.items[index], bit = self._add_wide(constraint), 1 << index % POSITIONS
             for cell in constraint.cells:
-                self._watchers[cell] |= 1 << index % POSITIONS
+                watchers[cell] |= bit
         for link in plan.links:
-            banned = 1 - sum(map(int.bit_count, link.table)) / self._size**2
-            for cell in (link.a, link.b):
-                self._weights[cell] += _WEIGHT_OF_A_CONSTRAINT * banned / 2
+            weight = _weight_at_an_end(link.table)
+            self._weights[link.a] += weight
+            self._weights[link.b] += weight
         for fact, each in switched.items():
             steps = list(self._steps(each))
-            stream.items[self._facts_at + fact] = len(stream.items)
+            stream.items[facts_at + fact] = len(stream.items)
             stream.items += [len(steps), *chain(*steps)]
-        self.items = np.array(stream.items, np.int32)
-
-    def add_to(self, solver: Record) -> None:
-        solver["wide_count"] = solver["fixed_wide_count"] = self._count
-        solver["patience"] = 0 if self._facts_at else _PATIENCE
-        solver["watchers"] = solver["fixed_watchers"] = vectors(self._watchers)
-        solver["first_weight"] = self._weights
-        add_families(solver)
-        solver["fact_vectors"], solver["facts_at"] = self._fact_vectors, self._facts_at
-        solver["all_facts"] = fact_rows(self._all_facts)
+        self.items = np.frombuffer(array("i", stream.items), np.int32)
+        self.fields: Fields = {
+            "wide_count": count,
+            "patience": 0 if facts_at else _PATIENCE,
+            "first_weight": np.frombuffer(array("f", self._weights), np.float32),
+        }
+        if facts_at:
+            self.fields |= _FAMILIES
+            self.fields["watchers"] = vectors(watchers)
+        if switched:
+            self.fields |= {"fact_vectors": fact_vectors, "facts_at": facts_at}
+            self.fields["all_facts"] = fact_rows(mask_of(switched))
 
     def _steps(self, plan: Plan) -> Iterator[tuple[int, int, int, int]]:
         stream = self._stream
@@ -142,7 +166,15 @@ class Tables:
         for constraint in plan.wide:
             yield WIDE, self._add_wide(constraint), 0, 0
 
-    def _add_wide(self, constraint: Bundle | PartedSum | Automaton) -> int:
-        for cell in constraint.cells:
-            self._weights[cell] += _WEIGHT_OF_A_CONSTRAINT / len(constraint.cells)
+    def _add_wide(self, constraint: Wide) -> int:
+        weights, cells = self._weights, constraint.cells
+        share = _WEIGHT_OF_A_CONSTRAINT / len(cells)
+        for cell in cells:
+            weights[cell] += share
         return self._stream.add_wide(constraint)
+
+
+@lru_cache(maxsize=1024)
+def _weight_at_an_end(table: Table) -> float:
+    banned = 1 - sum(map(int.bit_count, table)) / len(table) ** 2
+    return _WEIGHT_OF_A_CONSTRAINT * banned / 2

@@ -1,6 +1,9 @@
 """Finds out whether a board has no solution, one, or more."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+
+import numpy as np
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
@@ -23,6 +26,22 @@ def first_solutions(counter: Counter, puzzle: str, wanted: int, budget: Budget) 
         with suppress(OutOfTimeError):
             return _by_model(counter, puzzle, wanted, budget.part(work=2 * work))
         work *= 2
+
+
+def solution_blocks(
+    counter: Counter, puzzle: str, limit: int, budget: Budget
+) -> Iterator[np.ndarray]:
+    """As `Counter.blocks`, but it takes turns with CP-SAT until one of them finds a solution."""
+    work, began, has_solution = _FIRST_TURN, budget.spent, False
+    for block in counter.blocks(puzzle, limit, budget):
+        yield block
+        has_solution |= len(block) > 0 or counter.finished
+        if not has_solution and budget.spent - began >= work:
+            with suppress(OutOfTimeError):
+                if not _by_model(counter, puzzle, 1, budget.part(work=2 * work)):
+                    return
+                has_solution = True
+            work, began = 2 * work, budget.spent
 
 
 def _by_model(counter: Counter, puzzle: str, wanted: int, budget: Budget) -> list[str]:

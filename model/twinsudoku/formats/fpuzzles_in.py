@@ -36,6 +36,11 @@ _METADATA_READ = ("title", "author", "rules", "solution", "antiknight", "antikin
 _LAMPS = ("FOW", "FOGLIGHT")
 _OLD_TAGS = {"isNewConstraint", "isLLConstraint"}
 _PLAIN = "Normal sudoku rules apply."
+_SIGNS_OF_OURS = re.compile(
+    r"Normal sudoku rules apply(: each row, column and |\.\n[A-Z])|Each row and column holds"
+    r"|exactly two solutions|starred cell"
+)
+"""Prose with none of these is another's, which spares working out what we would have written."""
 _REWORDED = {
     "Each solution spells a code": "The solution spells a code",
     "no way was found with basic logic and one either-or choice": (
@@ -53,16 +58,16 @@ def read_fpuzzles(document: Document, notify: Notify) -> Reading:
     source = Import(document, cells, size, notify)
     kinds: list[type[Rule]] = [*KINDS.values(), OwnRule]
     try:
-        rules = tuple(rule for kind in kinds for rule in kind.imported(source))
+        rules = tuple([rule for kind in kinds for rule in kind.imported(source)])
     except InputError as error:
         raise InputError(f"{source.reading}: {error}") from None
     _refuse_other_rules(document, cells, source)
-    givens = "".join(_given(cell, fields, size) for cell, fields in enumerate(cells))
+    givens = "".join([_given(at, cell, size) if cell else BLANK for at, cell in enumerate(cells)])
     title, author = heading(document["title"]), heading(document["author"])
     board = Board(size, givens, rules, title=title, author=author)
     for notice in _left_out(document, cells, board):
         notify(notice)
-    has_colours = any(cell.get(key) for cell in cells for key in _COLOURS)
+    has_colours = any(cell.get(key) for cell in cells if cell for key in _COLOURS)
     return Reading(
         board,
         has_prose=bool(document["ruleset"]) and not handout_in(document, board),
@@ -74,7 +79,7 @@ def read_fpuzzles(document: Document, notify: Notify) -> Reading:
 def handout_in(document: Document, board: Board) -> Handout | None:
     """Return the handout that we would write with this document's prose, if there is one."""
     document = _with_metadata(document)
-    if prose := document["ruleset"]:
+    if _SIGNS_OF_OURS.search(prose := document["ruleset"]):
         metadata = document.get("metadata")
         length = metadata.get(pad.TEXT_LENGTH) if isinstance(metadata, dict) else 0
         text = prose[-length:] if type(length) is int and length > 0 else ""
@@ -131,7 +136,7 @@ def _grid(document: Document) -> tuple[list[Document], int]:
     if len(rows) != size:
         raise InputError(f"the grid has {len(rows)} rows, but the size is {size}")
     for number, row in enumerate(rows, 1):
-        if not isinstance(row, list) or [type(cell) for cell in row] != [dict] * size:
+        if not isinstance(row, list) or [*map(type, row)] != [dict] * size:
             raise InputError(f"row {number} of the grid is not a list of {size} objects")
     return [cell for row in rows for cell in row], size
 
@@ -141,7 +146,7 @@ def _refuse_other_rules(document: Document, cells: list[Document], source: Impor
     refused = [brief(key) for key, value in document.items() if key not in known and value]
     refused += [
         f"{brief(key)} in a cell"
-        for cell in cells
+        for cell in filter(None, cells)
         for key, value in cell.items()
         if key not in known_in_cell and value
     ]
@@ -170,11 +175,11 @@ def _given(cell: int, fields: Document, size: int) -> str:
 def _left_out(document: Document, cells: list[Document], board: Board) -> Iterator[str]:
     if leftovers.has_loose_entries(cells):
         yield leftovers.ENTRIES
-    for cell in cells:
-        given = cell.get("givenPencilMarks")
-        shown = (given, [*map(pad.typed, as_list(given, "givenPencilMarks"))])
-        if any(cell.get(key) and cell[key] not in shown for key in _MARKS):
-            yield leftovers.MARKS
+    for cell in filter(None, cells):
+        for marks in filter(None, map(cell.get, _MARKS)):
+            given = cell.get("givenPencilMarks")
+            if marks not in (given, [*map(pad.typed, as_list(given, "givenPencilMarks"))]):
+                yield leftovers.MARKS
     labels = [cage.get("value") for cage in as_objects(document.get("cage"), "cage")]
     if any(map(document.get, _FOG)) or any(label in _LAMPS for label in labels):
         yield leftovers.FOG
@@ -223,7 +228,8 @@ def _has_stray_drawing(document: Document, layout: Layout) -> bool:
 
 
 def _family(drawing: Document) -> str:
-    return re.sub(r".*(Whispers)", r"\1", str(drawing.get("fromConstraint", "")))
+    _, whispers, rest = str(drawing.get("fromConstraint", "")).rpartition("Whispers")
+    return whispers + rest
 
 
 def _names(drawing: Document) -> list[str]:

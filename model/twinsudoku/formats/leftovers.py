@@ -37,7 +37,7 @@ def entries(cells: list[Document]) -> list[object]:
 
 
 def has_loose_entries(cells: list[Document]) -> bool:
-    return not entries(cells) and any(c.get("value") and not c.get("given") for c in cells)
+    return any(c.get("value") and not c.get("given") for c in cells if c) and not entries(cells)
 
 
 def heading(value: object) -> str:

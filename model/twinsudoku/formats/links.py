@@ -30,6 +30,8 @@ _OTHER_LINK = re.compile(rf"(?:https?://)?[\w.]*{_SITE}/(\S*)")
 
 def is_link(text: str) -> bool:
     start = text[:_MAX_PREFIX]
+    if "/" not in start and "N4I" not in start[:11]:  # the patterns are slow on a long line
+        return False
     starts = (_FPUZZLES_START, _MAKER_START, _SCF)
     return any(each.search(start) for each in starts) or bool(_OTHER_LINK.fullmatch(start))
 

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import IO, NamedTuple, Self
 
@@ -26,7 +27,9 @@ Tell = Callable[[int, str], None]
 """Takes a notice, after the number of the line that it is about."""
 
 _CHUNK = 1 << 16
-_JSON_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.?)*+"?|[\[\]{}]', re.DOTALL)
+_JSON_STRING = re.compile(r'"[^"\\]*+(?:\\.?[^"\\]*+)*+"?', re.DOTALL)
+_AS_STEPS = bytes.maketrans(b"[{]}", b"\1\1\xff\xff"), bytes(set(range(256)) - set(b"[{]}"))
+"""Leaves a signed byte for each bracket: how it changes the depth."""
 
 
 class Block(NamedTuple):
@@ -191,9 +194,8 @@ def open_file(path: str | os.PathLike[str]) -> Iterator[Source]:
 def load_json(text: str, first_line: int = 1) -> object:
     if len(text) > MAX_JSON_LENGTH:
         raise InputError(f"the JSON is over the limit of {MAX_JSON_LENGTH:,} characters")
-    depth = 0
-    for token in _JSON_STRING_OR_BRACKET.findall(text):
-        check_depth(depth := depth + (token in "[{") - (token in "]}"))
+    steps = _JSON_STRING.sub("", text).encode(errors="replace").translate(*_AS_STEPS)
+    check_depth(max(accumulate(memoryview(steps).cast("b"), initial=0)))
     try:
         return json.loads(text, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
@@ -211,11 +213,10 @@ def check_depth(depth: int) -> None:
 
 
 def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    found: dict[str, object] = {}
-    for key, value in pairs:
-        if key in found and found[key] != value:  # the first value would be lost in silence
+    found = dict(pairs)
+    for key, value in pairs if len(found) < len(pairs) else ():
+        if found[key] is not value and found[key] != value:  # it would be lost in silence
             raise InputError(f"the JSON gives {brief(key)} twice")
-        found[key] = value
     return found
 
 

@@ -149,6 +149,12 @@ def _spread(builder: Any, bits: Any, item: Any) -> Any:
     return builder.bitcast(builder.and_(chosen, _broadcast(builder, item, shorts)), _VECTOR)
 
 
+def _top_bits(builder: Any, vector: Any) -> Any:
+    items = ir.VectorType(ir.IntType(8), LANE_BITS)
+    negative = builder.icmp_signed("<", builder.bitcast(vector, items), ir.Constant(items, None))
+    return builder.zext(builder.bitcast(negative, _I32), _I64)
+
+
 def _word(builder: Any, vector: Any, index: Any) -> Any:
     return builder.extract_element(builder.bitcast(vector, _WORDS), index)
 
@@ -168,6 +174,15 @@ def _nonzero(builder: Any, vector: Any) -> Any:
     return builder.icmp_unsigned("!=", whole, whole.type(0))
 
 
+def _permuted(builder: Any, vector: Any, order: Any) -> Any:
+    """LLVM has no such shuffle, but makes one instruction of this where the machine has one."""
+    result = _ZERO
+    for lane in map(_I32, range(LANES)):
+        item = builder.extract_element(vector, builder.extract_element(order, lane))
+        result = builder.insert_element(result, item, lane)
+    return result
+
+
 def shuffler(*order: int) -> Callable[[Lanes], Lanes]:
     """Return an intrinsic that puts lane `order[k]` in lane k. Lane 8 stands for zero."""
     pattern = ir.Constant(_VECTOR, list(order))
@@ -181,6 +196,11 @@ load: Callable[[Any, int], Lanes] = intrinsic(_load)
 """`load(array, k)` reads the k-th 32 bytes of a contiguous array of any shape."""
 store: Callable[[Any, int, Lanes], None] = intrinsic(_store)
 splat: Callable[[int], Lanes] = _instruction_of(_LANES, lambda builder, n: _broadcast(builder, n))
+permuted: Callable[[Lanes, Lanes], Lanes] = _instruction_of(_LANES, _permuted)
+"""`permuted(vector, order)` has lane `order[k]` of the vector in lane k."""
+lesser: Callable[[Lanes, Lanes], Lanes] = _instruction_of(
+    _LANES, lambda builder, a, b: builder.select(builder.icmp_unsigned("<", a, b), a, b)
+)
 nonzero: Callable[[Lanes], bool] = _instruction_of(types.boolean, _nonzero)
 size_of: Callable[[Lanes], int] = _instruction_of(types.int64, _size)
 """How many bits are set."""
@@ -190,6 +210,8 @@ word: Callable[[Lanes, int], int] = _instruction_of(types.int64, _word)
 """One of the four 64-bit words."""
 zero_lanes: Callable[[Lanes], int] = _instruction_of(types.int64, _zero_mask)
 """A mask with bit k set if lane k is zero."""
+top_bits: Callable[[Lanes], int] = _instruction_of(types.int64, _top_bits)
+"""Reads 32 bytes: a mask with the highest bit of each."""
 disjoint_items: Callable[[Lanes, int], int] = _instruction_of(types.int64, _disjoint_items)
 """Reads sixteen 16-bit items: a mask with bit k set if item k shares no bit with an integer."""
 spread: Callable[[int, int], Lanes] = _instruction_of(_LANES, _spread)

@@ -9,7 +9,9 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils, typed_passes, untyped_passes
 from numba.core.compiler import CompilerBase
+from numba.core.cpu import CPUContext
 from numba.core.lowering import Lower
+from numba.core.pythonapi import PythonAPI
 from numba.core.targetconfig import ConfigStack
 
 from twinsudoku.jit.linking import Part, Whole
@@ -60,6 +62,22 @@ def _operator(context: Any, operation: Any, signature: Any) -> Any:
     return _operators[key]
 
 
+class _Api(PythonAPI):  # type: ignore[misc]
+    def extract_record_data(self, record: Any, buffer: Any) -> Any:
+        """Numba would have NumPy describe every field, which takes longer than most kernels."""
+        kind = ir.FunctionType(cgutils.int32_t, [record.type, buffer.type, cgutils.int32_t])
+        get_buffer = self._get_function(kind, name="PyObject_GetBuffer")
+        data = self.builder.bitcast(buffer, self.voidptr.as_pointer())  # its first field
+        self.builder.store(self.voidptr(None), data)  # which stands for a failure
+        self.builder.call(get_buffer, [record, buffer, cgutils.int32_t(0)])
+        return self.builder.load(data)
+
+
+class _Context(CPUContext):  # type: ignore[misc]
+    def get_python_api(self, builder: Any) -> Any:
+        return _Api(self, builder)
+
+
 class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
     lowering_class = _Lower
 
@@ -102,7 +120,8 @@ class Pipeline(CompilerBase):  # type: ignore[misc]
         kind = Part if state.flags.no_cpython_wrapper else Whole
         state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
-        state.typingctx = _remembering(state.typingctx)
+        state.typingctx, state.targetctx = _remembering(state.typingctx), copy(state.targetctx)
+        state.targetctx.__class__ = _Context
         with ConfigStack().enter(state.flags.copy()):
             for each in _PASSES:
                 each().run_pass(state)

@@ -1,11 +1,10 @@
 """What every rule is. A subclass that has a name is a rule, and nothing else needs to know it."""
 
 import re
-from abc import ABC, abstractmethod
+from abc import ABCMeta, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import MISSING, dataclass, fields
-from functools import cached_property
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, dataclass_transform
 
@@ -29,8 +28,14 @@ class _Field(NamedTuple):
     default: object
 
 
+class _Abstract(ABCMeta):
+    """Nothing is registered as a rule, so `isinstance` need not take the slow way of an ABC."""
+
+    __instancecheck__ = type.__instancecheck__
+
+
 @dataclass_transform(frozen_default=True)
-class Rule(ABC):
+class Rule(metaclass=_Abstract):
     """A frozen dataclass whose fields, in order, are the words of its line; see `syntax`."""
 
     name: ClassVar[str]
@@ -52,6 +57,9 @@ class Rule(ABC):
         def words(self) -> tuple[str, ...]:
             """The other words of its line. Stored batches know a rule by them, as written."""
 
+        @property
+        def _identity(self) -> tuple[object, ...]: ...
+
     def __init_subclass__(cls, name: str = "") -> None:
         dataclass(frozen=True, eq=False)(cls)
         cls._fields = tuple(
@@ -68,6 +76,7 @@ class Rule(ABC):
             if isinstance(slot, WordSlot) and (value := getattr(self, name)) != default
         ]
         vars(self).update(cells=tuple(chain(*self.pieces)), words=tuple(" ".join(words).split()))
+        vars(self)["_identity"] = self._meaning()
 
     @property
     def is_kept(self) -> bool:
@@ -84,9 +93,9 @@ class Rule(ABC):
     def __hash__(self) -> int:
         return hash(self._identity)
 
-    @cached_property
-    def _identity(self) -> tuple[object, ...]:
-        return (self.name, *(getattr(self, field.name) for field in self._fields))
+    def _meaning(self) -> tuple[object, ...]:
+        """Return what rules have in common if they are equal."""
+        return (self.name, *[getattr(self, field.name) for field in self._fields])
 
     # Its meaning. `holds` shares no code with `constraints`, so that each is a check on the other.
 

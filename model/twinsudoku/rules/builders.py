@@ -1,8 +1,9 @@
 """Short ways to say what a rule compiles to."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import TypeVar
 
 from twinsudoku.base.errors import InputError
@@ -25,9 +26,15 @@ def digit_set(digits: Iterable[int]) -> int:
     return sum(1 << (digit - 1) for digit in set(digits))
 
 
-def table_of(layout: Layout, test: Callable[[int, int], bool]) -> Table:
-    digits = layout.digits
-    return tuple(sum(1 << (b - 1) for b in digits if test(a, b)) for a in digits)
+def table_of(layout: Layout, test: Callable[..., bool], *more: Hashable) -> Table:
+    """The test takes two digits, and then `more`. Unless it is a lambda, its table is kept."""
+    return _table(layout.size, test, more)
+
+
+@lru_cache(maxsize=256)
+def _table(size: int, test: Callable[..., bool], more: tuple[Hashable, ...]) -> Table:
+    digits = range(1, size + 1)
+    return tuple(sum([1 << (b - 1) for b in digits if test(a, b, *more)]) for a in digits)
 
 
 def domains(cells: Iterable[int], digits: Iterable[int]) -> Iterator[Domain]:
@@ -36,27 +43,27 @@ def domains(cells: Iterable[int], digits: Iterable[int]) -> Iterator[Domain]:
 
 
 def links(
-    layout: Layout, pairs: Iterable[Sequence[int]], test: Callable[[int, int], bool]
+    layout: Layout, pairs: Iterable[Sequence[int]], test: Callable[..., bool], *more: Hashable
 ) -> Iterator[Link]:
-    table = table_of(layout, test)
+    table = table_of(layout, test, *more)
     return (Link(a, b, table) for a, b in pairs)
 
 
 def weighted(terms: Iterable[tuple[int, int]], total: int = 0) -> Sum:
     """Take cells with their weights. A cell that comes again adds to its weight."""
-    weights: Counter[int] = Counter()
+    weights: dict[int, int] = {}
     for cell, weight in terms:
-        weights[cell] += weight
-    cells = tuple(sorted(cell for cell in weights if weights[cell]))
-    return Sum(cells, tuple(weights[cell] for cell in cells), total)
+        weights[cell] = weights.get(cell, 0) + weight
+    cells = tuple(sorted(filter(weights.get, weights)))
+    return Sum(cells, tuple(map(weights.__getitem__, cells)), total)
 
 
 def adding_up(cells: Iterable[int], total: int) -> Sum:
-    return weighted(((cell, 1) for cell in cells), total)
+    return weighted(zip(cells, repeat(1)), total)
 
 
 def balance(left: Iterable[int], right: Iterable[int]) -> Sum:
-    return weighted([*((cell, 1) for cell in left), *((cell, -1) for cell in right)])
+    return weighted([*zip(left, repeat(1)), *zip(right, repeat(-1))])
 
 
 def too_large() -> InputError:

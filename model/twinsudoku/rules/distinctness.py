@@ -1,9 +1,8 @@
 """Which cells are known to differ, when rules are reasoned about one at a time."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from twinsudoku.rules.primitives import Automaton, Constraints, Group, Link, Sum
+from twinsudoku.rules.primitives import Automaton, Constraints, Group, Link, Sum, mask_of
 
 Peers = Sequence[int]
 """As `Constraints.peers`."""
@@ -33,22 +32,25 @@ def groups_in_sight(rule: Constraints) -> list[tuple[int, ...]]:
 
 
 def parts_of(equation: Sum, peers: Peers) -> Parts:
-    by_weight = defaultdict(list)
+    by_weight: dict[int, list[int]] = {}
     for cell, weight in zip(equation.cells, equation.weights, strict=True):
-        by_weight[weight].append(cell)
-    return tuple((w, part) for w, cells in by_weight.items() for part in cliques(cells, peers))
+        by_weight.setdefault(weight, []).append(cell)
+    return tuple([(w, part) for w, cells in by_weight.items() for part in cliques(cells, peers)])
 
 
 def cliques(cells: Iterable[int], peers: Peers) -> list[tuple[int, ...]]:
     """Part different cells greedily into few sets whose members are all peers."""
-    left, found = list(cells), []
-    while left:
-        options, able, part = left, sum(1 << cell for cell in left), []
+    left, found = sorted(cells), []
+    while len(left) > 1:
+        options, able, part = left, mask_of(left), []
         while options:
-            _, cell = max([((peers[each] & able).bit_count(), each) for each in options])
-            part.append(cell)
+            degrees = [(peers[each] & able).bit_count() for each in options]
+            if min(degrees) == len(options) - 1:
+                part += options
+                break
+            part.append(cell := max(zip(degrees, options, strict=True))[1])
             able &= peers[cell]
             options = [each for each in options if able >> each & 1]
-        left = [cell for cell in left if cell not in part]
+        left = [cell for cell in left if cell not in part] if len(part) < len(left) else []
         found.append(tuple(sorted(part)))
-    return found
+    return [*found, tuple(left)] if left else found

@@ -1,6 +1,7 @@
 """The parts of an f-puzzles document, as a rule reads and writes them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -64,12 +65,20 @@ class Item:
     def _cells(self, names: object) -> tuple[int, ...]:
         if not isinstance(names, list):
             raise InputError(f"an entry needs a list of cells, not {brief(names)}")
-        cells = []
-        for name in names:
-            if not isinstance(name, str) or (cell := parse_cell(name, self._size)) is None:
-                raise InputError(f"{brief(name)} is no cell, such as R1C2")
-            cells.append(cell)
-        return tuple(cells)
+        try:
+            return tuple(map(_cells_by_name(self._size).__getitem__, names))
+        except (KeyError, TypeError):
+            return tuple(map(self._oddly_named, names))
+
+    def _oddly_named(self, name: object) -> int:
+        if not isinstance(name, str) or (cell := parse_cell(name, self._size)) is None:
+            raise InputError(f"{brief(name)} is no cell, such as R1C2")
+        return cell
+
+
+@cache
+def _cells_by_name(size: int) -> dict[str, int]:
+    return {cell_name(cell, size).upper(): cell for cell in range(size**2)}
 
 
 class Import:
@@ -78,7 +87,8 @@ class Import:
     def __init__(
         self, document: Document, cells: list[Document], size: int, notify: Callable[[str], None]
     ) -> None:
-        self._document, self._cells = document, cells
+        self._document = document
+        self._cells = [(cell, fields) for cell, fields in enumerate(cells) if fields]
         self.size, self.notify = size, notify
         self.keys: set[str] = set()
         self.cell_keys: set[str] = set()
@@ -86,12 +96,12 @@ class Import:
         self.reading = ""
         """The key or the cell in hand, for messages."""
 
-    def entries(self, key: str | None) -> Iterator[Item]:
+    def entries(self, key: str | None) -> list[Item]:
         assert key
         self.keys.add(key)
         self.reading = key
-        for fields in as_objects(self._document.get(key), "it"):
-            yield Item(fields, self.size)
+        listed = self._document.get(key)
+        return [Item(fields, self.size) for fields in as_objects(listed, "it")] if listed else []
 
     def totals(self, key: str | None) -> Iterator[tuple[Item, int]]:
         """Yield the entries whose value is a whole number. The others restrict nothing."""
@@ -125,7 +135,7 @@ class Import:
     def cells_with(self, key: str | None) -> Iterator[tuple[int, Item]]:
         assert key
         self.cell_keys.add(key)
-        for cell, fields in enumerate(self._cells):
+        for cell, fields in self._cells:
             if key in fields:
                 self.reading = cell_name(cell, self.size)
                 yield cell, Item(fields, self.size)

@@ -103,12 +103,14 @@ class Jigsaw(Partition, name="regions"):
     @classmethod
     def imported(cls, source: Import) -> Iterator[Rule]:
         size = source.size
-        numbers: list[int | None] = [*box_numbers(size, default_box_height(size))]
+        moved: dict[int, int | None] = {}
         for cell, item in source.cells_with(cls.fpuzzles):
             region = item.fields["region"]
-            numbers[cell] = None if region is None else as_number(region, "region", range(size**2))
+            moved[cell] = None if region is None else as_number(region, "region", range(size**2))
         source.reading = "grid"
-        return partition(size, numbers)
+        if moved:
+            usual = box_numbers(size, default_box_height(size))
+            yield from partition(size, [moved.get(*each) for each in enumerate(usual)])
 
 
 def partition(size: int, numbers: list[int | None]) -> Iterator[Rule]:

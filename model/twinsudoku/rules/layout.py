@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from math import isqrt
 from typing import Any, TypeVar
@@ -55,8 +55,7 @@ class Layout:
     @property
     def houses(self) -> Regions:
         """The rows, the columns and the regions."""
-        lines = range(self.size)
-        return (*map(self.row, lines), *map(self.column, lines), *self.regions)
+        return (*_lines(self.size), *self.regions)
 
     @cached_property
     def region_of(self) -> dict[int, tuple[int, ...]]:
@@ -133,6 +132,13 @@ class Filled:
         return len(set(self.at(cells))) == len(cells)
 
 
+@cache
+def _lines(size: int) -> Regions:
+    layout, lines = Layout(size), range(size)
+    return (*map(layout.row, lines), *map(layout.column, lines))
+
+
+@cache
 def default_box_height(size: int) -> int:
     return max(height for height in range(1, isqrt(size) + 1) if size % height == 0)
 
@@ -145,6 +151,7 @@ def box_numbers(size: int, height: int) -> list[int]:
     ]
 
 
+@cache
 def boxes(size: int, height: int) -> Regions:
     if height in (1, size):  # such boxes only repeat the rows or the columns
         return ()

@@ -1,5 +1,6 @@
 """Rules that compare the digits along a line. Those that add them up are in `sums`."""
 
+import operator
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -47,6 +48,10 @@ def _are_mixed(layout: Layout, kind: type[Rule]) -> bool:
     return len({line.number(layout) for line in layout.rules_of(kind)}) > 1
 
 
+def _differ_by_one_of(a: int, b: int, gaps: Sequence[int]) -> bool:
+    return abs(a - b) in gaps
+
+
 class Thermo(LineRule, name="thermo"):
     cells: SimplePath
 
@@ -60,7 +65,7 @@ class Thermo(LineRule, name="thermo"):
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
         if len(self.cells) > layout.size:
             yield Group(self.cells)
-        yield from links(layout, pairwise(self.cells), lambda a, b: a < b)
+        yield from links(layout, pairwise(self.cells), operator.lt)
 
     def look(self, layout: Layout) -> Look:
         if _are_neighbours(layout, self.cells):
@@ -102,7 +107,7 @@ class SlowThermo(LineRule, name="slowthermo"):
         return grid.at(self.cells) == sorted(grid.at(self.cells))
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        return links(layout, pairwise(self.cells), lambda a, b: a <= b)
+        return links(layout, pairwise(self.cells), operator.le)
 
     @classmethod
     def imported(cls, source: Import) -> Iterator[Rule]:
@@ -128,8 +133,8 @@ class Whisper(LineRule, name="whisper"):
         return min(gaps) >= self.number(grid.layout)
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        gap = self.number(layout)
-        return links(layout, pairwise(self.cells), lambda a, b: abs(a - b) >= gap)
+        gaps = range(self.number(layout), layout.size)
+        return links(layout, pairwise(self.cells), _differ_by_one_of, gaps)
 
     def look(self, layout: Layout) -> Look:
         """Where the gaps are mixed, every line shows its own."""
@@ -162,7 +167,7 @@ class Palindrome(LineRule, name="palindrome"):
         return grid.at(self.cells) == grid.at(reversed(self.cells))
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        return links(layout, zip(self.cells, self.cells[::-1], strict=True), lambda a, b: a == b)
+        return links(layout, zip(self.cells, self.cells[::-1], strict=True), operator.eq)
 
 
 class UnorderedLine(LineRule):
@@ -176,8 +181,8 @@ class UnorderedLine(LineRule):
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
         yield Group(self.cells)
         if len(self.cells) <= layout.size:
-            pairs = combinations(self.cells, 2)
-            yield from links(layout, pairs, lambda a, b: self._may_differ_by(abs(a - b)))
+            gaps = tuple(filter(self._may_differ_by, range(layout.size)))
+            yield from links(layout, combinations(self.cells, 2), _differ_by_one_of, gaps)
 
     @classmethod
     def of(cls, cells: tuple[int, ...]) -> Iterator[Rule]:
@@ -270,18 +275,16 @@ class CyclingLine(LineRule):
         return in_braces(self.digit_sets(layout))
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        sets = self.digit_sets(layout)
-        home = {digit: index for index, each in enumerate(sets) for digit in each}
-
-        def same(a: int, b: int) -> bool:
-            return a in home and home[a] == home.get(b)
-
-        def apart(a: int, b: int) -> bool:
-            return a in home and b in home and home[a] != home[b]
-
+        sets = tuple(map(tuple, self.digit_sets(layout)))
         for distance in range(1, len(sets) + 1):
             pairs = zip(self.cells, self.cells[distance:], strict=False)
-            yield from links(layout, pairs, same if distance == len(sets) else apart)
+            yield from links(layout, pairs, _lie_in, sets, distance == len(sets))
+
+
+def _lie_in(a: int, b: int, sets: Sequence[Sequence[int]], in_one: bool) -> bool:
+    """Say whether two digits both lie in the sets: in one of them, or else in two."""
+    home = {digit: index for index, each in enumerate(sets) for digit in each}
+    return a in home and b in home and (home[a] == home[b]) == in_one
 
 
 def _windows(digits: list[int], width: int) -> list[list[int]]:

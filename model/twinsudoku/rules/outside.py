@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 from typing import Annotated, ClassVar, Literal
 
 from twinsudoku.base.errors import InputError
@@ -12,7 +13,7 @@ from twinsudoku.rules.builders import table_of, unroll
 from twinsudoku.rules.fpuzzles import Export, Import
 from twinsudoku.rules.layout import Filled, Layout, Place, Step
 from twinsudoku.rules.looks import Look, MarginClue, Unseen
-from twinsudoku.rules.primitives import Automaton, Constraint, Layers, Link, Table
+from twinsudoku.rules.primitives import Automaton, Cases, Constraint, Layers, Link, Table
 from twinsudoku.rules.sums import diagonal_clue
 from twinsudoku.rules.syntax import DifferentCells, Total, WordSlot, digit_slot
 
@@ -92,7 +93,9 @@ class Sandwich(OutsideClue, name="sandwich"):
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
         total = min(self.total, layout.size**2)  # all sums beyond reach share one automaton
-        yield Automaton(self.faced(layout), _sandwich(layout.size, total))
+        yield Automaton(
+            self.faced(layout), _sandwich(layout.size, total), _sandwiches(layout.size, total)
+        )
 
     @classmethod
     def at(cls, place: Place, total: int, size: int) -> Rule:
@@ -122,6 +125,26 @@ def _sandwich(size: int, total: int) -> Layers:
     return unroll(size, size, before, step, lambda state: state == after)
 
 
+@lru_cache(maxsize=256)
+def _sandwiches(size: int, total: int) -> Cases:
+    low, high, cases = 1, 1 << size - 1, []
+    for filling in _sets_adding_up(size, total):
+        if not filling & (low | high):
+            inner, rest = (filling,) * filling.bit_count(), high - 2 - filling
+            outer = (rest,) * rest.bit_count()
+            for at, (a, b) in product(range(len(outer) + 1), ((low, high), (high, low))):
+                cases.append((*outer[:at], a, *inner, b, *outer[at:]))
+    return tuple(cases)
+
+
+def _sets_adding_up(size: int, total: int) -> list[int]:
+    """Return none if the size has too many sets."""
+    sums = [0]
+    for digit in range(1, size + 1) if size <= _LARGEST_WITH_SETS else ():
+        sums += [each + digit for each in sums]
+    return [digits for digits, each in enumerate(sums) if each == total and len(sums) > 1]
+
+
 class XSum(OutsideClue, name="xsum"):
     says = "{clue} is the sum of the first X digits in {line} from {side}; X is the first digit."
     fpuzzles = "xsum"
@@ -132,7 +155,18 @@ class XSum(OutsideClue, name="xsum"):
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
         layers = _x_sum(layout.size, layout.size, self.total, differ=True)
-        yield Automaton(self.faced(layout), layers)
+        yield Automaton(self.faced(layout), layers, _x_sums(layout.size, self.total))
+
+
+@lru_cache(maxsize=256)
+def _x_sums(size: int, total: int) -> Cases:
+    cases = []
+    for digits in filter(None, _sets_adding_up(size, total)):
+        count = digits.bit_count()
+        if digits & (first := 1 << count - 1):
+            rest = (1 << size) - 1 - digits
+            cases.append((first, *[digits - first] * (count - 1), *[rest] * (size - count)))
+    return tuple(cases)
 
 
 class DiagonalXSum(Rule, name="diagonalxsum"):

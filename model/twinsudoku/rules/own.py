@@ -33,8 +33,8 @@ class OwnRule(Rule):
     fpuzzles = "ownrule"
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         vars(self)["name"] = self.definition.name
+        super().__post_init__()
 
     def line(self, size: int) -> str:
         return f"{self.name} {Layout(size).names(self.cells)}"

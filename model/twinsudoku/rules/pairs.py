@@ -1,8 +1,8 @@
 """Rules on two cells: marks on edges, the edges that lack them, clones and fortresses."""
 
+import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, ClassVar, Literal
 
@@ -32,14 +32,25 @@ def _two_cells(entry: Item) -> tuple[int, ...]:
     return cells
 
 
+def _are_apart_by(a: int, b: int, gap: int) -> bool:
+    return abs(a - b) == gap
+
+
+def _have_ratio(a: int, b: int, ratio: int) -> bool:
+    return a == ratio * b or b == ratio * a
+
+
+def _add_up_to(a: int, b: int, total: int) -> bool:
+    return a + b == total
+
+
 class EdgeRule(Rule):
     """A mark between two cells. It is the same mark whichever of them is named first."""
 
     cells: TwoCells
 
-    @cached_property
-    def _identity(self) -> tuple[object, ...]:
-        return self.name, frozenset(self.cells), *super()._identity[2:]
+    def _meaning(self) -> tuple[object, ...]:
+        return self.name, frozenset(self.cells), *super()._meaning()[2:]
 
 
 class Dot(EdgeRule):
@@ -82,7 +93,7 @@ class White(Dot, name="white"):
         return low + self.value == high
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        return links(layout, [self.cells], lambda a, b: abs(a - b) == self.value)
+        return links(layout, [self.cells], _are_apart_by, self.value)
 
 
 class Black(Dot, name="black"):
@@ -97,8 +108,7 @@ class Black(Dot, name="black"):
         return low * self.value == high
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        ratio = self.value
-        return links(layout, [self.cells], lambda a, b: a == ratio * b or b == ratio * a)
+        return links(layout, [self.cells], _have_ratio, self.value)
 
 
 class Numeral(EdgeRule):
@@ -117,7 +127,7 @@ class X(Numeral, name="x"):
         return sum(grid.at(self.cells)) == 10
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        return links(layout, [self.cells], lambda a, b: a + b == 10)
+        return links(layout, [self.cells], _add_up_to, 10)
 
     def look(self, layout: Layout) -> Look:
         return EdgeMark(self.cells, "x", "at an X")
@@ -142,7 +152,7 @@ class V(Numeral, name="v"):
         return sum(grid.at(self.cells)) == 5
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        return links(layout, [self.cells], lambda a, b: a + b == 5)
+        return links(layout, [self.cells], _add_up_to, 5)
 
     def look(self, layout: Layout) -> Look:
         return EdgeMark(self.cells, "v", "at a V")
@@ -325,7 +335,7 @@ class Clone(Rule, name="clone"):
         return grid.at(cells) == grid.at(copies)
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        return links(layout, zip(*self._halves, strict=True), lambda a, b: a == b)
+        return links(layout, zip(*self._halves, strict=True), operator.eq)
 
     def look(self, layout: Layout) -> Look:
         is_evident = self in layout.once(Clone._evident)
@@ -377,7 +387,7 @@ class Equal(Rule, name="equal"):
         return len(set(grid.at(self.cells))) == 1
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        return links(layout, pairwise(self.cells), lambda a, b: a == b)
+        return links(layout, pairwise(self.cells), operator.eq)
 
     def look(self, layout: Layout) -> Look:
         return CellMark(self.cells, "hatched", "")
@@ -437,7 +447,7 @@ class Maximum(Fortress, name="maximum"):
         return all(grid[inner] > grid[outer] for inner, outer in self._outward(grid.layout))
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        return links(layout, self._outward(layout), lambda a, b: a > b)
+        return links(layout, self._outward(layout), operator.gt)
 
     def look(self, layout: Layout) -> Look:
         return CellMark(self.cells, "outward", "in a cell with outward arrows")
@@ -451,7 +461,7 @@ class Minimum(Fortress, name="minimum"):
         return all(grid[inner] < grid[outer] for inner, outer in self._outward(grid.layout))
 
     def constraints(self, layout: Layout) -> Iterator[Constraint]:
-        return links(layout, self._outward(layout), lambda a, b: a < b)
+        return links(layout, self._outward(layout), operator.lt)
 
     def look(self, layout: Layout) -> Look:
         return CellMark(self.cells, "inward", "in a cell with inward arrows")

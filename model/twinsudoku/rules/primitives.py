@@ -5,7 +5,8 @@ constraints matches on `Constraint` and ends in `assert_never`, so that the type
 place that a new primitive must reach.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple, assert_never
 
@@ -55,6 +56,8 @@ class Arc(NamedTuple):
 
 
 Layers = tuple[tuple[Arc, ...], ...]
+Cases = tuple[tuple[int, ...], ...]
+"""One of them holds. Each is a set of digits for every cell."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +70,8 @@ class Automaton:
 
     cells: tuple[int, ...]
     layers: Layers
+    cases: Cases = field(default=(), compare=False)
+    """If it reads a house, these may say the same in a form that is far quicker to count with."""
 
 
 Constraint = Domain | Group | Link | Sum | Automaton
@@ -111,7 +116,8 @@ class Constraints:
     @cached_property
     def is_classic_layout(self) -> bool:
         """Whether only the rows, columns and boxes of a 9x9 relate one cell to another."""
-        return {item for item in self.items if not isinstance(item, Domain)} == _CLASSIC_GROUPS
+        others = [item for item in self.items if not isinstance(item, Domain)]
+        return len(others) == len(_CLASSIC_GROUPS) and set(others) == _CLASSIC_GROUPS
 
     @cached_property
     def candidates(self) -> tuple[int, ...]:
@@ -125,14 +131,14 @@ class Constraints:
     @cached_property
     def peers(self) -> tuple[int, ...]:
         """For each cell, as a bit mask, the cells that one constraint keeps from its digit."""
-        peers = [0] * self.size**2
+        houses: list[tuple[int, ...]] = []
+        others: list[tuple[int, ...]] = []
         for item in self.items:
-            if isinstance(item, Group) or (isinstance(item, Link) and not allows_equal(item.table)):
-                cells = cells_of(item)
-                members = sum(1 << cell for cell in cells)
-                for cell in cells:
-                    peers[cell] |= members ^ 1 << cell
-        return tuple(peers)
+            if isinstance(item, Group):
+                (houses if len(item.cells) == self.size else others).append(item.cells)
+            elif isinstance(item, Link) and not allows_equal(item.table):
+                others.append((item.a, item.b))
+        return _joined(_peers_in(self.size, tuple(houses)), others)
 
     def admits(self, first: str, second: str) -> bool:
         """Return whether two grids, in this order, meet the crossings."""
@@ -140,6 +146,20 @@ class Constraints:
             each.table[value_of(first[each.cell])] >> value_of(second[each.cell]) & 1
             for each in self.crossings
         )
+
+
+@lru_cache(maxsize=32)
+def _peers_in(size: int, houses: tuple[tuple[int, ...], ...]) -> tuple[int, ...]:
+    return _joined([0] * size**2, houses)
+
+
+def _joined(known: Iterable[int], groups: Iterable[tuple[int, ...]]) -> tuple[int, ...]:
+    peers = list(known)
+    for cells in groups:
+        together = mask_of(cells)
+        for cell in cells:
+            peers[cell] |= together ^ 1 << cell
+    return tuple(peers)
 
 
 def cells_of(constraint: Constraint) -> tuple[int, ...]:
@@ -159,13 +179,20 @@ def value_of(symbol: str) -> int:
     return SYMBOLS.index(symbol) - 1
 
 
+def mask_of(positions: Iterable[int]) -> int:
+    mask = 0
+    for position in positions:
+        mask |= 1 << position
+    return mask
+
+
 def members(mask: int) -> list[int]:
     """Return the positions of the bits that are set."""
     found = []
     while mask:
-        found.append((mask & -mask).bit_length() - 1)
-        mask &= mask - 1
-    return found
+        found.append(top := mask.bit_length() - 1)
+        mask ^= 1 << top
+    return found[::-1]
 
 
 @lru_cache(maxsize=1024)

@@ -107,6 +107,31 @@ def _keep_wanted(solver: Record, part: Record) -> bool:
     return settle(solver, part.start, part.stop, part.taken, low, high)
 
 
+@inline
+def is_loose(solver: Record, at: int) -> bool:
+    """Say whether a sum has so much room either way that revising it would hardly strike a digit.
+
+    In each part, a cell whose lowest or highest digit is taken moves on to the next.
+    """
+    tables = solver.tables
+    slack, excess, widest, opened, cursor = tables[at] + 0, -tables[at], 0, 0, at + 2
+    for _ in range(tables[at + 1]):
+        weight, count = tables[cursor], tables[cursor + 1]
+        cursor += 2 + count
+        lows = highs = least = most = 0
+        for index in range(cursor - count, cursor):
+            digits = solver.digits[tables[index] & 0xFF] + 0
+            low, high = lowest_bit(digits | 1 << 16), _highest_bit(digits | 1)  # it may be empty
+            widest, opened = max(widest, (high - low) * abs(weight)), opened + (high > low)
+            low, high = lowest_bit(~lows & -1 << low), _highest_bit(~highs & (2 << high) - 1 | 1)
+            lows, highs = lows | 1 << low, highs | 1 << high
+            least, most = least + low + 1, most + high + 1
+        slack -= min(weight * least, weight * most)
+        excess += max(weight * least, weight * most)
+        solver.ticks += 3 + 4 * count
+    return opened > 2 and min(slack, excess) >= widest
+
+
 @inner
 def revise_sum(solver: Record, at: int) -> bool:
     """Return whether the sum can still be met. See `wide` for the table."""

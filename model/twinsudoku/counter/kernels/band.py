@@ -16,6 +16,8 @@ from twinsudoku.counter.kernels.memory import BAND_VECTORS, PLANES
 from twinsudoku.jit.decorators import Record, inline, inner
 from twinsudoku.jit.lanes import (
     Lanes,
+    first_of,
+    lesser,
     load,
     lowest_bit,
     nonzero,
@@ -31,7 +33,12 @@ Frame = tuple[Lanes, Lanes, Lanes, Lanes, Lanes]
 
 PATIENCE = 2000
 """Failures in a row after which the general solver, which learns from them, should take over."""
-_TICKS_PER_ROUND = 120
+_TICKS_PER_ROUND, _TICKS_PER_GUESS = 115, 40
+_HASTY_CELLS, _SLOW_PROGRESS = 48, 3
+"""With so few cells open and no failure since the last solution, a guess will most likely hold.
+So it is made as soon as a round decides no more than a few cells."""
+_FEW_CELLS = 30
+"""Among fewer, choosing a cell with care costs more than it saves."""
 
 _EACH_ROW = 1 | 1 << 10 | 1 << 20
 _ROW = 0o777
@@ -66,18 +73,22 @@ def _next_column(bits: Lanes) -> Lanes:
 
 
 @inline
-def _lock_stacks(a: Lanes, b: Lanes, c: Lanes) -> tuple[Lanes, Lanes, Lanes]:
-    """Keep a digit in a minicolumn only if the stack's other two bands can take the other two.
-
-    That covers locked candidates and hidden singles in columns. Which columns a band has takes
-    one row of bits, so three vectors share the work.
-    """
-    used = (
+def _columns_used(a: Lanes, b: Lanes, c: Lanes) -> Lanes:
+    """Which columns a band has takes one row of bits, so three vectors fit in one."""
+    return (
         ((a | a >> 10 | a >> 20) & _ROW)
         | ((b | b << 10 | b >> 10) & _ROW << 10)
         | ((c | c << 10 | c << 20) & _ROW << 20)
     )
-    second = _next_column(used)
+
+
+@inline
+def _lock_stacks(a: Lanes, b: Lanes, c: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """Keep a digit in a minicolumn only if the stack's other two bands can take the other two.
+
+    That covers locked candidates and hidden singles in columns.
+    """
+    second = _next_column(_columns_used(a, b, c))
     third = _next_column(second)
     kept = _next_band((second & _next_band(third)) | (third & _next_band(second)))
     return (
@@ -138,15 +149,20 @@ def _tally(frame: Frame) -> tuple[Lanes, Lanes]:
 
 
 @inline
-def _crowded(frame: Frame) -> Lanes:
-    """Return the cells with at least three candidates."""
-    once = twice = thrice = splat(0)
+def _tightest(frame: Frame, contested: Lanes) -> Lanes:
+    """Return the cells with two candidates, or else those with three, or else all that are open."""
+    once = twice = thrice = more = splat(0)
     for places in frame:
+        more |= thrice & places
         thrice |= twice & places
         twice |= once & places
         once |= places
-    thrice |= twice & _other_digit(once)
-    return thrice | _other_digit(thrice)
+    crowded = thrice | twice & _other_digit(once)
+    choices = contested & ~(crowded | _other_digit(crowded))
+    if not nonzero(choices):
+        more |= thrice & _other_digit(once) | twice & _other_digit(twice)
+        choices = contested & ~(more | _other_digit(more))
+    return choices if nonzero(choices) else contested
 
 
 @inline
@@ -163,11 +179,33 @@ def _infer(frame: Frame, contested: Lanes) -> tuple[Frame, bool]:
     in_d, in_e = _last_in_row(d), _last_in_row(e)
     taken = in_a | in_b | in_c | in_d | in_e
     free = ~(taken | _other_digit(taken))
-    empty = zero_lanes(a) | zero_lanes(b) | zero_lanes(c) | zero_lanes(d) | zero_lanes(e) & 0xF
+    empty = zero_lanes(lesser(lesser(a, b), lesser(c, d))) | zero_lanes(e) & 0xF
     return (
         (a & free | in_a, b & free | in_b, c & free | in_c, d & free | in_d, e & free | in_e),
         empty & 0x77 == 0,
     )
+
+
+@inline
+def _gaps(a: Lanes, b: Lanes, c: Lanes) -> Lanes:
+    """Return a bit for each row, column and box that lacks one of these digits."""
+    used = _columns_used(a, b, c)
+    rows = ((a + _ALL) & (b + _ALL) & (c + _ALL)) >> 9  # a row with the digit carries to its guard
+    boxes = used | used >> 1 | used >> 2
+    columns = used | _next_band(used | _next_band(used))
+    return ~(columns & (boxes | ~_FIRST_COLUMNS) & (rows | ~_EACH_ROW))
+
+
+@inline
+def _is_sound(frame: Frame, cells: Lanes) -> bool:
+    """Check a frame with one digit in each cell, which is quicker than a further round."""
+    a, b, c, d, e = frame
+    return not nonzero((_gaps(a, b, c) | _gaps(d, d, e | _other_digit(e))) & cells)
+
+
+@inline
+def _count(cells: Lanes) -> int:
+    return popcount(word(cells, 0)) + popcount(word(cells, 1))
 
 
 @inline
@@ -190,10 +228,11 @@ def _busiest(solver: Record, choices: Lanes, contested: Lanes) -> int:
 def _guess(solver: Record, frame: Frame, contested: Lanes, depth: int) -> Frame:
     """Return the frame with one digit placed, and stack the frame with that digit struck out."""
     a, b, c, d, e = frame
-    choices = contested & ~_crowded(frame)
-    if not nonzero(choices):
-        choices = contested
-    cell = load(solver.single, _busiest(solver, choices, contested))
+    choices = _tightest(frame, contested)
+    is_easy = _count(contested) < _FEW_CELLS
+    cell = load(
+        solver.single, first_of(choices) if is_easy else _busiest(solver, choices, contested)
+    )
     cell |= _other_digit(cell)
     absent = (
         zero_lanes(a & cell)
@@ -245,20 +284,24 @@ def explore_bands(solver: Record, grids: np.ndarray, found: int, wanted: int, un
         filled, contested = _tally(frame)
         while True:
             ticks += _TICKS_PER_ROUND
-            before = contested
+            before = _count(contested)
             frame, placeable = _infer(frame, contested)
             filled, contested = _tally(frame)
             if not placeable or nonzero(filled ^ cells):
                 break
-            if nonzero(contested ^ before):
-                continue
-            if not nonzero(contested):
-                _record(frame, grids, found)
-                found += 1
-                fruitless = 0
+            left = _count(contested)
+            if not left:
+                if _is_sound(frame, cells):
+                    _record(frame, grids, found)
+                    found += 1
+                    fruitless = 0
                 break
+            is_hasty = left <= _HASTY_CELLS and fruitless == 1
+            if before - left > is_hasty * _SLOW_PROGRESS:
+                continue
             frame = _guess(solver, frame, contested, pending)
             pending += 1
+            ticks += _TICKS_PER_GUESS
             filled, contested = _tally(frame)
     solver.pending, solver.ticks, solver.fruitless = pending, ticks, fruitless
     return found

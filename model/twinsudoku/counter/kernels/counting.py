@@ -10,7 +10,7 @@ from twinsudoku.counter.kernels.general import FRESH, explore_general
 from twinsudoku.counter.kernels.guessing import forget_failures
 from twinsudoku.counter.kernels.memory import BAND_VECTORS, FRAME, MAX_SIZE, PLANES
 from twinsudoku.jit.decorators import Record, inline, inner, kernel
-from twinsudoku.jit.lanes import Lanes, load, splat, store
+from twinsudoku.jit.lanes import Lanes, load, splat, store, top_bits
 
 UNFINISHED = -1
 
@@ -61,20 +61,14 @@ def begin_with_clues(solver: Record, grids: np.ndarray, index: int, clues: Lanes
 @kernel
 def begin_with_digits(solver: Record, digits: np.ndarray, index: int) -> None:
     """Start on the puzzle in this row, where 0 is a blank."""
-    clues = ones = twos = fours = eights = splat(0)
     for cell in range(digits.shape[1]):
-        digit = digits[index, cell]
-        place = load(solver.single, solver.position[cell]) & -(digit != 0)
-        clues |= place
-        ones |= place & -((digit - 1) & 1)
-        twos |= place & -((digit - 1) >> 1 & 1)
-        fours |= place & -((digit - 1) >> 2 & 1)
-        eights |= place & -((digit - 1) >> 3 & 1)
-    store(solver.planes, 0, ones)
-    store(solver.planes, 1, twos)
-    store(solver.planes, 2, fours)
-    store(solver.planes, 3, eights)
-    begin_with_clues(solver, solver.planes, 0, clues)
+        solver.values[solver.position[cell] & 0xFF] = digits[index, cell] - 1
+    for lane in range(solver.lanes):
+        values = load(solver.values, lane)
+        solver.blanks[lane] = top_bits(values)
+        for plane in range(PLANES):
+            solver.planes[0, plane, lane] = top_bits(values << 7 - plane)
+    begin_with_clues(solver, solver.planes, 0, ~load(solver.blanks, 0))
 
 
 @kernel

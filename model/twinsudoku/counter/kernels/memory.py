@@ -36,6 +36,8 @@ MAX_FACT_VECTORS = 32
 """Enough for six marks on each edge of the largest board, and for all its rules."""
 MAX_STATES = 100_002
 """Of one automaton. The limit on the arcs of a rule keeps them below this."""
+MAX_HOUSE_STATES = 4096
+"""Of one that is followed together with its house."""
 
 _MIXER = 0x9E3779B97F4A7C15 - 2**64
 
@@ -69,6 +71,8 @@ SOLVER = np.dtype(
         ("watchers", *_sets(POSITIONS)),  # of each position; wide constraint k has bit k % 256
         ("with_sum", *_sets(MAX_SUBSET_SUM + 1, 2)),  # families; see `subsets`
         ("with_value", *_sets(SUBSET_DIGITS, 2)),
+        ("of_size", *_sets(SUBSET_DIGITS + 1)),
+        ("lane_order", *_sets(SUBSET_DIGITS)),
         ("first_weight", np.float32, (POSITIONS,)),
         # What `facts` starts from, and the facts that it is to switch on.
         ("fixed_linked", *_sets(1)),
@@ -89,10 +93,14 @@ SOLVER = np.dtype(
         ("running", *_sets(1)),
         ("blamed", *_sets(1)),  # the cells of the constraint that last failed
         ("digits", np.uint16, (POSITIONS,)),  # `seen_by_wide`, cell by cell
+        ("line", np.uint16, (MAX_SIZE,)),  # the digits of one house
         ("cell_weight", np.float32, (POSITIONS,)),
         ("house_weight", np.float32, (MAX_SIZE, MAX_HOUSES)),
         ("prefixes", *_sets(2 * POSITIONS, 2)),
+        ("spelt", *_sets(MAX_HOUSE_STATES, 2)),  # see `automata`
         ("forced", *_sets(MAX_SIZE)),
+        ("values", np.uint8, (POSITIONS,)),  # of the puzzle being begun, or 255 for a blank
+        ("blanks", *_sets()),
         ("planes", *_sets(1, PLANES)),
         # For each value of the link's far cell, the values of its near cell that go with it.
         ("link_supports", np.uint16, (POSITIONS * POSITIONS, MAX_SIZE)),
@@ -126,6 +134,7 @@ SOLVER = np.dtype(
         ("layer_start", np.int64, (MAX_STATES,)),
         ("state_queue", np.int32, (MAX_STATES,)),
         ("state_mark", np.int64, (MAX_STATES,)),
+        ("padding", np.int64, (3,)),  # aligns the rows of `tables`
         ("tables", np.int32, (LANES,)),  # it runs on past the end of the record; see `wide`
     ]
 )

@@ -6,15 +6,18 @@ mask m, so giving value v to every set that lacks it is a shift by 2**v bits:
     bit   7    6    5    4    3    2    1    0
     set  123   23   13   3    12   2    1    -        adding the digit 2 moves 0, 1, 4, 5 up by two
 
+Among sets of one size, the first eight digits tell whether the ninth is there. So such a family is
+*folded* into one vector, which halves the work.
+
 One pass over the cells grows the family of sets that they can spell, and one pass back strikes
 each digit that leads to no wanted set. In between, the solver's `open_cell` lists the undecided
-cells, and `prefixes` has the family before each of them and after the last.
+cells, and `prefixes` has the folded family before each of them, and the whole one after the last.
 """
 
 from twinsudoku.counter.kernels.memory import SUBSET_DIGITS
 from twinsudoku.counter.kernels.narrowing import NARROWED, narrow
 from twinsudoku.jit.decorators import Record, inline, inner
-from twinsudoku.jit.lanes import Lanes, load, lowest_bit, nonzero, shuffler, splat, store
+from twinsudoku.jit.lanes import Lanes, load, lowest_bit, nonzero, popcount, shuffler, splat, store
 
 _VALUES_WITHIN_A_LANE = 5
 _add_sixth = shuffler(8, 0, 8, 2, 8, 4, 8, 6)
@@ -32,68 +35,65 @@ def _lacking(value: int) -> int:
 
 
 @inline
-def _grown(half: Lanes, digits: int) -> Lanes:
-    """Add one of the first eight digits to each set, in every way."""
+def _grown(family: Lanes, digits: int, without_ninth: Lanes) -> Lanes:
+    """Add one of the digits to each set of a folded family, in every way."""
     grown = (
-        _add_sixth(half) & -(digits >> 5 & 1)
-        | _add_seventh(half) & -(digits >> 6 & 1)
-        | _add_eighth(half) & -(digits >> 7 & 1)
+        _add_sixth(family) & -(digits >> 5 & 1)
+        | _add_seventh(family) & -(digits >> 6 & 1)
+        | _add_eighth(family) & -(digits >> 7 & 1)
+        | family & without_ninth & -(digits >> 8)
     )
     for value in range(_VALUES_WITHIN_A_LANE):
-        grown |= (half & (_lacking(value) & -(digits >> value & 1))) << (1 << value)
+        grown |= (family & (_lacking(value) & -(digits >> value & 1))) << (1 << value)
     return grown
 
 
 @inner
 def grow(solver: Record, start: int, stop: int, taken: int) -> None:
     """Fill in the prefixes of these open cells, whose decided fellows hold `taken`."""
-    only = load(solver.single, taken & 0xFF)
-    low, high = only & ((taken >> 8) - 1), only & -(taken >> 8)
+    family, count = load(solver.single, taken & 0xFF), popcount(taken)
     for index in range(start, stop):
-        store(solver.prefixes, 2 * index, low)
-        store(solver.prefixes, 2 * index + 1, high)
-        digits = solver.digits[solver.open_cell[index]]
-        low, high = _grown(low, digits), _grown(high, digits) | low & -(digits >> 8)
-    store(solver.prefixes, 2 * stop, low)
-    store(solver.prefixes, 2 * stop + 1, high)
-    solver.ticks += 10 + 15 * (stop - start)
+        store(solver.prefixes, 2 * index, family)
+        family = _grown(family, solver.digits[solver.open_cell[index]], load(solver.of_size, count))
+        count += 1
+    store(solver.prefixes, 2 * stop, family & load(solver.of_size, count))
+    store(solver.prefixes, 2 * stop + 1, family & ~load(solver.of_size, count))
+    solver.ticks += 10 + 10 * (stop - start)
 
 
 @inner
 def settle(solver: Record, start: int, stop: int, taken: int, low: Lanes, high: Lanes) -> bool:
     """Keep the digits of grown cells that lead to a set of this family, and say if any do."""
     low &= load(solver.prefixes, 2 * stop)
-    high &= load(solver.prefixes, 2 * stop + 1)
-    if not nonzero(low | high):
+    family = low | high & load(solver.prefixes, 2 * stop + 1)
+    if not nonzero(family):
         return False
-    needed = ((1 << SUBSET_DIGITS) - 1) & ~taken
-    for value in range(SUBSET_DIGITS):
-        without = low & ~load(solver.with_value, 2 * value)
-        needed &= ~(nonzero(without | high & ~load(solver.with_value, 2 * value + 1)) << value)
+    spare = taken | nonzero(low) << 8
+    for value in range(SUBSET_DIGITS - 1):
+        spare |= nonzero(family & ~load(solver.with_value, 2 * value)) << value
+    count = popcount(taken) + stop - start
     for index in range(stop - 1, start - 1, -1):
-        position = solver.open_cell[index]
-        digits = solver.digits[position]
-        was_low, was_high = load(solver.prefixes, 2 * index), load(solver.prefixes, 2 * index + 1)
-        next_low, next_high = high & -(digits >> 8), splat(0)
-        useful = nonzero(high & was_low) << 8
-        for value in range(_VALUES_WITHIN_A_LANE):
-            lacking = _lacking(value) & -(digits >> value & 1)
-            a, b = low >> (1 << value) & lacking, high >> (1 << value) & lacking
-            useful |= nonzero(a & was_low | b & was_high) << value
-            next_low, next_high = next_low | a, next_high | b
-        for value, a, b in (
-            (5, _drop_sixth(low), _drop_sixth(high)),
-            (6, _drop_seventh(low), _drop_seventh(high)),
-            (7, _drop_eighth(low), _drop_eighth(high)),
+        count -= 1
+        position, before = solver.open_cell[index], load(solver.prefixes, 2 * index)
+        digits, useful, earlier = solver.digits[position], 0, splat(0)
+        for value, less in (
+            (0, family >> 1 & 0x55555555),
+            (1, family >> 2 & 0x33333333),
+            (2, family >> 4 & 0x0F0F0F0F),
+            (3, family >> 8 & 0x00FF00FF),
+            (4, family >> 16),
+            (5, _drop_sixth(family)),
+            (6, _drop_seventh(family)),
+            (7, _drop_eighth(family)),
+            (8, family & load(solver.of_size, count)),
         ):
-            useful |= nonzero(a & was_low | b & was_high) << value
-            next_low |= a & -(digits >> value & 1)
-            next_high |= b & -(digits >> value & 1)
-        low, high = next_low, next_high
+            useful |= nonzero(less & before) << value
+            earlier |= less & -(digits >> value & 1)
+        family = earlier & before
         if digits & ~useful:
             narrow(solver, position, useful)
-    solver.ticks += 20 + 30 * (stop - start)
-    _claim(solver, start, stop, needed)
+    solver.ticks += 20 + 20 * (stop - start)
+    _claim(solver, start, stop, ~spare & ((1 << SUBSET_DIGITS) - 1))
     return True
 
 

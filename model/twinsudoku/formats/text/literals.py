@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 from xml.parsers import expat
@@ -45,7 +46,11 @@ def find_literal(number: int, line: str, following: Lines) -> Literal | None:
         return None
     if before.lstrip(" \t\"'").startswith(("#", "//")):
         return None
-    taken, after = _until_closed(line[len(before) :], following)
+    rest = line[len(before) :]
+    if rest.endswith("}") and not following.depth:  # most often, its end need not be sought
+        with suppress(InputError):
+            return Literal(load_json(rest, number), [rest], before, "")
+    taken, after = _until_closed(rest, following)
     following.put_back([*taken[:-1], taken[-1] + after][1:])
     text = "\n".join(taken)
     is_long = len(text) > MAX_JSON_LENGTH

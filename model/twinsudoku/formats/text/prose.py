@@ -100,6 +100,8 @@ def _unread(line: Text) -> InputError:
 
 def check_label(reading: Reading, number: int, text: str) -> None:
     """Pass over words that stand above or beside a board, and a comment after them."""
+    if not text:
+        return
     label, *_ = re.split("#|(?<!:)//", text, maxsplit=1)
     if _CELL.search(label) and not site_of(text):
         raise _unread(Text(number, label.strip(' \t,;"')))
