@@ -88,7 +88,9 @@ def pigeonholes(rng):
     for cells in ((3, 4, 5), (15, 16, 17), (27, 36, 45)):
         for cell, symbol in zip(cells, rng.sample([a, b, c], 3), strict=True):
             givens = with_cell(givens, cell, symbol)
-    for cell, symbol in zip(rng.sample([60, 61, 62, 69, 70, 71, 78, 79, 80], 6), others, strict=True):
+    for cell, symbol in zip(
+        rng.sample([60, 61, 62, 69, 70, 71, 78, 79, 80], 6), others, strict=True
+    ):
         givens = with_cell(givens, cell, symbol)
     return givens
 

@@ -8,6 +8,7 @@ from typing import Self
 from twinsudoku.base.errors import OutOfTimeError
 
 _SECONDS_AFTER_A_STOP = 0.5
+_SPENDING = threading.Lock()
 
 
 class Budget:
@@ -23,9 +24,10 @@ class Budget:
         self._seconds = math.inf if seconds is None else seconds
         self._work = math.inf if work is None else work
         self._stop = stop
-        self._parent: Budget | None = None
-        self._payer: Budget | None = None
-        self._lock = threading.Lock()
+        self._within: tuple[Budget, ...] = ()
+        """The budgets whose limits end it too."""
+        self._payers: tuple[Budget, ...] = ()
+        """Those that are charged with it. The last is the whole run's."""
         self.spent = 0.0
 
     def part(
@@ -37,7 +39,7 @@ class Budget:
     ) -> Self:
         """Return a budget that draws on this one, and also ends on limits of its own."""
         part = type(self)(seconds, work, stop)
-        part._parent = part._payer = self
+        part._within, part._payers = (self, *self._within), (self, *self._payers)
         return part
 
     def share(self, fraction: float) -> Self:
@@ -58,19 +60,19 @@ class Budget:
             extra = type(self)(
                 max(self.seconds_left, least), max(self.work_left, least), self._stop
             )
-        extra._payer = self
+        extra._payers = (self, *self._payers)
         return extra
 
     def spend(self, work: float) -> None:
-        with self._lock:
+        with _SPENDING:
             self.spent += work
-        if self._payer:
-            self._payer.spend(work)
+            for payer in self._payers:
+                payer.spent += work
 
     @property
     def spent_in_all(self) -> float:
         """By the whole run that this budget is a part of."""
-        return self._payer.spent_in_all if self._payer else self.spent
+        return (self, *self._payers)[-1].spent
 
     @property
     def elapsed(self) -> float:
@@ -78,21 +80,25 @@ class Budget:
 
     @property
     def seconds_left(self) -> float:
-        left = self._seconds - self.elapsed
-        return min(left, self._parent.seconds_left) if self._parent else left
+        now = time.monotonic()
+        return min([each._seconds - (now - each._began) for each in (self, *self._within)])
 
     @property
     def work_left(self) -> float:
-        left = self._work - self.spent
-        return min(left, self._parent.work_left) if self._parent else left
+        return min([each._work - each.spent for each in (self, *self._within)])
 
     @property
     def stopped(self) -> bool:
-        return bool((self._stop and self._stop.is_set()) or (self._parent and self._parent.stopped))
+        return any(each._stop and each._stop.is_set() for each in (self, *self._within))
 
     @property
     def exhausted(self) -> bool:
-        return self.stopped or self.work_left <= 0 or self.seconds_left <= 0
+        now = time.monotonic()
+        for each in (self, *self._within):
+            is_spent = each.spent >= each._work or now - each._began >= each._seconds
+            if is_spent or (each._stop and each._stop.is_set()):
+                return True
+        return False
 
     def check(self) -> None:
         if self.exhausted:

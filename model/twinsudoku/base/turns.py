@@ -58,6 +58,9 @@ def on_threads(work: Callable[[int, Budget], None], workers: int, budget: Budget
             with suppress(OutOfTimeError):
                 work(worker, budget.part(stop=abandoned))
 
+    if workers == 1:
+        begin(0)
+        return
     with ThreadPoolExecutor(workers) as threads:
         try:
             running = [threads.submit(begin, worker) for worker in range(workers)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from twinsudoku.base.grid import BLANK
+from twinsudoku.base.grid import BLANK, with_cell
 from twinsudoku.rules import Rule
 from twinsudoku.rules.across import PairRule
 from twinsudoku.rules.layout import Layout, Place
@@ -55,13 +55,13 @@ class Clues(NamedTuple):
         return has_digits and all(rule in self.rules for rule in clue.rules)
 
     def without(self, *clues: Clue) -> "Clues":
-        digits, rules = list(self.digits), self.rules
+        digits, rules = self
         for clue in clues:
             for cell in clue.cells:
-                digits[cell] = BLANK
-        if gone := {rule for clue in clues for rule in clue.rules}:
-            rules = tuple(rule for rule in rules if rule not in gone)
-        return Clues("".join(digits), rules)
+                digits = with_cell(digits, cell, BLANK)
+            if clue.rules:
+                rules = tuple(rule for rule in rules if rule not in clue.rules)
+        return Clues(digits, rules)
 
 
 def image_of(cell: int, size: int, symmetry: str | None) -> int:

@@ -43,6 +43,8 @@ class Edges:
     @cached_property
     def odds(self) -> list[float]:
         """For each of an edge's marks, the share of the pairs of two digits that obey it."""
+        if not self._makers:
+            return []
         size, others = self._layout.size, [0] * (self._layout.size**2 - 2)
         pairs = [
             Filled(self._layout, [*two, *others]) for two in permutations(range(1, size + 1), 2)

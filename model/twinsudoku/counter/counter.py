@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from twinsudoku.counter.kernels.counting import begin_with_digits, count_each, e
 from twinsudoku.counter.kernels.facts import note_facts, switch
 from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.counter.stream import fact_rows
+from twinsudoku.jit.decorators import Record
+from twinsudoku.jit.lanes import LANE_BITS
 from twinsudoku.rules import Rule
 from twinsudoku.rules.facts import NO_FACTS, Facts
 from twinsudoku.rules.primitives import Constraints, value_of
@@ -37,8 +40,15 @@ class Counter:
         """The facts start off."""
         self.constraints, self.facts = constraints, facts
         self.encoding = encoding_for(constraints, facts)
-        self.solver = self.encoding.solver()
-        self._grids = grid_buffer(_BLOCK)
+
+    @cached_property
+    def solver(self) -> Record:
+        """Made on first use, since an easy board is settled before most parts have a turn."""
+        return self.encoding.solver()
+
+    @cached_property
+    def _grids(self) -> np.ndarray:
+        return grid_buffer(_BLOCK)
 
     @classmethod
     def of(cls, question: Question) -> "Counter":
@@ -81,12 +91,13 @@ class Counter:
     def needs(self, puzzle: str, cell: int, budget: Budget) -> bool:
         """Whether some grid has all the clues but this one."""
         allowed = self.solver["allowed"][value_of(puzzle[cell])]
-        before = allowed.copy()
-        allowed &= ~self.encoding.cell_set([cell])
+        lane, bit = divmod(int(self.encoding.positions[cell]), LANE_BITS)
+        before = int(allowed[lane])
+        allowed[lane] = before & ~(1 << bit)
         try:
             return bool(self.count(with_cell(puzzle, cell, BLANK), 1, budget))
         finally:
-            allowed[:] = before
+            allowed[lane] = before
 
     def blocks(self, puzzle: str, limit: int, budget: Budget) -> Iterator[np.ndarray]:
         """Yield packed solutions, a slice of work at a time. Each block overwrites the last."""
@@ -102,8 +113,10 @@ class Counter:
 
     def advance(self, limit: int, budget: Budget) -> np.ndarray:
         """Do one slice of the search that was begun, and return the packed solutions it finds."""
-        with self.charging(budget) as ticks:
-            return self._grids[: explore(self.solver, self._grids, min(limit, _BLOCK), ticks)]
+        before = self.ticks
+        found = explore(self.solver, self._grids, min(limit, _BLOCK), _slice_of(budget))
+        self._charge(budget, before)
+        return self._grids[:found]
 
     @property
     def open_guesses(self) -> int:
@@ -133,5 +146,12 @@ class Counter:
     def charging(self, budget: Budget) -> Iterator[int]:
         """Yield the ticks that one kernel call may use, and charge the budget what it did use."""
         before = self.ticks
-        yield max(1, int(min(SLICE, budget.work_left) * TICKS_PER_UNIT))
-        budget.spend((self.ticks - before) / TICKS_PER_UNIT + _CALL_WORK)
+        yield _slice_of(budget)
+        self._charge(budget, before)
+
+    def _charge(self, budget: Budget, since: int) -> None:
+        budget.spend((self.ticks - since) / TICKS_PER_UNIT + _CALL_WORK)
+
+
+def _slice_of(budget: Budget) -> int:
+    return max(1, int(min(SLICE, budget.work_left) * TICKS_PER_UNIT))

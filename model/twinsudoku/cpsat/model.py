@@ -12,8 +12,9 @@ from typing import Self, assert_never
 
 from ortools.sat.python import cp_model
 
-from twinsudoku.base.grid import SYMBOLS, cell_name, filled_cells
+from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, filled_cells
 from twinsudoku.core.question import Pair, Question
+from twinsudoku.cpsat.solver import new_model
 from twinsudoku.rules.primitives import (
     Automaton,
     Constraint,
@@ -23,6 +24,7 @@ from twinsudoku.rules.primitives import (
     Link,
     Sum,
     Table,
+    mask_of,
     members,
     value_of,
 )
@@ -33,7 +35,7 @@ Grid = list[cp_model.IntVar]
 
 class PairModel:
     def __init__(self, question: Question) -> None:
-        self.question, self.model = question, cp_model.CpModel()
+        self.question, self.model = question, new_model()
         self.digits = [
             open_digits(question.first_constraints, question.givens),
             open_digits(question.constraints, question.shared_givens),
@@ -69,7 +71,7 @@ class PairModel:
     def copy(self) -> Self:
         """Return one with the same variables, to which more can be added."""
         other = copy.copy(self)
-        other.model = self.model.clone()
+        other.model = new_model(self.model)
         return other
 
     def limit(self, variable: cp_model.IntVar, values: Sequence[int]) -> None:
@@ -129,13 +131,15 @@ def open_digits(rules: Constraints, givens: str) -> list[int]:
 
     A cell that this would leave empty keeps a digit, which the constraints then refute.
     """
-    digits = list(rules.candidates)
+    seeing = [0] * rules.size
     for cell in filled_cells(givens):
-        for peer in members(rules.peers[cell]):
-            digits[peer] &= ~(1 << value_of(givens[cell]))
-    for cell in filled_cells(givens):
-        digits[cell] = 1 << value_of(givens[cell])
-    return [each or 1 for each in digits]
+        seeing[value_of(givens[cell])] |= rules.peers[cell]
+
+    def left(cell: int) -> int:
+        taken = mask_of(value for value, cells in enumerate(seeing) if cells >> cell & 1)
+        return rules.candidates[cell] & ~taken or 1
+
+    return [left(cell) if s == BLANK else 1 << value_of(s) for cell, s in enumerate(givens)]
 
 
 def digits_in(mask: int) -> list[int]:
@@ -143,6 +147,7 @@ def digits_in(mask: int) -> list[int]:
     return members(mask << 1)
 
 
+@lru_cache(maxsize=1024)
 def domain_of(digits: int) -> cp_model.Domain:
     return cp_model.Domain.from_values(digits_in(digits))
 

@@ -11,7 +11,7 @@ from twinsudoku.base.errors import InputError, OutOfTimeError
 from twinsudoku.cpsat.parameters import Parameters, solver_with
 from twinsudoku.rules.primitives import Automaton, Constraint
 
-__all__ = ["Parameters", "SolverReport", "check_parameters", "run", "work_of"]
+__all__ = ["Parameters", "SolverReport", "check_parameters", "new_model", "run", "work_of"]
 
 _POLL_SECONDS = 0.005
 _WORK_PER_DETERMINISTIC_SECOND = 1.5
@@ -41,6 +41,28 @@ class _Collector(cp_model.CpSolverSolutionCallback):
 
     def on_solution_callback(self) -> None:
         self.solutions.append(list(self.response_proto.solution))
+
+
+class _Model(cp_model.CpModel):
+    """OR-Tools gives each model the old names of its methods, such as `AddBoolOr`.
+
+    That takes longer than building an easy board's model, so here it waits until one is used.
+    """
+
+    def _add_pre_pep8_methods(self) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> object:
+        super()._add_pre_pep8_methods()
+        return object.__getattribute__(self, name)
+
+
+def new_model(original: cp_model.CpModel | None = None) -> cp_model.CpModel:
+    model = _Model()
+    if original:
+        model.proto.copy_from(original.proto)
+        model.rebuild_constant_map()
+    return model
 
 
 def run(model: cp_model.CpModel, budget: Budget, parameters: Parameters) -> SolverReport:

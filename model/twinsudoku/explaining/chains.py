@@ -12,11 +12,11 @@ from typing import NamedTuple
 from twinsudoku.explaining.parts import Part, Table
 from twinsudoku.explaining.position import Move, Phrase, Position, Scan
 from twinsudoku.explaining.rule_steps import open_totals
-from twinsudoku.explaining.sheet import Choice, mask_of, union
+from twinsudoku.explaining.sheet import Choice, union
 from twinsudoku.explaining.totals import MOST_USES
 from twinsudoku.explaining.trials import Reach, Trial, Trials
 from twinsudoku.rules import Rule
-from twinsudoku.rules.primitives import members
+from twinsudoku.rules.primitives import mask_of, members
 
 MOST_LINKS = 12
 MOST_CELLS = 30

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import assert_never
 
-from twinsudoku.explaining.sheet import mask_of, union
+from twinsudoku.explaining.sheet import union
 from twinsudoku.rules.distinctness import Parts
-from twinsudoku.rules.primitives import Automaton, Domain, Layers, Link, Table, members
+from twinsudoku.rules.primitives import Automaton, Domain, Layers, Link, Table, mask_of, members
 
 Digits = dict[int, int]
 """The candidates of each cell."""

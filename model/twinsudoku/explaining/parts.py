@@ -11,7 +11,7 @@ import numpy as np
 
 from twinsudoku.explaining.fillings import Halves, halved, list_fillings
 from twinsudoku.explaining.narrowing import Digits, Narrower, Paths, Total, narrow
-from twinsudoku.explaining.sheet import Area, Sheet, mask_of, union
+from twinsudoku.explaining.sheet import Area, Sheet, union
 from twinsudoku.rules import Rule
 from twinsudoku.rules.distinctness import MOST_FILLED_CELLS, filled_together, parts_of
 from twinsudoku.rules.primitives import (
@@ -23,6 +23,7 @@ from twinsudoku.rules.primitives import (
     Link,
     Sum,
     cells_of,
+    mask_of,
     members,
 )
 

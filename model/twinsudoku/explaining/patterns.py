@@ -6,8 +6,8 @@ from itertools import combinations, compress, permutations
 from operator import itemgetter
 
 from twinsudoku.explaining.position import Move, Phrase, Position
-from twinsudoku.explaining.sheet import Area, Choice, mask_of, union
-from twinsudoku.rules.primitives import members
+from twinsudoku.explaining.sheet import Area, Choice, union
+from twinsudoku.rules.primitives import mask_of, members
 
 _CHOICES_AT_ONCE = 16
 
@@ -72,14 +72,18 @@ def common_peer(at: Position) -> Iterator[Move]:
 
 
 @lru_cache(1 << 14)
-def _confined(options: tuple[int, ...], count: int) -> list[tuple[tuple[int, ...], int]]:
+def _confined(options: tuple[int, ...], count: int, size: int) -> list[tuple[tuple[int, ...], int]]:
     """Return each so many indices that have only as many options between them, and those options.
 
     From one step to the next most houses stay as they were, so the answers are kept.
     """
-    few = [index for index, bits in enumerate(options) if 2 <= bits.bit_count() <= count]
-    found: list[tuple[tuple[int, ...], int]] = [((), 0)]
-    for _ in range(count if len(few) >= count else 1):
+    counts = [*map(int.bit_count, options)]
+    # In a whole house the other open indices are confined too, and the smaller set is found first.
+    if len(options) == size and size - counts.count(1) < 2 * count:
+        return []
+    few = [index for index, each in enumerate(counts) if 2 <= each <= count]
+    found: list[tuple[tuple[int, ...], int]] = [((), 0)] if len(few) >= count else []
+    for _ in range(count):
         found = [
             ((*indices, index), together)
             for indices, so_far in found
@@ -93,7 +97,7 @@ def _confined(options: tuple[int, ...], count: int) -> list[tuple[tuple[int, ...
 def naked_subset(at: Position, count: int) -> Iterator[Move]:
     sheet, options = at.sheet, at.options
     for area in compress(sheet.areas, map(at.news.__and__, sheet.spans)):
-        for indices, digits in _confined(itemgetter(*area.cells)(options), count):
+        for indices, digits in _confined(itemgetter(*area.cells)(options), count, sheet.size):
             basis = sheet.span(area.cells[index] for index in indices)
             subset = at.marks & basis
             if strikes := union(digits << c * sheet.width for c in area.cells) & at.marks ^ subset:
@@ -108,7 +112,7 @@ def hidden_subset(at: Position, count: int) -> Iterator[Move]:
         if not at.news & sheet.house_spans[number]:
             continue
         first = len(sheet.cells) + number * sheet.size
-        for values, places in _confined(options[first : first + sheet.size], count):
+        for values, places in _confined(options[first : first + sheet.size], count, sheet.size):
             basis = union(sheet.choices[first + value].scope for value in values)
             subset = at.marks & basis
             if strikes := sheet.span(house.cells[i] for i in members(places)) & at.marks ^ subset:
@@ -127,7 +131,7 @@ def fish(at: Position, count: int) -> Iterator[Move]:
     for bases, covers in permutations((rows, rows + size * size)):
         for value in _new_values(at):
             along = slice(bases + value, bases + size * size, size)
-            for lines, crossed in _confined(options[along], count):
+            for lines, crossed in _confined(options[along], count, size):
                 ours = [sheet.choices[along][line] for line in lines]
                 theirs = [sheet.choices[covers + line * size + value] for line in members(crossed)]
                 body = at.marks & (basis := union(choice.scope for choice in ours))

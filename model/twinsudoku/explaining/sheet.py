@@ -21,7 +21,7 @@ import numpy as np
 
 from twinsudoku.rules import Rule
 from twinsudoku.rules.distinctness import houses_of
-from twinsudoku.rules.primitives import members
+from twinsudoku.rules.primitives import mask_of, members
 
 
 class Area(NamedTuple):
@@ -49,10 +49,6 @@ class Choice(NamedTuple):
 
 def union(masks: Iterable[int]) -> int:
     return reduce(or_, masks, 0)
-
-
-def mask_of(positions: Iterable[int]) -> int:
-    return union([1 << position for position in positions])
 
 
 class _OnDemand(dict[int, int]):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.explaining.parts import MOST_CELLS, Part
-from twinsudoku.explaining.sheet import Area, Sheet, mask_of
+from twinsudoku.explaining.sheet import Area, Sheet
 from twinsudoku.rules import Rule
-from twinsudoku.rules.primitives import Link, Sum, members
+from twinsudoku.rules.primitives import Link, Sum, mask_of, members
 
 MOST_USES = 14
 """The houses and rules that one step may rest on."""

@@ -19,9 +19,9 @@ import numpy as np
 from twinsudoku.base.budget import Budget
 from twinsudoku.explaining.fillings import side_by_side
 from twinsudoku.explaining.parts import Part, Table
-from twinsudoku.explaining.sheet import Choice, Sheet, mask_of
+from twinsudoku.explaining.sheet import Choice, Sheet
 from twinsudoku.rules.distinctness import houses_of
-from twinsudoku.rules.primitives import members
+from twinsudoku.rules.primitives import mask_of, members
 
 Rows = np.ndarray
 

@@ -80,10 +80,11 @@ def _ties_in(constraints: Constraints) -> Callable[[Clue], int]:
 
 def by_counting(counter: Counter) -> Test:
     def works(clues: Clues, clue: Clue, budget: Budget) -> bool:
+        if len(clue.cells) == 1:  # only a third can lack this digit
+            counter.switch(clues.rules)
+            return not counter.needs(clues.digits, clue.cells[0], budget)
         rest = clues.without(clue)
         counter.switch(rest.rules)
-        if len(clue.cells) == 1:  # only a third can lack this digit
-            return not counter.needs(clues.digits, clue.cells[0], budget)
         return counter.count(rest.digits, 3, budget) == 2
 
     return works

@@ -51,7 +51,8 @@ def free_values(question: Question, *, of_seconds_alone: bool = False) -> list[i
 
 def automorphisms(question: Question) -> Iterator[Automorphism]:
     """Yield some that generate many. None is the identity."""
-    size, features = question.constraints.size, dict.fromkeys(_features(question))
+    size = question.constraints.size
+    features = dict.fromkeys(chain(_given_features(question), _features(question)))
     for alike in _alike_values(question, of_seconds_alone=False):
         yield from (_value_swap(size, *pair) for pair in pairwise(alike))
     for cells in _cell_maps(size):
@@ -82,12 +83,15 @@ def _alike_values(question: Question, of_seconds_alone: bool) -> Iterator[list[i
             yield alike
 
 
-def _features(question: Question) -> Iterator[Feature]:
-    constraints = question.constraints
-    size = constraints.size
+def _given_features(question: Question) -> Iterator[Feature]:
     for label, givens in (("first", question.first_givens), ("both", question.shared_givens)):
         digits = [Domain(cell, 1 << value_of(givens[cell])) for cell in filled_cells(givens)]
-        yield from (_feature(label, [digit], size) for digit in digits)
+        yield from (_feature(label, [digit], question.size) for digit in digits)
+
+
+def _features(question: Question) -> Iterator[Feature]:
+    """Yield all but those of the givens."""
+    constraints, size = question.constraints, question.size
     for label, cells in (("eligible", question.eligible), ("required", question.required)):
         yield _feature(label, [Group(tuple(cells))], size)
     for orbit in dict.fromkeys(question.orbits):
