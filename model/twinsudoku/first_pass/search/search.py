@@ -36,7 +36,7 @@ _SEEDING_WORK, _LARGE_SEEDING_WORK, _LEAST_COUNT_WORK = 0.03, 0.1, 0.003
 """For a start in the first round of trials, and for each count in it."""
 _FIRST_HURDLE, _LARGE_FIRST_HURDLE = 0.03, 0.1
 """The work after which a trial is first compared with the others. It is again at each doubling."""
-_SYMMETRIC_PATIENCE = 0.4
+_SYMMETRIC_PATIENCE, _LISTINGS_IN_VAIN = 0.4, 30
 
 
 class Search:
@@ -85,15 +85,20 @@ class FreeSearcher:
 
     def step(self, budget: Budget) -> None:
         climb, search = self._climb, self._search
-        # Under marks a run's opening soon sets, and one that lags seldom catches up.
-        lags = search.question.marks and climb.top < search.free_top
-        earned = climb.work_to_top * (0.3 if lags else 3)
-        if not climb.alive or climb.work_since_top > self._patience + earned:
+        if not climb.alive or self._has_stalled():
             self._restart(budget)
         if climb.alive:
             climb.advance(budget)
         search.free_top = max(search.free_top, climb.top)
         search.free_work += budget.spent
+
+    def _has_stalled(self) -> bool:
+        """Under marks a run's opening soon sets, so many short runs beat a long one."""
+        climb, search = self._climb, self._search
+        if search.question.marks and not search.is_large:
+            patience = min(self._patience, _LISTINGS_IN_VAIN * search.listing_work)
+            return climb.work_since_top > patience + climb.work_to_top / 2
+        return climb.work_since_top > self._patience + 3 * climb.work_to_top
 
     def _restart(self, budget: Budget) -> None:
         search, best = self._search, self._goal.best
