@@ -21,7 +21,7 @@ from twinsudoku.base.grid import BLANK
 from twinsudoku.core.board import Board
 from twinsudoku.core.settings import Settings
 from twinsudoku.counter import Counter
-from twinsudoku.first_pass.search.starts import random_grid
+from twinsudoku.counter.sampling import random_grid
 from twinsudoku.formats import read_boards
 from twinsudoku.rules import compile_rules
 from twinsudoku.solving import solve

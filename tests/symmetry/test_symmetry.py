@@ -111,6 +111,21 @@ def test_a_start_is_found_in_a_kind_where_clues_seldom_fit():
     assert counter.count(puzzle, 3, Budget()) == 2
 
 
+@pytest.mark.parametrize(
+    ("size", "rules", "flags"), [(16, ["antiknight"], {}), (9, [], {"symmetry": "rot180"})]
+)
+def test_a_start_is_found_with_little_work(size, rules, flags):
+    board = Board(size, BLANK * size**2, rules)
+    question, symmetry = question_of(board, **flags), kinds_of(board, **flags)[0]
+    counter, orbits = Counter.of(question), question.orbits
+    for seed in range(3):
+        rng, budget = random.Random(seed), Budget(work=0.7)
+        puzzle = symmetric_puzzle(counter, symmetry, orbits, 0.003, rng, budget)
+        assert image(symmetry, puzzle) == puzzle
+        assert all(len({puzzle[cell] == BLANK for cell in orbit}) == 1 for orbit in orbits)
+        assert counter.count(puzzle, 3, Budget()) == 2
+
+
 def test_the_league_tries_every_kind_again_and_again_and_favours_the_best():
     kinds = [Symmetry((), (top,), "") for top in (50, 60, 40, 55)]
     trials, rng, runs = Trials(chain(kinds, repeat(None, 3))), random.Random(0), []

@@ -27,6 +27,7 @@ from twinsudoku.rules.layout import Regions
 from twinsudoku.rules.primitives import Constraints, Link, Table, mask_of, reversed_table
 
 SINGLES = vectors(1 << position for position in range(POSITIONS))
+_PLANE_VALUES = 1 << np.arange(PLANES, dtype=np.uint8)
 _ARC_BOUNDS = np.arange(POSITIONS + 1)
 _SWITCHED = "linked", "allowed", "peers", "watchers", "wide_count"
 """The fields that facts change, and that a solver with facts therefore has twice."""
@@ -121,9 +122,13 @@ class Encoding:
         return _cell_sets(values[:, None, :] >> np.arange(PLANES)[:, None] & 1, self.positions)
 
     def unpack(self, packed: np.ndarray) -> list[str]:
+        return puzzles_of(self.digits(packed))
+
+    def digits(self, packed: np.ndarray) -> np.ndarray:
+        """Return a row for each grid."""
         bits = np.unpackbits(packed.view(np.uint8), axis=-1, bitorder="little")
-        bits = bits[..., self.positions]
-        return puzzles_of(1 + (bits << np.arange(PLANES, dtype=np.uint8)[:, None]).sum(axis=1))
+        digits: np.ndarray = 1 + _PLANE_VALUES @ bits[..., self.positions]
+        return digits
 
     def solver(self) -> Record:
         """Return a new solver for these rules."""

@@ -1,20 +1,26 @@
-"""Random puzzles that a symmetry maps to themselves, from which a search can start."""
+"""Random puzzles that a symmetry maps to themselves, from which a search can start.
+
+The cells in which a grid agrees with its image make such a puzzle, and both are its solutions. So
+a grid is refilled here and there, each time in the way that agrees most, until no third is left.
+"""
 
 import random
-from collections.abc import Iterator
 from contextlib import suppress
+
+import numpy as np
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
-from twinsudoku.base.grid import BLANK, SYMBOLS, filled_cells, with_cell
 from twinsudoku.core.clues import Orbit
 from twinsudoku.counter import Counter
-from twinsudoku.rules.primitives import members
+from twinsudoku.counter.encoding import digits_of, puzzles_of
+from twinsudoku.counter.sampling import random_grid
 from twinsudoku.symmetry.mirrors import Symmetry
 
-_FEW_SOLUTIONS = 64
-_SHARE_TAKEN_BACK = 4
-_STEP_WORK = 5e-4
+_REFILLS, _AGREEING_KEPT = 200, 0.9
+_FIRST_SUPPORT, _SUPPORT_STEP, _LITTLE_SUPPORT = 0.4, 0.02, 0.1
+"""The share of the other cells that a refill keeps. It adapts, so that half the listings end."""
+_STEP_WORK = 2e-4
 """Of Python's own part."""
 
 
@@ -26,44 +32,31 @@ def symmetric_puzzle(
     rng: random.Random,
     budget: Budget,
 ) -> str | None:
-    """Return a puzzle with two solutions that the symmetry maps to itself, if luck allows.
-
-    It adds clues with their images. Where none fits any more, it takes a few back and goes on.
-    `work` is what each count gets.
-    """
-    size, peers = counter.constraints.size, counter.constraints.peers
-    best, fewest, puzzle = symmetry.givens, _FEW_SOLUTIONS, symmetry.givens
+    """Return such a puzzle with two solutions, if luck allows. `work` is what each count gets."""
+    if not (start := random_grid(counter, symmetry.givens, rng, budget, work)):
+        return None
+    grid, givens = digits_of([start, symmetry.givens])
+    cells, relabelled = np.array(symmetry.cells), np.array([-1, *symmetry.values]) + 1
+    fellows, leaders = (
+        np.array([(each * 4)[:4] for each in orbits]),
+        np.minimum(cells, cells[cells]),
+    )
+    luck, support = np.random.default_rng(rng.getrandbits(32)), _FIRST_SUPPORT
     while not budget.exhausted:
-        count = _FEW_SOLUTIONS
-        for cell, ends_orbit in _by_orbit(orbits, symmetry, rng):
-            image = symmetry.cells[cell]
-            seen = {puzzle[peer] for peer in members(peers[cell])}
-            for value in rng.sample(range(size), size) if puzzle[cell] == BLANK else ():
-                ours, theirs = SYMBOLS[value + 1], SYMBOLS[symmetry.values[value] + 1]
-                clashes = peers[cell] >> image & 1 if ours == theirs else cell == image
-                if clashes or ours in seen:
-                    continue
-                fuller = with_cell(with_cell(puzzle, cell, ours), image, theirs)
-                with suppress(OutOfTimeError):
-                    if (found := counter.count(fuller, count, budget.part(work=work))) > 1:
-                        puzzle, count = fuller, found
-                        break
-            if count == 2 and ends_orbit:
-                return puzzle
-        if count <= fewest:
-            best, fewest = puzzle, count
-        puzzle = best
-        added = [cell for cell in filled_cells(best) if symmetry.givens[cell] == BLANK]
-        for cell in rng.sample(added, len(added) // _SHARE_TAKEN_BACK):
-            puzzle = with_cell(with_cell(puzzle, cell, BLANK), symmetry.cells[cell], BLANK)
         budget.spend(_STEP_WORK)
+        shares = np.where(relabelled[grid] == grid[cells], _AGREEING_KEPT, support)
+        kept = luck.random(len(cells))[leaders] < shares
+        counter.begin(*puzzles_of(np.where(kept, [grid], givens)))
+        found = counter.advance(_REFILLS, budget.part(work=work))
+        support = max(support + (-_SUPPORT_STEP if counter.finished else _SUPPORT_STEP), 0)
+        grids = np.vstack([grid, counter.encoding.digits(found)])
+        agreeing = relabelled[grids] == grids[:, cells]
+        clues = agreeing[:, fellows].all(axis=2)
+        scores = (agreeing.sum(axis=1) + clues.sum(axis=1)) * ~agreeing.all(axis=1)
+        grid = grids[best := np.argmax(scores + luck.random(len(grids)))]
+        if support < _LITTLE_SUPPORT:
+            (puzzle,) = puzzles_of(np.where(clues[best], [grid], givens))
+            with suppress(OutOfTimeError):
+                if counter.count(puzzle, 3, budget.part(work=work)) == 2:
+                    return puzzle
     return None
-
-
-def _by_orbit(
-    orbits: list[Orbit], symmetry: Symmetry, rng: random.Random
-) -> Iterator[tuple[int, bool]]:
-    """Yield one of each cell and its image, and whether that fills an orbit and its image."""
-    leading = {tuple(sorted({min(c, symmetry.cells[c]) for c in orbit})) for orbit in orbits}
-    for cells in rng.sample(sorted(leading), len(leading)):
-        yield from ((cell, cell == cells[-1]) for cell in cells)

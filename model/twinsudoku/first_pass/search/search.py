@@ -20,7 +20,7 @@ _SYMMETRIC = Tactics(cap=700, single_cap=100, moves=60, refresh=60, slack=4, is_
 _SHAPED = Tactics(cap=1000, single_cap=1000, moves=100, refresh=30, slack=6)
 """In a fixed shape few solutions have a twin, and only those that agree on it are paired."""
 _LARGE_FREE = Tactics(cap=120, single_cap=60, moves=100, refresh=10, slack=2, toll=1)
-_LARGE_SYMMETRIC = replace(_LARGE_FREE, cap=300, moves=40, slack=4)
+_LARGE_SYMMETRIC = replace(_LARGE_FREE, cap=600, slack=4, is_bold=True)
 
 _FEW_MARKS = Tactics(cap=1000, single_cap=1000, moves=8, refresh=20, slack=2, toll=16)
 """Few marks take long to list, however few their solutions are, so each listing should be long."""
@@ -36,6 +36,8 @@ _SEEDING_WORK, _LARGE_SEEDING_WORK, _LEAST_COUNT_WORK = 0.03, 0.1, 0.003
 """For a start in the first round of trials, and for each count in it."""
 _FIRST_HURDLE, _LARGE_FIRST_HURDLE = 0.03, 0.1
 """The work after which a trial is first compared with the others. It is again at each doubling."""
+_LEADERS, _LARGE_LEADERS = 3, 1
+"""A large board's runs are long, so a limit has room for few."""
 _SYMMETRIC_PATIENCE, _LISTINGS_IN_VAIN = 0.4, 30
 
 
@@ -50,7 +52,7 @@ class Search:
         self.listing_work *= 2 if is_lean and question.marks else 1
         self.free_top = self.symmetric_top = 0
         self.free_work = 0.0
-        self.trials = Trials(symmetries(self.question))
+        self.trials = Trials(symmetries(question), _LARGE_LEADERS if self.is_large else _LEADERS)
 
     def tactics(self, *, symmetric: bool) -> Tactics:
         small, large = (_SYMMETRIC, _LARGE_SYMMETRIC) if symmetric else (_FREE, _LARGE_FREE)
@@ -58,7 +60,7 @@ class Search:
             small = large = _SHAPED
         elif self.is_lean and self.question.marks:
             small = _FEW_MARKS
-        ticks = int(self.listing_work * TICKS_PER_UNIT)
+        ticks = int(self.listing_work * TICKS_PER_UNIT) * (2 if symmetric and self.is_large else 1)
         return replace(large if self.is_large else small, listing_ticks=ticks)
 
     def lengthen_listings(self) -> None:
@@ -164,11 +166,12 @@ class SymmetricSearcher:
         work = climb.work_to_top + climb.work_since_top
         if not climb.alive or self._has_stalled():
             self._run = None
-            if climb.top:
+            if climb.top and (self._hurdles or not run.is_trial):
                 search.trials.note_full_run(run.symmetry, climb.top)
-        elif run.is_trial and work >= first * 2**self._hurdles:
+        elif work >= first * 2**self._hurdles and (run.is_trial or search.is_large):
             self._hurdles += 1
-            if not search.trials.keeps_pace(run.symmetry, self._hurdles, climb.top):
+            keeps_pace = search.trials.keeps_pace(run.symmetry, self._hurdles, climb.top)
+            if run.is_trial and not keeps_pace:
                 self._run = None
 
     def _has_stalled(self) -> bool:

@@ -7,14 +7,14 @@ import numpy as np
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
-from twinsudoku.base.grid import BLANK, SYMBOLS, with_cell
+from twinsudoku.base.grid import BLANK, SYMBOLS
 from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Question
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import fact_buffer, grid_buffer
+from twinsudoku.counter.sampling import QUICK_COUNT, random_grid
 from twinsudoku.jit.lanes import LANES
 
-_WORK_FOR_A_COUNT = 0.003
 _MOST_COUNTED = 4000
 _FEWEST_SOLUTIONS, _STEPS_FOR_EACH_SOLUTION = 4, 10
 _TOLERATED_GROWTH = 1.25
@@ -121,7 +121,7 @@ class Seeder:
         for symbol in rng.sample(symbols, len(symbols)):
             digits[kept[0]] = symbol
             with suppress(OutOfTimeError):
-                allowance = budget.part(work=_WORK_FOR_A_COUNT)
+                allowance = budget.part(work=QUICK_COUNT)
                 if near := self._counter.solution("".join(digits), allowance):
                     most = solutions * _TOLERATED_GROWTH + 1
                     if (count := self._solutions(near, most, budget)) < most:
@@ -142,25 +142,3 @@ class Seeder:
         if self._counter.finished or found >= most:
             return found
         return _MOST_COUNTED * 2.0**self._counter.open_guesses
-
-
-def random_grid(counter: Counter, givens: str, rng: random.Random, budget: Budget) -> str | None:
-    """Return a solution, steered by a few random clues, if one is easy to find."""
-    size, grid = counter.constraints.size, None
-    with suppress(OutOfTimeError):
-        grid = counter.solution(givens, budget.part(work=_WORK_FOR_A_COUNT))
-    for cell in _shuffled_blanks(givens, rng)[: size + 2]:
-        steered = with_cell(givens, cell, rng.choice(SYMBOLS[1 : size + 1]))
-        try:
-            found = counter.solution(steered, budget.part(work=_WORK_FOR_A_COUNT))
-        except OutOfTimeError:
-            continue
-        if found:
-            givens, grid = steered, found
-    return grid
-
-
-def _shuffled_blanks(puzzle: str, rng: random.Random) -> list[int]:
-    blanks = [cell for cell, symbol in enumerate(puzzle) if symbol == BLANK]
-    rng.shuffle(blanks)
-    return blanks

@@ -2,7 +2,7 @@
 
 The kinds come round in turn for a *trial*: a run that ends as soon as it falls behind the others.
 The rest of the time goes to the kinds whose full runs have ended highest. Until one has ended it
-goes to the first kind, which is the likeliest: above 9x9 most others never find a start.
+goes to the first kind, which is the likeliest.
 """
 
 import math
@@ -19,8 +19,6 @@ _FIRST_ROUND_SHARE, _LATER_SHARE = 0.25, 0.1
 """Of the work, for trials."""
 _WEARINESS = 0.3
 """Ending high does not show that a kind can go higher, so each loses hope with its runs."""
-_LEADERS = 3
-"""So many kinds set the pace. The first so many get their runs before any gets a second."""
 
 
 class Run(NamedTuple):
@@ -33,7 +31,9 @@ class Run(NamedTuple):
 class Trials:
     """Shared by the workers."""
 
-    def __init__(self, kinds: Iterator[Symmetry | None]) -> None:
+    def __init__(self, kinds: Iterator[Symmetry | None], leaders: int = 3) -> None:
+        """So many kinds set the pace. The first so many get their runs before any gets a second."""
+        self._leaders = leaders
         self._unlisted, self._kinds = kinds, list[Symmetry]()
         self._round = self._later_trials = 0
         self._owed_to_trials = 0.0
@@ -68,7 +68,7 @@ class Trials:
     def note_work(self, run: Run, work: float) -> None:
         share = _LATER_SHARE if self._round else _FIRST_ROUND_SHARE
         with self._lock:
-            if self._round or len(self._kinds) > _LEADERS:
+            if self._round or len(self._kinds) > self._leaders:
                 self._owed_to_trials += work * (share - run.is_trial)
 
     def keeps_pace(self, symmetry: Symmetry, hurdle: int, top: int) -> bool:
@@ -76,7 +76,7 @@ class Trials:
         with self._lock:
             paces = self._paces[hurdle]
             paces[symmetry] = top
-            return sum(other > top for other in paces.values()) < _LEADERS
+            return sum(other > top for other in paces.values()) < self._leaders
 
     def note_full_run(self, symmetry: Symmetry, top: int) -> None:
         with self._lock:
