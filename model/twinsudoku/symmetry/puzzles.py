@@ -1,7 +1,8 @@
 """Random puzzles that a symmetry maps to themselves, from which a search can start.
 
 The cells in which a grid agrees with its image make such a puzzle, and both are its solutions. So
-a grid is refilled here and there, each time in the way that agrees most, until no third is left.
+a grid is refilled here and there, each time in the way that agrees most. Once those cells leave few
+solutions, it is refilled in the way that leaves the fewest, until no third is left.
 """
 
 import random
@@ -17,13 +18,13 @@ from twinsudoku.counter.encoding import digits_of, puzzles_of
 from twinsudoku.counter.sampling import random_grid
 from twinsudoku.symmetry.mirrors import Symmetry
 
-_REFILLS, _AGREEING_KEPT = 200, 0.9
+_REFILLS, _AGREEING_KEPT, _STEPS_FOR_A_CELL = 200, 0.9, 2
 _FIRST_SUPPORT, _LITTLE_SUPPORT, _LEAST_SUPPORT, _SUPPORT_STEP = 0.4, 0.1, -0.3, 0.02
 """The share of the other cells that a refill keeps. It adapts, so that half the listings end.
 Below 0 it comes off the share of the agreeing cells."""
-_LUCK, _COST_OF_A_THIRD = 8, 10
-"""A cell that agrees scores 1, and 1 more if it can be a clue."""
-_STEP_WORK, _WORK_TO_COMPARE = 2e-4, 5e-10
+_LUCK, _COST_OF_A_DOUBLING = 8, 20
+"""In a score where a cell that agrees counts 1, and 1 more if it can be a clue."""
+_STEP_WORK, _WORK_TO_COMPARE = 2.5e-4, 5e-10
 """Of Python's own part; for each cell of two grids."""
 
 
@@ -36,29 +37,52 @@ def symmetric_puzzle(
     budget: Budget,
 ) -> str | None:
     """Return such a puzzle with two solutions, if luck allows. `work` is what each count gets."""
-    if not (start := random_grid(counter, symmetry.givens, rng, budget, work)):
-        return None
+    while not budget.exhausted:
+        if not (start := random_grid(counter, symmetry.givens, rng, budget, work)):
+            break
+        if puzzle := _walk_from(start, counter, symmetry, orbits, work, rng, budget):
+            return puzzle
+    return None
+
+
+def _walk_from(
+    start: str,
+    counter: Counter,
+    symmetry: Symmetry,
+    orbits: list[Orbit],
+    work: float,
+    rng: random.Random,
+    budget: Budget,
+) -> str | None:
     grid, givens = digits_of([start, symmetry.givens])
     cells, relabelled = np.array(symmetry.cells), np.array([-1, *symmetry.values]) + 1
     fellows = np.array([(each * 4)[:4] for each in orbits])
     leaders = np.minimum(cells, np.arange(len(cells)))
     luck, support = np.random.default_rng(rng.getrandbits(32)), _FIRST_SUPPORT
-    while not budget.exhausted:
+    for _ in range(_STEPS_FOR_A_CELL * len(cells)):
+        if budget.exhausted:
+            break
         budget.spend(_STEP_WORK)
         agrees = relabelled[grid] == grid[cells]
         shares = np.where(agrees, _AGREEING_KEPT + min(support, 0), support)
         kept = luck.random(len(cells))[leaders] < shares
         counter.begin(*puzzles_of(np.where(kept, [grid], givens)))
         found = counter.advance(_REFILLS, budget.part(work=work))
-        support = max(support + _SUPPORT_STEP * (-1 if counter.finished else 1), _LEAST_SUPPORT)
-
         grids = np.vstack([grid, counter.encoding.digits(found)])
         agreeing = relabelled[grids] == grids[:, cells]
         clues = agreeing[:, fellows].all(axis=2)
-        scores = agreeing.sum(axis=1) + clues.sum(axis=1) + _LUCK * luck.random(len(grids))
-        if support <= 0 and counter.finished:  # so the list has the thirds of most of its grids
-            scores -= _COST_OF_A_THIRD * _solutions_among(grids, clues, budget)
-        grid = grids[best := np.argmax(np.where(agreeing.all(axis=1), -np.inf, scores))]
+        if support > 0:
+            scores = agreeing.sum(axis=1) + clues.sum(axis=1)
+        elif counter.finished:  # the list has every third of its grids
+            scores = -_COST_OF_A_DOUBLING * np.log2(_solutions_among(grids, clues, budget))
+        else:
+            scores = -_LUCK * np.arange(len(grids))
+        scores = np.where(agreeing.all(axis=1), -np.inf, scores + _LUCK * luck.random(len(grids)))
+        grid = grids[best := np.argmax(scores)]
+        step = -_SUPPORT_STEP if counter.finished else _SUPPORT_STEP
+        # Agreement alone can lead to grids with many thirds, so only a dear listing brings it back.
+        most = 0 if support <= 0 and len(found) == _REFILLS else 1
+        support = min(max(support + step, _LEAST_SUPPORT), most)
 
         if support < _LITTLE_SUPPORT:
             (puzzle,) = puzzles_of(np.where(clues[best], [grid], givens))
