@@ -6,7 +6,8 @@ from dataclasses import asdict
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.interrupts import deferring_interrupt
-from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, starting_up
+from twinsudoku.base.startup import starting_up
+from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify
 from twinsudoku.core.settings import Settings
 
 

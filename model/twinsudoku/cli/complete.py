@@ -5,7 +5,8 @@ from textwrap import fill
 
 from twinsudoku.base.arguments import check_limit
 from twinsudoku.base.errors import OutOfTimeError
-from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify, starting_up
+from twinsudoku.base.startup import starting_up
+from twinsudoku.cli.console import Exit, add_board_arguments, boards_from, notify
 from twinsudoku.core.board import Board
 from twinsudoku.present.wording import spelt
 

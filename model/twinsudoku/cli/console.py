@@ -1,10 +1,8 @@
 """What all commands share: exit statuses, notices and the board argument."""
 
 import argparse
-import gc
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import IntEnum
 from itertools import chain, islice
 from typing import TYPE_CHECKING
@@ -65,14 +63,3 @@ def boards_from(args: argparse.Namespace) -> Iterator["Board"]:
         args.file, notify=give_notice, alphabet=args.alphabet, as_read=args.as_read
     )
     return chain(list(islice(boards, 1)), boards)
-
-
-@contextmanager
-def starting_up() -> Iterator[None]:
-    """Spare the collector from walking, again and again, the objects that big imports create."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()

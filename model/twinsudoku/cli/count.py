@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from twinsudoku.base.arguments import check_limit, check_whole
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.interrupts import deferring_interrupt
+from twinsudoku.base.startup import starting_up
 from twinsudoku.cli.console import (
     Exit,
     add_board_arguments,
     boards_from,
     give_notice,
     notify,
-    starting_up,
 )
 from twinsudoku.core.settings import DEFAULT_COUNT_LIMIT, MAX_WORKERS, available_cores
 

@@ -10,7 +10,8 @@ from twinsudoku.base.arguments import check_whole
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.files import Saver
 from twinsudoku.base.interrupts import deferring_interrupt
-from twinsudoku.cli.console import Exit, add_board_arguments, give_notice, notify, starting_up
+from twinsudoku.base.startup import starting_up
+from twinsudoku.cli.console import Exit, add_board_arguments, give_notice, notify
 from twinsudoku.core.settings import Settings
 from twinsudoku.formats.documents import result_in
 from twinsudoku.formats.reader import read_with_documents

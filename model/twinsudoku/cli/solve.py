@@ -11,13 +11,13 @@ from pathlib import Path
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.files import NumberedFiles, Saver
 from twinsudoku.base.interrupts import deferring_interrupt
+from twinsudoku.base.startup import starting_up
 from twinsudoku.cli.console import (
     Exit,
     add_board_arguments,
     boards_from,
     give_notice,
     notify,
-    starting_up,
 )
 from twinsudoku.cli.handouts import add_handout_arguments, handout_options
 from twinsudoku.cli.options import add_settings, read_settings

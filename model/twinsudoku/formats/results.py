@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import MISSING, fields, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, cast, get_args, get_origin, get_type_hints
 
@@ -63,7 +64,7 @@ def result_from_dict(data: object) -> Result:
         if field.name not in data:
             if field.default is MISSING:
                 raise InputError(f"the result has no {field.name!r}")
-        elif not _is_of(kind, data[field.name]):
+        elif not _test_of(kind)(data[field.name]):
             raise InputError(f"{field.name} must be {_spell(kind)}, not {brief(data[field.name])}")
     known = {field.name: data[field.name] for field in _FIELDS if field.name in data}
     known |= {name: tuple(value) for name, value in known.items() if isinstance(value, list)}
@@ -118,14 +119,17 @@ def save_results(results: Result | Iterable[Result], path: str | os.PathLike[str
         file.writelines(lines)
 
 
-def _is_of(kind: Any, value: object) -> bool:
+@cache
+def _test_of(kind: Any) -> Callable[[object], bool]:
+    """Return whether a JSON value is of this type, as a function."""
     if get_origin(kind) is Literal:
-        return value in get_args(kind)
+        return get_args(kind).__contains__
     if get_origin(kind) is tuple:
-        return isinstance(value, list) and all(_is_of(get_args(kind)[0], each) for each in value)
-    if get_args(kind):
-        return any(_is_of(choice, value) for choice in get_args(kind))
-    return type(value) is kind or (kind is float and type(value) is int)
+        is_item = _test_of(get_args(kind)[0])
+        return lambda value: isinstance(value, list) and all(map(is_item, value))
+    if tests := [*map(_test_of, get_args(kind))]:
+        return lambda value: any(test(value) for test in tests)
+    return lambda value: type(value) is kind or (kind is float and type(value) is int)
 
 
 def _spell(kind: Any) -> str:

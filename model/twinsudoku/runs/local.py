@@ -17,6 +17,7 @@ from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
 
 from twinsudoku.base.interrupts import SIGNALS
+from twinsudoku.base.startup import starting_up
 from twinsudoku.runs.jobs import Job, Outcome, execute
 
 _STOP = "stop"
@@ -26,7 +27,7 @@ _EXIT_SECONDS = 2.0
 class LocalPool:
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
-        self._idle: list[_Worker] = []
+        self._idle = [_Worker()]  # it can load the solver while the parent does
         self._busy: dict[_Worker, Job] = {}
 
     def capacity(self) -> int:
@@ -115,6 +116,8 @@ def _serve(pipe: Connection) -> None:
     jobs: SimpleQueue[Job] = SimpleQueue()
     stop = threading.Event()
     threading.Thread(target=_listen, args=(pipe, jobs, stop), daemon=True).start()
+    with starting_up():
+        import twinsudoku.solving  # noqa: F401
     with suppress(OSError):
         while True:
             pipe.send(execute(jobs.get(), stop))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from twinsudoku.base.arguments import check_whole
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.interrupts import deferring_interrupt
+from twinsudoku.base.startup import starting_up
 from twinsudoku.core.result import Result
 from twinsudoku.core.settings import MAX_WORKERS, Settings, available_cores
 from twinsudoku.formats.results import result_to_dict
@@ -67,12 +68,12 @@ class Runner:
     def pool(self) -> LocalPool | ClusterPool:
         """Return the workers, which the first call gets ready."""
         if self._pool is None:
-            from twinsudoku.solving import prepare
-
             if address := self._placement.scheduler:
                 self._pool = ClusterPool(address, self._placement.jobs, self._notify)
             else:
                 self._pool = LocalPool(self.local_jobs)
+            with starting_up():
+                from twinsudoku.solving import prepare
             # Once, here: else each worker would compile, and a bad parameter fail each board.
             prepare(self._settings, self._notify)
         return self._pool
