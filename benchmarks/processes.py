@@ -64,10 +64,10 @@ def measure_advice(data: Path, repeats: int) -> None:
 
 def measure_batch(scale: float) -> None:
     print_header("Batch", "Seconds", "Peak memory, MB", "Time over the row above")
-    hard, easy = max(round(24 * scale), 2), max(round(1000 * scale), 2)
+    hard, easy = max(round(8 * scale), 2), max(round(1000 * scale), 2)
     comparisons: list[list[tuple[int, int, int, list[str]]]] = [
         [(hard, 12, jobs, ["--work-limit", "2"]) for jobs in (2, 1)],
-        [(boards, 45, 2, []) for boards in (easy, 10 * easy)],
+        [(boards, 45, 2, []) for boards in (easy, 4 * easy)],
     ]
     for runs in comparisons:
         before = None

@@ -17,9 +17,10 @@ RECORD: Cases = {
 SHAPED: Cases = {
     "`--logic basic`": ([], {"logic": "basic"}),
     "`--logic singles --unrelated`": ([], {"logic": "singles", "unrelated": True}),
-    "`--logic basic --clues kropki,xv`": ([], {"logic": "basic", "clues": "kropki,xv"}),
     "`--logic basic --clues kropki`": ([], {"logic": "basic", "clues": "kropki"}),
     "`--clues kropki`": ([], {"clues": "kropki"}),
+    "`--clues kropki --fewest`": ([], {"clues": "kropki", "fewest": True}),
+    "`--clues kropki --symmetry rot180`": ([], {"clues": "kropki", "symmetry": "rot180"}),
     "`--symmetry rot180`": ([], {"symmetry": "rot180"}),
     "`--pattern`, a heart of 25 cells": ([], {"pattern": _HEART}),
     "Two codes of five digits": ([_CODE], {}),

@@ -24,6 +24,9 @@ class Timing(NamedTuple):
     set_up: float
     search: float
 
+    def seconds(self, with_set_up: bool) -> float:
+        return self.search + self.set_up * with_set_up
+
 
 Row = dict[str, object]
 Solver = Callable[[Row], Timing]
@@ -58,10 +61,14 @@ def compare(path: Path, iss: Path | None, repeats: int) -> None:
 
 def _print_ratios(names: list[str], timings: list[dict[str, Timing]]) -> None:
     ours, theirs = ([each[name].search for each in timings] for name in ("twinsudoku", "ISS"))
-    gains = [b / a for a, b in zip(ours, theirs, strict=True)]
     print_header("Speed over ISS", "Geometric mean", "Lowest", "Boards on which ISS is faster")
-    slower = sum(gain < 1 for gain in gains)
-    print_row("Search", f"{geometric_mean(gains):.2f}", f"{min(gains):.2f}", slower)
+    for label, with_set_up in (("Search", False), ("With set-up", True)):
+        gains = [
+            each["ISS"].seconds(with_set_up) / each["twinsudoku"].seconds(with_set_up)
+            for each in timings
+        ]
+        slower = sum(gain < 1 for gain in gains)
+        print_row(label, f"{geometric_mean(gains):.2f}", f"{min(gains):.2f}", slower)
     print_header("Slowest boards", "twinsudoku, s", "ISS, s")
     boards = sorted(zip(ours, theirs, names, strict=True), key=lambda each: -max(each[:2]))
     for a, b, name in boards[:_SLOWEST_SHOWN]:
@@ -92,6 +99,7 @@ def _ours(row: Row) -> Timing:
     began = time.perf_counter()
     (board,) = read_boards(text, notify=lambda _: None)
     counter = Counter(compile_rules(board.size, board.rules))
+    counter.begin(board.givens)  # its memory is made on first use
     built = time.perf_counter()
     solutions = counter.count(board.givens, 2, budget)
     return Timing(solutions, built - began, time.perf_counter() - built)

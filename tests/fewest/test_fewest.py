@@ -93,18 +93,15 @@ def test_a_target_lets_distance_go_for_fewer_clues(near):
     assert "no fewer clues serve" in " ".join(verify(near).confirmed)
 
 
-def test_verify_refutes_a_puzzle_that_is_only_minimal():
-    board, flags = empty_board(4), replace(FLAGS, clues="digits,kropki", target=10, work_limit=0.2)
-    result = solve(board, flags)
-    question, pair = Question(board, result.wishes), (result.first, result.second)
+def test_verify_refutes_a_puzzle_that_is_only_minimal(near):
+    question, pair = Question(empty_board(6), near.wishes), (near.first, near.second)
     drafts = (
-        thin_pair(question, pair, replace(flags, seed=seed), Budget(), has_one_order=True)
-        for seed in range(20)
+        thin_pair(question, pair, replace(FLAGS, seed=seed), Budget(), has_one_order=True)
+        for seed in range(50)
     )
-    digits, rules = next(each.clues for each in drafts if each.clues.size > size(result))
+    clues = next(each.clues for each in drafts if each.clues.size > near.clues)
     unrated = dict.fromkeys(["logic", "fork", "branches", "score"]) | {"rated_levels": ()}
-    lines, clues = tuple(rule.line(4) for rule in rules), len(filled_cells(digits))
-    fuller = replace(result, puzzle=digits, puzzle_rules=lines, clues=clues, **unrated)
+    fuller = replace(near, puzzle=clues.digits, clues=clues.size, **unrated)
     assert verify(replace(fuller, minimum=False))
     assert "it is not minimum" in verify(fuller).faults[0]
 

@@ -8,7 +8,8 @@ import pytest
 
 import brute
 from definition import GRIDS, MARKS, NAMES, Definition, random_task, solutions_of
-from twinsudoku import Board, InputError, Settings, solve, solve_many, verify
+from strategies import DATA
+from twinsudoku import Board, InputError, Settings, read_boards, solve, solve_many, verify
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK, filled_cells, with_cell
 from twinsudoku.core.question import Question
@@ -219,3 +220,13 @@ def test_a_symmetric_mark_brings_its_images(symmetry, parts):
     settings = replace(FLAGS, clues="inequality", symmetry=symmetry, givens="both", max_changes=4)
     standing = find_twin_pair(Question(board, settings), settings, Budget(work=60), parts=parts)
     assert standing.differing == standing.bound == optimum(board, settings) > 0
+
+
+def test_unrelated_grids_keep_to_the_limit():
+    (board,) = read_boards(DATA / "ordinary.txt")
+    flags = replace(FLAGS, max_changes=2, work_limit=2)
+    free, unrelated = solve(board, flags), solve(board, replace(flags, unrelated=True))
+    assert (unrelated.status, unrelated.related) == ("optimal", False)
+    assert unrelated.changes <= 2
+    assert unrelated.differing <= free.differing
+    assert verify(unrelated)
