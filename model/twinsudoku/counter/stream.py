@@ -143,7 +143,7 @@ class Tables:
         self.items = np.frombuffer(array("i", stream.items), np.int32)
         self.fields: Fields = {
             "wide_count": count,
-            "patience": 0 if facts_at else _PATIENCE,
+            "patience": 0 if facts_at or switched else _PATIENCE,
             "first_weight": np.frombuffer(array("f", self._weights), np.float32),
         }
         if facts_at:

@@ -24,6 +24,8 @@ from twinsudoku.jit.lanes import (
 _GROWTH = 1.005
 """Each failure weighs this much more than the one before, so that old ones fade."""
 _HEAVIEST = 1e20
+_WEIGHT_OF_A_MARK = 15
+"""For each link that is switched on. Few marks fail soonest in their own cells."""
 
 
 @inline
@@ -103,6 +105,11 @@ def forget_failures(solver: Record) -> None:
         store(solver.cell_weight, row, load(solver.first_weight, row))
     for row in range(solver.size * MAX_HOUSES >> 3):
         store(solver.house_weight, row, splat(0))
+    for position in range(solver.size**2 if solver.fact_vectors else 0):
+        arc = solver.first_arc[position]
+        while arc:
+            solver.cell_weight[position] += _WEIGHT_OF_A_MARK
+            arc = solver.tables[arc + 2]
 
 
 @inner

@@ -95,12 +95,14 @@ class FreeSearcher:
         search.free_work += budget.spent
 
     def _has_stalled(self) -> bool:
-        """Under marks a run's opening soon sets, so many short runs beat a long one."""
         climb, search = self._climb, self._search
-        if search.question.marks and not search.is_large:
-            patience = min(self._patience, _LISTINGS_IN_VAIN * search.listing_work)
-            return climb.work_since_top > patience + climb.work_to_top / 2
-        return climb.work_since_top > self._patience + 3 * climb.work_to_top
+        patience, earned = self._patience, 3 * climb.work_to_top
+        if search.question.marks and search.is_lean:  # such runs rise slowly, but for a long time
+            patience = _LISTINGS_IN_VAIN * search.listing_work
+            earned *= 0.1 if climb.top < search.free_top - 1 else 1
+        elif search.question.marks and not search.is_large:  # the opening soon sets
+            patience, earned = min(patience, _LISTINGS_IN_VAIN * search.listing_work), earned / 6
+        return climb.work_since_top > patience + earned
 
     def _restart(self, budget: Budget) -> None:
         search, best = self._search, self._goal.best
