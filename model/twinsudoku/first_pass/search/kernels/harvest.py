@@ -51,6 +51,15 @@ def _least_distance(search: Record) -> int:
 
 
 @inline
+def _weak_penalty(goal: Record, search: Record, clues: np.ndarray) -> int:
+    """In a lean search a weak mark counts twice, since the leanest puzzles have few of them."""
+    weak = 0
+    for vector in range(search.width if goal.enough else 0):
+        weak += size_of(load(clues, vector)) * (goal.weak_vectors >> vector & 1)
+    return weak
+
+
+@inline
 def _keep_fresh(solver: Record, search: Record, grids: np.ndarray, first: int, score: int) -> None:
     """The clues that it shares with the current entry keep their weights."""
     slot = push(search, grids, first, score)
@@ -95,7 +104,7 @@ def _consider(
     for vector in range(solver.fact_vectors):
         store(search.fresh, 1 + vector, load(goal.clue_facts, vector))
     if goal.enough:
-        most = score + goal.par - _floor(search)
+        most = score + goal.par - _floor(search) - _weak_penalty(goal, search, search.trial)
         clues = call_pare(
             goal.pare_at, (solver, goal, search, grids, facts, total, first, second, most)
         )
@@ -115,6 +124,7 @@ def _consider(
     found = objections(solver, goal, grids, first, second, cells, checks)
     if is_enough and not broken:
         keep_if_best(goal, grids, first, second, cells, score, found)
+    score -= _weak_penalty(goal, search, search.fresh)
     if found & UNFAIR:
         score = min(score, goal.best + _UNFAIR_LEAD) - 1 - goal.case.shortfall // SHORTFALL_PER_CELL
     elif found & RELATED:
@@ -174,6 +184,7 @@ def harvest(
     search.most_bonus = 0
     if goal.enough:
         search.most_bonus = goal.par + size_of(load(goal.shared_cells, 0)) - (total > 2)
+        search.most_bonus -= _weak_penalty(goal, search, search.trial)
         search.paring_ends = solver.ticks + search.listing_ticks
         for vector in range(search.width):
             search.most_bonus -= size_of(load(search.trial, vector))

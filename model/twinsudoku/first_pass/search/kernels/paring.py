@@ -15,11 +15,11 @@ from twinsudoku.first_pass.kernels.admission import (
     objections,
 )
 from twinsudoku.first_pass.kernels.far_calls import FACTS, GRIDS
-from twinsudoku.first_pass.search.kernels.clue_sets import drop_clue, rests_on_more, shuffle_clues
+from twinsudoku.first_pass.search.kernels.clue_sets import drop_clue, shuffle_clues
 from twinsudoku.first_pass.search.kernels.frontier import SEARCH, copy_clues
 from twinsudoku.jit.decorators import Record, inline, kernel
 from twinsudoku.jit.entries import Entry
-from twinsudoku.jit.lanes import load, size_of, splat, store
+from twinsudoku.jit.lanes import load, nonzero, size_of, splat, store
 from twinsudoku.logic.kernels.objections import UNFAIR
 
 _ORDERS = 5
@@ -52,7 +52,8 @@ def _serves(
         return False
     if goal.checks & UNFAIR & ~goal.waived:
         return not objections(solver, goal, grids, first, second, cells, UNFAIR)
-    if rests_on_more(search):
+    # The list cannot tell for a given. It may err for a mark, but the harvest counts once more.
+    if nonzero(load(search.trial, 0) & ~cells):
         return count_for_third(solver, goal, grids, first, second, cells) == NO_THIRD
     return True
 
