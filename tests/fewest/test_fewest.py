@@ -156,5 +156,5 @@ def test_half_the_limit_goes_to_distance(monkeypatch):
 
 def test_black_dots_make_a_lean_kropki():
     result = solve(empty_board(9), replace(FLAGS, clues="kropki", target=76, work_limit=1.2))
-    assert size(result) <= 27
+    assert size(result) <= 25
     assert sum(rule.startswith("black") for rule in result.puzzle_rules) >= 10

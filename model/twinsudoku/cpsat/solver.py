@@ -13,7 +13,7 @@ from twinsudoku.rules.primitives import Automaton, Constraint
 
 __all__ = ["Parameters", "SolverReport", "check_parameters", "new_model", "run", "work_of"]
 
-_POLL_SECONDS = 0.005
+_POLL_SECONDS, _WORK_OF_A_MOMENT = 0.005, 0.02
 _WORK_PER_DETERMINISTIC_SECOND = 1.5
 _WORK_PER_VARIABLE, _WORK_PER_CONSTRAINT = 1e-5, 3e-6
 """Loading a model takes time that the solver's own count leaves out."""
@@ -96,6 +96,23 @@ def _solve(solver: cp_model.CpSolver, model: cp_model.CpModel, budget: Budget) -
     limits.max_deterministic_time = min(limits.max_deterministic_time, effort)
     limits.max_time_in_seconds = min(limits.max_time_in_seconds, max(budget.seconds_left, 0))
     collector = _Collector()
+    is_brief = budget.work_left <= _WORK_OF_A_MOMENT  # so it will end before anyone could stop it
+    status = (
+        solver.solve(model, collector) if is_brief else _watched(solver, model, collector, budget)
+    )
+    if status == cp_model.MODEL_INVALID:
+        raise InputError(f"CP-SAT refuses its parameters: {solver.solution_info()}")
+    budget.spend(solver.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND + _loading_work(model))
+    # Without a solution, the solver's bound is not meaningful.
+    solved = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
+    bound = math.floor(solver.best_objective_bound + 0.5) if solved else None
+    return SolverReport(collector.solutions, status == cp_model.INFEASIBLE, bound)
+
+
+def _watched(
+    solver: cp_model.CpSolver, model: cp_model.CpModel, collector: _Collector, budget: Budget
+) -> cp_model.CpSolverStatus:
+    """Solve on another thread, so that this one sees a stop or a signal."""
     with ThreadPoolExecutor(1) as thread:
         solving = thread.submit(solver.solve, model, collector)
         try:
@@ -105,14 +122,7 @@ def _solve(solver: cp_model.CpSolver, model: cp_model.CpModel, budget: Budget) -
             while not solving.done():  # a request that comes before the solve has begun is lost
                 solver.stop_search()
                 wait([solving], _POLL_SECONDS)
-    status = solving.result()
-    if status == cp_model.MODEL_INVALID:
-        raise InputError(f"CP-SAT refuses its parameters: {solver.solution_info()}")
-    budget.spend(solver.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND + _loading_work(model))
-    # Without a solution, the solver's bound is not meaningful.
-    solved = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
-    bound = math.floor(solver.best_objective_bound + 0.5) if solved else None
-    return SolverReport(collector.solutions, status == cp_model.INFEASIBLE, bound)
+    return solving.result()
 
 
 def _loading_work(model: cp_model.CpModel) -> float:

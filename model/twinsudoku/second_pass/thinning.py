@@ -26,7 +26,7 @@ Test = Callable[[Clues, Clue, Budget], bool]
 """Whether a puzzle of the kind that is wanted stays one without this clue."""
 
 _ORDERS = 100
-_LEAST_SPARE_WORK, _SPARE_SHARE = 0.01, 0.05
+_LEAST_SPARE_WORK, _SPARE_SHARE = 0.009, 0.05
 """Further orders get this much, and this share of the work so far."""
 _FIRST_TRY = 0.003
 """The work that a count gets before it has to wait for the easier ones."""
@@ -137,10 +137,11 @@ def thin(
         return best
     spare = budget.part(work=spare_work)
     try:
-        tiers = [[clue for clue in tier if works(clues, clue, spare)] for tier in tiers]
+        may_go = {c for c in order if not best.clues.has(c) or works(clues, c, spare)}
     except OutOfTimeError:
         return best
-    for _ in range(min(_ORDERS, sum(map(len, tiers)) ** 2)):
+    tiers = [[clue for clue in tier if clue in may_go] for tier in tiers]
+    for _ in range(min(_ORDERS, len(may_go) ** 2)):
         other = _sweep(works, clues, _shuffled(tiers, rng), spare)
         if not other.minimal:
             break
