@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from explaining.judge import Judge
-from explaining.puzzles import KILLER, NEEDING, TWINS, classic
+from explaining.puzzles import KILLER, NEEDING, TWINS, WITH_A_JELLYFISH, classic
 from strategies import SMALL, empty_board, fitting_rule, random_board, random_grid
 from twinsudoku import Board, count, explain, solutions
 from twinsudoku.base.budget import Budget
@@ -60,7 +60,7 @@ def test_each_technique_is_sound_without_the_easier_ones(technique, monkeypatch)
     renban = (variant(seed, ["renban", "whisper"]) for seed in range(9))
     arrows = (variant(seed, ["arrow", "sum"]) for seed in range(9))
     needs_rules = {"whole rule": renban, "rule combinations": arrows}
-    boards = [*map(classic, NEEDING.values()), KILLER]
+    boards = [*map(classic, NEEDING.values()), KILLER, classic(WITH_A_JELLYFISH)]
     for board in needs_rules.get(technique.name, boards):
         steps = explain(board, work_limit=60).steps
         own = [
