@@ -8,7 +8,7 @@ import pytest
 
 from explaining.puzzles import KILLER, NEEDING, TWINS, classic
 from strategies import empty_board, fitting_rule, random_grid
-from twinsudoku import Board, solutions
+from twinsudoku import Board, Settings, explain, solutions, solve
 from twinsudoku.base.budget import Budget
 from twinsudoku.explaining import fillings
 from twinsudoku.explaining.parts import Table
@@ -134,3 +134,14 @@ def test_a_fork_that_a_stuck_branch_reached_is_not_tried(monkeypatch):
     route = Route(board, pair, Budget())
     assert route.find("singles") is None
     assert 0 < len(set(tried)) < len(route._forks(pair))
+
+
+def test_no_fork_is_tried_at_a_level_that_the_compiled_player_failed(monkeypatch):
+    board, levels, look = classic(TWINS["tough"]), [], Route._has_fair_fork
+    score = explain(board).score
+    monkeypatch.setattr(
+        Route, "_has_fair_fork", lambda *args: levels.append(args[2]) or look(*args)
+    )
+    result = solve(board, Settings(keep_givens=True, workers=1, seed=1))
+    assert (result.logic, result.score) == ("tough", score)
+    assert set(levels) == {"tough"}

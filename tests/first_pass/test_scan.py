@@ -24,6 +24,8 @@ from strategies import random_task as random_board_and_mode
 from twinsudoku import Board, Settings, solve, solve_many
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import SYMBOLS
+from twinsudoku.core.question import Question
+from twinsudoku.core.settings import Wishes
 from twinsudoku.core.standing import Standing
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import encoding_for
@@ -325,3 +327,10 @@ def test_a_half_made_list_is_freed_without_waiting_for_the_collector(monkeypatch
         assert made[-1]() is None
     finally:
         gc.enable()
+
+
+def test_an_easy_board_is_scanned_in_one_step():
+    question = Question(Board(4, "1234" + "." * 12), Wishes(givens="both"))
+    standing = Standing(question, budget := Budget())
+    scanner_for(Scan(standing), standing).step(budget)
+    assert standing.differing == standing.bound == 10

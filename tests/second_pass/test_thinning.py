@@ -73,11 +73,11 @@ def test_a_clue_whose_count_never_ends_stays_and_the_others_go():
     stubborn = filled_cells(COMMON)[0]
 
     class Stalling(Counter):
-        def count(self, puzzle, limit, budget):
-            if puzzle[stubborn] == BLANK:
+        def count(self, puzzle, limit, budget, barred):
+            if barred == stubborn:
                 budget.spend(budget.work_left)
                 raise OutOfTimeError
-            return super().count(puzzle, limit, budget)
+            return super().count(puzzle, limit, budget, barred)
 
     result = thinned(Stalling(PLAIN), COMMON, [filled_cells(COMMON)], Budget(work=1))
     assert not result.minimal
@@ -89,10 +89,10 @@ def test_a_lone_digit_is_decided_without_finding_the_two_solutions_again():
     found = []
 
     class Watched(Counter):
-        def blocks(self, *arguments):
-            for block in super().blocks(*arguments):
-                found.extend(self.encoding.unpack(block))
-                yield block
+        def advance(self, *arguments):
+            block = super().advance(*arguments)
+            found.extend(self.encoding.unpack(block))
+            return block
 
     assert thinned(Watched(PLAIN), COMMON, [filled_cells(COMMON)], Budget()).minimal
     assert found

@@ -7,18 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from twinsudoku.base.budget import Budget
-from twinsudoku.base.grid import BLANK, with_cell
 from twinsudoku.core.question import Pair, Question
 from twinsudoku.counter.encoding import digits_of, encoding_for, fact_buffer, grid_buffer
-from twinsudoku.counter.kernels.counting import begin_with_digits, count_each, explore
+from twinsudoku.counter.kernels.counting import NO_CELL, begin_with_digits, count_each, explore
 from twinsudoku.counter.kernels.facts import note_facts, switch
 from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.counter.stream import fact_rows
 from twinsudoku.jit.decorators import Record
-from twinsudoku.jit.lanes import LANE_BITS
 from twinsudoku.rules import Rule
 from twinsudoku.rules.facts import NO_FACTS, Facts
-from twinsudoku.rules.primitives import Constraints, value_of
+from twinsudoku.rules.primitives import Constraints
 
 SLICE = 0.01
 """The work that a kernel may do before Python looks at the clock again."""
@@ -45,6 +43,11 @@ class Counter:
     def solver(self) -> Record:
         """Made on first use, since an easy board is settled before most parts have a turn."""
         return self.encoding.solver()
+
+    @cached_property
+    def _views(self) -> dict[str, np.ndarray]:
+        """Of the fields that each count reads, which a record is slow to look up."""
+        return {name: self.solver.base[name] for name in ("pending", "ticks")}
 
     @cached_property
     def _grids(self) -> np.ndarray:
@@ -78,8 +81,14 @@ class Counter:
         masks = (int.from_bytes(row.tobytes(), "little") for row in held.reshape(len(grids), -1))
         return [[r for r, bit in self.facts.bits.items() if not mask >> bit & 1] for mask in masks]
 
-    def count(self, puzzle: str, limit: int, budget: Budget) -> int:
-        return sum(map(len, self.blocks(puzzle, limit, budget)))
+    def count(self, puzzle: str, limit: int, budget: Budget, barred: int = NO_CELL) -> int:
+        """The cell `barred` must have another digit than the puzzle gives it."""
+        self.begin(puzzle, barred)
+        found = 0
+        while found < limit and not self.finished:
+            budget.check()
+            found += len(self.advance(limit - found, budget))
+        return found
 
     def solutions(self, puzzle: str, limit: int, budget: Budget) -> list[str]:
         blocks = self.blocks(puzzle, limit, budget)
@@ -90,14 +99,7 @@ class Counter:
 
     def needs(self, puzzle: str, cell: int, budget: Budget) -> bool:
         """Whether some grid has all the clues but this one."""
-        allowed = self.solver["allowed"][value_of(puzzle[cell])]
-        lane, bit = divmod(int(self.encoding.positions[cell]), LANE_BITS)
-        before = int(allowed[lane])
-        allowed[lane] = before & ~(1 << bit)
-        try:
-            return bool(self.count(with_cell(puzzle, cell, BLANK), 1, budget))
-        finally:
-            allowed[lane] = before
+        return bool(self.count(puzzle, 1, budget, barred=cell))
 
     def blocks(self, puzzle: str, limit: int, budget: Budget) -> Iterator[np.ndarray]:
         """Yield packed solutions, a slice of work at a time. Each block overwrites the last."""
@@ -108,8 +110,8 @@ class Counter:
             limit -= len(block)
             yield block
 
-    def begin(self, puzzle: str) -> None:
-        begin_with_digits(self.solver, digits_of([puzzle]), 0)
+    def begin(self, puzzle: str, barred: int = NO_CELL) -> None:
+        begin_with_digits(self.solver, digits_of([puzzle]), 0, barred)
 
     def advance(self, limit: int, budget: Budget) -> np.ndarray:
         """Do one slice of the search that was begun, and return the packed solutions it finds."""
@@ -121,16 +123,16 @@ class Counter:
     @property
     def open_guesses(self) -> int:
         """How many the search that was begun has yet to take back."""
-        return int(self.solver["pending"])
+        return int(self._views["pending"][0])
 
     @property
     def finished(self) -> bool:
-        return not self.solver["pending"]
+        return not self._views["pending"][0]
 
     @property
     def ticks(self) -> int:
         """The work of its kernels so far."""
-        return int(self.solver["ticks"])
+        return int(self._views["ticks"][0])
 
     def note_facts(self, grids: np.ndarray, rows: range, facts: np.ndarray) -> None:
         """Write which facts hold in these rows of some packed grids. No search may be under way."""

@@ -71,7 +71,7 @@ def grid_buffer(capacity: int) -> np.ndarray:
 def digits_of(puzzles: Sequence[str]) -> np.ndarray:
     """Return a row for each puzzle, with 0 for a blank."""
     raw = bytearray("".join(puzzles), "ascii").translate(_TO_DIGITS)
-    return np.frombuffer(raw, np.uint8).reshape(len(puzzles), -1)
+    return np.ndarray((len(puzzles), len(raw) // len(puzzles)), np.uint8, raw)
 
 
 def digits_of_lines(text: str, cells: int) -> np.ndarray:

@@ -162,7 +162,8 @@ class Prover:
         if blueprint.build(budget.part(work=_FIRST_BUILDING_TURN)):
             distances = range(standing.differing + 1, standing.bound + 1)
             model, allowance = blueprint.pair.copy(), budget.part(work=_FIRST_SOLVE)
-            pairs, bound = solve_round(model, distances, allowance, self._parameters, self._rng)
+            parameters = {"cp_model_presolve": False, **self._parameters}  # it would not pay yet
+            pairs, bound = solve_round(model, distances, allowance, parameters, self._rng)
             if bound < distances.stop - 1:
                 standing.tighten(bound, "cpsat")
             with suppress(OutOfTimeError):

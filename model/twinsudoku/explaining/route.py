@@ -80,16 +80,19 @@ class Route:
     def sheet(self) -> Sheet:
         return self._at.sheet
 
-    def find(self, up_to: Level) -> Verdict | None:
+    def find(self, up_to: Level, too_low: Collection[Level] = ()) -> Verdict | None:
+        """No fork is tried at the levels that are known to be `too_low`."""
         for level in LEVELS[: LEVELS.index(up_to) + 1]:
-            if self._finishes(level):
+            if level in too_low:
+                self.opening.extend(play(self._at, level))
+            elif self._finishes(level):
                 steps = [step for stretch in (self.opening, *self.branches) for step in stretch]
                 return Verdict(level, score_of(steps), self.fork)
             self.too_low.append(level)
         return None
 
     def _finishes(self, level: Level) -> bool:
-        self._reached = 0
+        self._reached = self._stuck_side = 0
         # A fork is easier than a chain, and few of the chains before a fork would be needed.
         if self._pair and level == "expert" and self._has_fair_fork(self._pair, level):
             return True

@@ -41,7 +41,7 @@ OURS = [
 THEIRS = [
     OBJECT_TO,
     Entry(search_on, SOLVER, GOAL, SEARCH, GRIDS, FACTS, int),
-    Entry(begin_with_digits, SOLVER, _BYTES, int),
+    Entry(begin_with_digits, SOLVER, _BYTES, int, int),
 ]
 """The two shares take about equally long."""
 

@@ -32,8 +32,9 @@ class BoardRater:
     def follow(self, budget: Budget, up_to: Level = LEVELS[-1]) -> Rating:
         """A fork that was found before keeps its rating, and gains only the score."""
         self.route = Route(self._puzzle, self._pair, budget, self._printed_fork, self._shunned)
+        known = levels_below(self.rating.logic) if self.rating.logic else self.rating.rated_levels
         try:
-            found = self.route.find(up_to)
+            found = self.route.find(up_to, known)
         finally:
             if not self.rating.logic:
                 tried = max(self.rating.rated_levels, tuple(self.route.too_low), key=len)

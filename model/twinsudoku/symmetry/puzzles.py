@@ -66,7 +66,7 @@ def _walk_from(
         agrees = relabelled[grid] == grid[cells]
         shares = np.where(agrees, _AGREEING_KEPT + min(support, 0), support)
         kept = luck.random(len(cells))[leaders] < shares
-        counter.begin(*puzzles_of(np.where(kept, [grid], givens)))
+        counter.begin(puzzles_of(np.where(kept, [grid], givens))[0])
         found = counter.advance(_REFILLS, budget.part(work=work))
         grids = np.vstack([grid, counter.encoding.digits(found)])
         agreeing = relabelled[grids] == grids[:, cells]

@@ -10,9 +10,9 @@ from twinsudoku.counter.kernels.general import FRESH, explore_general
 from twinsudoku.counter.kernels.guessing import forget_failures
 from twinsudoku.counter.kernels.memory import BAND_VECTORS, FRAME, MAX_SIZE, PLANES
 from twinsudoku.jit.decorators import Record, inline, inner, kernel
-from twinsudoku.jit.lanes import Lanes, load, splat, store, top_bits
+from twinsudoku.jit.lanes import LANE_BITS, Lanes, load, splat, store, top_bits
 
-UNFINISHED = -1
+UNFINISHED = NO_CELL = -1
 
 
 @inner
@@ -59,8 +59,11 @@ def begin_with_clues(solver: Record, grids: np.ndarray, index: int, clues: Lanes
 
 
 @kernel
-def begin_with_digits(solver: Record, digits: np.ndarray, index: int) -> None:
-    """Start on the puzzle in this row, where 0 is a blank."""
+def begin_with_digits(solver: Record, digits: np.ndarray, index: int, barred: int) -> None:
+    """Start on the puzzle in this row, where 0 is a blank.
+
+    The cell `barred`, unless it is `NO_CELL`, must have another digit than the row gives it.
+    """
     for cell in range(digits.shape[1]):
         solver.values[solver.position[cell] & 0xFF] = digits[index, cell] - 1
     for lane in range(solver.lanes):
@@ -68,7 +71,13 @@ def begin_with_digits(solver: Record, digits: np.ndarray, index: int) -> None:
         solver.blanks[lane] = top_bits(values)
         for plane in range(PLANES):
             solver.planes[0, plane, lane] = top_bits(values << 7 - plane)
+    place, value = solver.position[barred] & 0xFF, digits[index, barred] - 1 & MAX_SIZE - 1
+    lane, bit = place // LANE_BITS, int(barred != NO_CELL) << place % LANE_BITS
+    allowed = solver.allowed[value, lane]
+    solver.blanks[lane] |= bit
+    solver.allowed[value, lane] = allowed & ~bit
     begin_with_clues(solver, solver.planes, 0, ~load(solver.blanks, 0))
+    solver.allowed[value, lane] = allowed
 
 
 @kernel
@@ -97,6 +106,6 @@ def count_each(
 ) -> None:
     """Count each puzzle's solutions up to the limit, or mark it `UNFINISHED`."""
     for index in range(len(puzzles)):
-        begin_with_digits(solver, puzzles, index)
+        begin_with_digits(solver, puzzles, index, NO_CELL)
         found = explore(solver, grids, min(limit, len(grids)), ticks)
         counts[index] = UNFINISHED if solver.pending and found < limit else found

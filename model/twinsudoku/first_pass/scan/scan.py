@@ -30,7 +30,7 @@ from twinsudoku.jit.lanes import LANES
 from twinsudoku.rules.primitives import Automaton, Domain, Group, Link, Sum, cells_of
 from twinsudoku.symmetry.automorphisms import automorphisms, free_values
 
-_EAGER_WORK = 0.25
+_EAGER_WORK, _LEAST_STEP = 0.25, 0.002
 _PAIRS_WORTH_CLASSES = 2**24
 _PAIRS_WITHIN_REACH = 2**41
 _LEAST_PAGES, _LEAST_PAGE_GRIDS = 16, 256
@@ -165,9 +165,12 @@ class ScanWorker:
         return self._scan.tasks_share if self._task else self._scan.share
 
     def step(self, budget: Budget) -> None:
-        if self._scan.preparing:
+        """An easy board takes just one step, so that no other part begins in vain."""
+        while self._scan.preparing:
             self._scan.prepare_more(budget)
-        elif task := self._task or self._scan.take_task():
+            if budget.spent >= _LEAST_STEP or budget.exhausted:
+                return
+        if task := self._task or self._scan.take_task():
             rows, tiles = task
             reached = self._work_on(task, budget)
             self._task = Task(rows, range(reached, tiles.stop)) if reached < tiles.stop else None
