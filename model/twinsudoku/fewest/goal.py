@@ -16,7 +16,7 @@ class LeanGoal(Goal):
         super().__init__(leanest.standing)
         self._leanest, self._par = leanest, par
         record = self._record
-        record["enough"], record["par"], record["pare_at"] = leanest.enough, par, PARE.address()
+        record["enough"], record["par"], record["pare_at"] = leanest.enough, par, PARE.address
 
     @property
     def best(self) -> int:

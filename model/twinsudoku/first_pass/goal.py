@@ -44,14 +44,14 @@ class Goal:
                 record["weak_vectors"] |= (
                     1 << facts.rank_vectors
                 ) - 1 << 1 + rank * facts.rank_vectors
-        record["explore_at"], record["note_facts_at"] = EXPLORE.address(), NOTE_FACTS.address()
+        record["explore_at"], record["note_facts_at"] = EXPLORE.address, NOTE_FACTS.address
         record["count_ticks"] = _COUNT_TICKS
         self._add_crossings(question)
         if question.needs_review:
             self._reviewer = reviewer = Reviewer.of(question)
             record["checks"], record["case"]["tiers"] = reviewer.checks, reviewer.tiers
             record["waived"], record["has_floor"] = reviewer.waived, question.wishes.has_floor
-            record["reviewer_at"], record["object_to_at"] = reviewer.address, OBJECT_TO.address()
+            record["reviewer_at"], record["object_to_at"] = reviewer.address, OBJECT_TO.address
 
     def _add_crossings(self, question: Question) -> None:
         record, encoding = self._record, self._encoding

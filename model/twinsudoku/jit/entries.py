@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +35,7 @@ class Entry:
         kernel = self._kernel
         return bool(kernel.signatures or kernel._cache.stored(self._types, kernel.targetctx))
 
+    @cached_property
     def address(self) -> int:
         self.compile()
         compiled = self._kernel.overloads[self._types]
