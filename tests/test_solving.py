@@ -23,6 +23,8 @@ from twinsudoku.base.grid import BLANK
 from twinsudoku.core.clues import Clues
 from twinsudoku.core.standing import Draft
 from twinsudoku.cpsat.one_grid import other_solution
+from twinsudoku.cpsat.proof import Prover
+from twinsudoku.first_pass.search.search import FreeSearcher
 from twinsudoku.formats import parse_board
 from twinsudoku.rules.compiler import compile_layout
 from twinsudoku.second_pass import recount, thinning
@@ -125,6 +127,20 @@ def test_a_tiny_limit_makes_no_false_claim(method, work):
     assert result.status != "infeasible"
     assert (result.differing or 0) <= best <= result.bound
     assert (result.status == "optimal") == (result.differing == result.bound)
+
+
+@pytest.mark.parametrize(
+    ("givens", "opener"), [("1234" + BLANK * 12, Prover), (BLANK * 16, FreeSearcher)]
+)
+def test_the_search_opens_only_among_many_solutions(monkeypatch, givens, opener):
+    def announce(part, budget):
+        raise LookupError(type(part).__name__)
+
+    solving.prepare(AMPLE)
+    monkeypatch.setattr(Prover, "open", announce)
+    monkeypatch.setattr(FreeSearcher, "step", announce)
+    with pytest.raises(LookupError, match=opener.__name__):
+        solve(Board(4, givens), AMPLE)
 
 
 def test_a_stop_before_the_start_is_unknown():

@@ -2,12 +2,14 @@
 
 import random
 from collections.abc import Collection
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Literal, Protocol
 
 from twinsudoku.base.budget import Budget
+from twinsudoku.base.errors import OutOfTimeError
 from twinsudoku.base.turns import Task, finish, in_turns, on_threads
 from twinsudoku.core.settings import Effort
+from twinsudoku.core.standing import Standing
 from twinsudoku.counter import Counter
 from twinsudoku.cpsat.proof import Proof, Prover
 from twinsudoku.cpsat.walks import Walker
@@ -18,7 +20,9 @@ from twinsudoku.first_pass.search.search import FreeSearcher, Search, SymmetricS
 
 PartName = Literal["model", "scan", "search"]
 
-_OPENING_WORK = 0.1
+_OPENING_WORK, _GLANCE = 0.1, 2e-4
+_FEW_SOLUTIONS = 100
+"""Among fewer, the model's first turn finds a pair as soon as the search would."""
 _MANY_CHANGES = 6
 """With fewer, the pairs of a search that ignores the limit are nearly all beyond it."""
 
@@ -47,18 +51,16 @@ def run_parts(
     def work(worker: int, whole: Budget) -> None:
         budget, parts = whole.part(stop=standing.settled), list[Part]()
         rng, goal = random.Random(f"{effort.seed}/{worker}"), Goal(standing)
+        counter = Counter.of(standing.question)
         if "scan" in names:
-            counter = Counter.of(standing.question)
             parts.append(ChangeScanner(changes) if changes else ScanWorker(scan, counter, goal))
         if "search" in names and changes:
             parts.append(ChangeSearcher(changes, rng))
         if "search" in names and not (changes and changes.vetter.most < _MANY_CHANGES):
             free = FreeSearcher(search, goal, rng)
             parts += [SymmetricSearcher(search, goal, rng), free]
-            # A quick pair is worth having under a tiny limit, and gives the model a floor.
-            opening = budget.part(work=_OPENING_WORK)
-            while worker == 0 and not (standing.pair or opening.exhausted):
-                free.step(opening.part())
+            if worker == 0:
+                _open(free, counter, standing, budget.part(work=_OPENING_WORK))
         tasks = [turns_of(part, budget) for part in parts]
         if "model" in names and worker < proof.workers:
             prover = Prover(proof, effort.cpsat, rng, leads=leads)
@@ -71,6 +73,16 @@ def run_parts(
 
     with closing(scan):
         on_threads(work, effort.workers or 1, budget)
+
+
+def _open(free: FreeSearcher, counter: Counter, standing: Standing, budget: Budget) -> None:
+    """A quick pair is worth having under a tiny limit, and gives the model a floor."""
+    with suppress(OutOfTimeError):
+        givens, glance = standing.question.shared_givens, budget.part(work=_GLANCE)
+        if counter.count(givens, _FEW_SOLUTIONS, glance) < _FEW_SOLUTIONS:
+            return
+    while not (standing.pair or budget.exhausted):
+        free.step(budget.part())
 
 
 def _after_first_turn(prover: Prover, budget: Budget, later: Task[None]) -> Task[None]:
