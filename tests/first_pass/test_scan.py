@@ -34,6 +34,7 @@ from twinsudoku.first_pass.scan import listing as listing_module
 from twinsudoku.first_pass.scan import scan as scan_module
 from twinsudoku.first_pass.scan.kernels.pages import ROOM
 from twinsudoku.first_pass.scan.kernels.tiles import FIRST_FACT, NEVER
+from twinsudoku.first_pass.scan.listing import MOST_SOLUTIONS, Listing
 from twinsudoku.first_pass.scan.scan import Scan, ScanWorker, Task
 
 LONG_LIST = empty_board(5, *givens_as_rules("12"))
@@ -334,3 +335,17 @@ def test_an_easy_board_is_scanned_in_one_step():
     standing = Standing(question, budget := Budget())
     scanner_for(Scan(standing), standing).step(budget)
     assert standing.differing == standing.bound == 10
+
+
+def test_the_list_of_the_empty_9x9_is_given_up_long_before_it_fills_its_memory():
+    listed = []
+
+    class Watched(Counter):
+        def advance(self, *arguments):
+            listed.append(len(block := super().advance(*arguments)))
+            return block
+
+    empty = Listing(Watched.of(question_of(empty_board(9))), "." * 81, range(9))
+    list(empty.fill(Budget()))
+    assert not empty.is_complete
+    assert sum(listed) < MOST_SOLUTIONS // 8

@@ -19,7 +19,7 @@ from twinsudoku.counter.kernels.memory import MAX_SIZE
 MOST_SOLUTIONS = 2**20
 """At 128 bytes each."""
 _FEW_SOLUTIONS = 2**15
-_HOPELESS_DEPTH = 30
+_HOPELESS_DEPTH = 27
 """So many guesses still open, after so many solutions, point to far more than the most."""
 _MOST_FREE_VALUES = 9
 """There is a table of their relabellings."""
