@@ -106,7 +106,7 @@ def test_a_floor_asks_for_a_fair_fork_and_cannot_be_above_the_ceiling():
 
 
 def test_without_a_floor_the_fork_lets_the_player_skip_the_hard_step():
-    assert sorted(only_pair(PUZZLES["basic"], logic="basic").branches) == ["basic", "singles"]
+    assert only_pair(PUZZLES["basic"], logic="basic").branches == ("singles", "basic")
 
 
 @pytest.mark.parametrize("order", [(UNFAIR, FAIR), (FAIR, UNFAIR)])

@@ -24,8 +24,6 @@ from strategies import random_task as random_board_and_mode
 from twinsudoku import Board, Settings, solve, solve_many
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import SYMBOLS
-from twinsudoku.core.question import Question
-from twinsudoku.core.settings import Wishes
 from twinsudoku.core.standing import Standing
 from twinsudoku.counter import Counter
 from twinsudoku.counter.encoding import encoding_for
@@ -34,7 +32,6 @@ from twinsudoku.first_pass.scan import listing as listing_module
 from twinsudoku.first_pass.scan import scan as scan_module
 from twinsudoku.first_pass.scan.kernels.pages import ROOM
 from twinsudoku.first_pass.scan.kernels.tiles import FIRST_FACT, NEVER
-from twinsudoku.first_pass.scan.listing import MOST_SOLUTIONS, Listing
 from twinsudoku.first_pass.scan.scan import Scan, ScanWorker, Task
 
 LONG_LIST = empty_board(5, *givens_as_rules("12"))
@@ -331,7 +328,7 @@ def test_a_half_made_list_is_freed_without_waiting_for_the_collector(monkeypatch
 
 
 def test_an_easy_board_is_scanned_in_one_step():
-    question = Question(Board(4, "1234" + "." * 12), Wishes(givens="both"))
+    question = question_of(Board(4, "1234" + "." * 12), "both")
     standing = Standing(question, budget := Budget())
     scanner_for(Scan(standing), standing).step(budget)
     assert standing.differing == standing.bound == 10
@@ -345,7 +342,7 @@ def test_the_list_of_the_empty_9x9_is_given_up_long_before_it_fills_its_memory()
             listed.append(len(block := super().advance(*arguments)))
             return block
 
-    empty = Listing(Watched.of(question_of(empty_board(9))), "." * 81, range(9))
+    empty = listing_module.Listing(Watched.of(question_of(empty_board(9))), "." * 81, range(9))
     list(empty.fill(Budget()))
     assert not empty.is_complete
-    assert sum(listed) < MOST_SOLUTIONS // 8
+    assert sum(listed) < listing_module.MOST_SOLUTIONS // 8

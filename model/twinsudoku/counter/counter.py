@@ -83,12 +83,7 @@ class Counter:
 
     def count(self, puzzle: str, limit: int, budget: Budget, barred: int = NO_CELL) -> int:
         """The cell `barred` must have another digit than the puzzle gives it."""
-        self.begin(puzzle, barred)
-        found = 0
-        while found < limit and not self.finished:
-            budget.check()
-            found += len(self.advance(limit - found, budget))
-        return found
+        return sum(map(len, self.blocks(puzzle, limit, budget, barred)))
 
     def solutions(self, puzzle: str, limit: int, budget: Budget) -> list[str]:
         blocks = self.blocks(puzzle, limit, budget)
@@ -101,9 +96,11 @@ class Counter:
         """Whether some grid has all the clues but this one."""
         return bool(self.count(puzzle, 1, budget, barred=cell))
 
-    def blocks(self, puzzle: str, limit: int, budget: Budget) -> Iterator[np.ndarray]:
+    def blocks(
+        self, puzzle: str, limit: int, budget: Budget, barred: int = NO_CELL
+    ) -> Iterator[np.ndarray]:
         """Yield packed solutions, a slice of work at a time. Each block overwrites the last."""
-        self.begin(puzzle)
+        self.begin(puzzle, barred)
         while limit and not self.finished:
             budget.check()
             block = self.advance(limit, budget)
