@@ -10,12 +10,11 @@ from strategies import boards, constraints_of, empty_board, examples
 from twinsudoku import Board, Settings
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
-from twinsudoku.base.grid import BLANK, filled_cells
+from twinsudoku.base.grid import BLANK, filled_cells, with_cell
 from twinsudoku.core.clues import Clue, Clues
 from twinsudoku.core.question import Question
 from twinsudoku.counter import Counter
-from twinsudoku.second_pass import thinning
-from twinsudoku.second_pass.thinning import by_counting, thin, thin_pair
+from twinsudoku.second_pass.thinning import ByCounting, thin, thin_pair
 
 PLAIN = constraints_of(empty_board(4))
 GRIDS = brute.solutions(empty_board(4), BLANK * 16)
@@ -26,7 +25,7 @@ COMMON = brute.agreement(*PAIR)
 def thinned(counter, puzzle, tiers, budget, seed=0, spare_work=0.01):
     units = [[Clue((cell,)) for cell in tier] for tier in tiers]
     result = thin(
-        by_counting(counter), Clues(puzzle), units, random.Random(seed), budget, spare_work
+        ByCounting(counter), Clues(puzzle), units, random.Random(seed), budget, spare_work
     )
     return SimpleNamespace(puzzle=result.clues.digits, minimal=result.minimal)
 
@@ -73,6 +72,9 @@ def test_a_clue_whose_count_never_ends_stays_and_the_others_go():
     stubborn = filled_cells(COMMON)[0]
 
     class Stalling(Counter):
+        def thinned(self, puzzle, cells, budget):
+            return super().thinned(puzzle, cells[: cells.index(stubborn)], budget)
+
         def count(self, puzzle, limit, budget, barred):
             if barred == stubborn:
                 budget.spend(budget.work_left)
@@ -89,6 +91,9 @@ def test_a_lone_digit_is_decided_without_finding_the_two_solutions_again():
     found = []
 
     class Watched(Counter):
+        def thinned(self, puzzle, cells, budget):
+            return puzzle, 0
+
         def advance(self, *arguments):
             block = super().advance(*arguments)
             found.extend(self.encoding.unpack(block))
@@ -97,6 +102,30 @@ def test_a_lone_digit_is_decided_without_finding_the_two_solutions_again():
     assert thinned(Watched(PLAIN), COMMON, [filled_cells(COMMON)], Budget()).minimal
     assert found
     assert not set(found) & set(PAIR)
+
+
+@examples(10)
+@given(boards(sizes=(4, 5), most=20))
+def test_quick_digits_go_in_one_call_just_as_they_would_one_by_one(board):
+    counter, grids = Counter(constraints_of(board)), brute.solutions(board, board.givens)
+    for pair in list(brute.twins_among(grids, grids[:1]))[:2]:
+        puzzle = common = brute.agreement(*pair)
+        for cell in (cells := filled_cells(common)):
+            if not counter.needs(puzzle, cell, Budget()):
+                puzzle = with_cell(puzzle, cell, BLANK)
+        assert counter.thinned(common, cells, Budget()) == (puzzle, len(cells))
+
+
+def test_a_digit_whose_count_is_cut_short_is_not_dropped():
+    puzzle = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
+    counter = Counter(constraints_of(empty_board(9)))
+    assert counter.thinned(puzzle, [0], Budget(work=1e-9)) == (puzzle, 0)
+    assert counter.thinned(puzzle, [0], Budget()) == (puzzle, 1)
+
+
+def test_a_sweep_of_quick_digits_asks_for_no_count_of_its_own(monkeypatch):
+    monkeypatch.delattr(Counter, "needs")
+    assert thinned(Counter(PLAIN), COMMON, [filled_cells(COMMON)], Budget(), spare_work=0).minimal
 
 
 def test_two_threads_do_not_each_drop_a_clue_that_the_other_leans_on():
@@ -121,11 +150,11 @@ def test_two_threads_do_not_each_drop_a_clue_that_the_other_leans_on():
 def test_digits_in_the_cells_that_rules_bind_most_are_tried_last(monkeypatch, seed):
     bound, asked = {0, 1, 5}, []
 
-    def refusing(clues, unit, budget):
-        asked.extend(unit.cells)
-        return False
+    def refusing(counter, puzzle, cells, budget):
+        asked.extend(cells)
+        return puzzle, len(cells)
 
-    monkeypatch.setattr(thinning, "by_counting", lambda counter: refusing)
+    monkeypatch.setattr(Counter, "thinned", refusing)
     board = Board(4, BLANK * 16, ["white r1c1 r1c2", "black r1c2 r2c2"])
     grid = brute.solutions(board, board.givens, 1)[0]
     thin_pair(Question(board), (grid, grid), Settings(seed=seed, workers=1), Budget())

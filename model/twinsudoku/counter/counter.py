@@ -8,10 +8,18 @@ import numpy as np
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.core.question import Pair, Question
-from twinsudoku.counter.encoding import digits_of, encoding_for, fact_buffer, grid_buffer
+from twinsudoku.counter.encoding import (
+    digits_of,
+    encoding_for,
+    fact_buffer,
+    grid_buffer,
+    puzzles_of,
+)
 from twinsudoku.counter.kernels.counting import NO_CELL, begin_with_digits, count_each, explore
 from twinsudoku.counter.kernels.facts import note_facts, switch
+from twinsudoku.counter.kernels.far_calls import EXPLORE
 from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
+from twinsudoku.counter.kernels.sparing import drop_spare_digits
 from twinsudoku.counter.stream import fact_rows
 from twinsudoku.jit.decorators import Record
 from twinsudoku.rules import Rule
@@ -26,6 +34,8 @@ WORK_PER_CONSTRAINT = 5e-5
 _BLOCK = 4096
 _QUICK_TICKS = TICKS_PER_UNIT // 500
 _CALL_WORK = 6e-5  # of Python's own part in one call
+_FEE_TICKS = TICKS_PER_UNIT // 25_000
+"""For each count of `thinned`. It keeps a puzzle of easy counts to a few orders of its clues."""
 
 
 class Counter:
@@ -95,6 +105,18 @@ class Counter:
     def needs(self, puzzle: str, cell: int, budget: Budget) -> bool:
         """Whether some grid has all the clues but this one."""
         return bool(self.count(puzzle, 1, budget, barred=cell))
+
+    def thinned(self, puzzle: str, cells: list[int], budget: Budget) -> tuple[str, int]:
+        """Blank each cell in turn that the puzzle does not need, for one slice of work.
+
+        Also return how many were decided.
+        """
+        digits, order = digits_of([puzzle]), np.array(cells, np.uint8)
+        with self.charging(budget) as ticks:
+            decided = drop_spare_digits(
+                self.solver, EXPLORE.address, digits, order, self._grids, _FEE_TICKS, ticks
+            )
+        return puzzles_of(digits)[0], decided
 
     def blocks(
         self, puzzle: str, limit: int, budget: Budget, barred: int = NO_CELL

@@ -8,12 +8,13 @@ from twinsudoku.core.clues import Clues
 from twinsudoku.core.question import Pair, Question
 from twinsudoku.core.standing import Standing
 from twinsudoku.counter.encoding import encoding_for, new_record
+from twinsudoku.counter.kernels.far_calls import EXPLORE, NOTE_FACTS
 from twinsudoku.counter.kernels.memory import TICKS_PER_UNIT
 from twinsudoku.counter.stream import fact_rows
 from twinsudoku.first_pass.kernels.admission import BEST, GOAL, HOPE
-from twinsudoku.first_pass.kernels.far_calls import EXPLORE, NOTE_FACTS, OBJECT_TO
 from twinsudoku.jit.decorators import Record
 from twinsudoku.logic import Reviewer
+from twinsudoku.logic.kernels.objections import OBJECT_TO
 
 _COUNT_TICKS = TICKS_PER_UNIT // 100
 

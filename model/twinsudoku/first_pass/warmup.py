@@ -8,8 +8,6 @@ import gc
 import random
 from functools import cache
 
-import numpy as np
-
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import BLANK
 from twinsudoku.core.board import Board
@@ -18,10 +16,11 @@ from twinsudoku.core.settings import Wishes
 from twinsudoku.core.standing import Standing
 from twinsudoku.counter import Counter
 from twinsudoku.counter.kernels.counting import begin_with_digits
+from twinsudoku.counter.kernels.far_calls import BYTES, EXPLORE, FACTS, GRIDS, NOTE_FACTS
 from twinsudoku.counter.kernels.memory import SOLVER
+from twinsudoku.counter.kernels.sparing import DROP_SPARE_DIGITS
 from twinsudoku.first_pass.goal import Goal
 from twinsudoku.first_pass.kernels.admission import GOAL
-from twinsudoku.first_pass.kernels.far_calls import EXPLORE, FACTS, GRIDS, NOTE_FACTS, OBJECT_TO
 from twinsudoku.first_pass.scan.kernels.pages import PAGE
 from twinsudoku.first_pass.scan.kernels.tiles import TILE
 from twinsudoku.first_pass.scan.kernels.witnesses import SCAN, scan_tiles
@@ -29,10 +28,10 @@ from twinsudoku.first_pass.scan.scan import Scan, ScanWorker
 from twinsudoku.first_pass.search.kernels.frontier import SEARCH
 from twinsudoku.first_pass.search.kernels.moves import search_on
 from twinsudoku.first_pass.search.search import FreeSearcher, Search
-from twinsudoku.jit.entries import ArrayOf, Entry, compile_beside
+from twinsudoku.jit.entries import Entry, compile_beside
+from twinsudoku.logic.kernels.objections import OBJECT_TO
 
-_BYTES = ArrayOf(np.uint8, 2)
-_LISTS = GRIDS, FACTS, GRIDS, FACTS, _BYTES
+_LISTS = GRIDS, FACTS, GRIDS, FACTS, BYTES
 OURS = [
     EXPLORE,
     NOTE_FACTS,
@@ -41,9 +40,14 @@ OURS = [
 THEIRS = [
     OBJECT_TO,
     Entry(search_on, SOLVER, GOAL, SEARCH, GRIDS, FACTS, int),
-    Entry(begin_with_digits, SOLVER, _BYTES, int, int),
+    Entry(begin_with_digits, SOLVER, BYTES, int, int),
+    DROP_SPARE_DIGITS,
 ]
 """The two shares take about equally long."""
+
+
+def are_compiled() -> bool:
+    return all(entry.is_compiled for entry in OURS + THEIRS)
 
 
 def compile_on_two_cores() -> None:
@@ -58,6 +62,7 @@ def load_kernels() -> None:
     budget, counter = Budget(), Counter.of(question)
     counter.switch(())
     grid = counter.solutions(question.givens, 1, budget)[0]
+    counter.thinned(grid, [0], budget)
     standing = Standing(question, budget)
     goal = Goal(standing)
     FreeSearcher(Search(question, grid), goal, random.Random(0)).step(budget.part(work=0))

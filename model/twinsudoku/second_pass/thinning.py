@@ -5,8 +5,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from itertools import chain, islice
+from functools import lru_cache, partial
+from itertools import chain, islice, takewhile
 
 from twinsudoku.base.budget import Budget
 from twinsudoku.base.errors import OutOfTimeError
@@ -51,11 +51,11 @@ def thin_pair(
 
     def new_test() -> Test:
         if not level:
-            return by_counting(Counter(constraints, facts))
+            return ByCounting(Counter(constraints, facts))
         reviewer = Reviewer(question, question.fixed, facts)
         if is_exact:
             return _by_logic(reviewer, pair, level)
-        stays_twins = by_counting(Counter(constraints, facts))
+        stays_twins = ByCounting(Counter(constraints, facts))
         return _by_walkthrough(question, reviewer, pair, stays_twins, ratings)
 
     helpers = (new_test() for _ in range((effort.workers or 1) - 1 if is_exact else 0))
@@ -69,6 +69,7 @@ def thin_pair(
     return draft._replace(rating=ratings.get(draft.clues))
 
 
+@lru_cache(maxsize=8)
 def _ties_in(constraints: Constraints) -> Callable[[Clue], int]:
     """A digit with many ties to other cells keeps the counts short for as long as it stays."""
     ties = [0] * constraints.size**2
@@ -78,16 +79,28 @@ def _ties_in(constraints: Constraints) -> Callable[[Clue], int]:
     return lambda clue: min((ties[cell] for cell in clue.cells), default=0)
 
 
-def by_counting(counter: Counter) -> Test:
-    def works(clues: Clues, clue: Clue, budget: Budget) -> bool:
-        if len(clue.cells) == 1:  # only a third can lack this digit
-            counter.switch(clues.rules)
-            return not counter.needs(clues.digits, clue.cells[0], budget)
-        rest = clues.without(clue)
-        counter.switch(rest.rules)
-        return counter.count(rest.digits, 3, budget) == 2
+class ByCounting:
+    """The test that the count stays at two."""
 
-    return works
+    def __init__(self, counter: Counter) -> None:
+        self._counter = counter
+
+    def __call__(self, clues: Clues, clue: Clue, budget: Budget) -> bool:
+        if len(clue.cells) == 1:  # only a third can lack this digit
+            self._counter.switch(clues.rules)
+            return not self._counter.needs(clues.digits, clue.cells[0], budget)
+        rest = clues.without(clue)
+        self._counter.switch(rest.rules)
+        return self._counter.count(rest.digits, 3, budget) == 2
+
+    def skim(self, clues: Clues, order: list[Clue], budget: Budget) -> tuple[Clues, list[Clue]]:
+        """Decide the lone digits that lead the order, while they are quick. Return what is left."""
+        cells = [clue.cells[0] for clue in takewhile(lambda clue: len(clue.cells) == 1, order)]
+        if not cells or budget.exhausted:
+            return clues, order
+        self._counter.switch(clues.rules)
+        digits, decided = self._counter.thinned(clues.digits, cells, budget)
+        return clues._replace(digits=digits), order[decided:]
 
 
 def _by_logic(reviewer: Reviewer, pair: Pair, level: Level) -> Test:
@@ -153,6 +166,8 @@ def _sweep(
     works: Test, clues: Clues, order: list[Clue], budget: Budget, helpers: Iterable[Test] = ()
 ) -> Draft:
     """One decision for each clue is enough, since a clue that is needed stays needed."""
+    if isinstance(works, ByCounting):
+        clues, order = works.skim(clues, order, budget)
     sieve, work = _Sieve(clues), _FIRST_TRY
     order = sieve.sift(works, deque(order), work, budget)
     crew = [works, *islice(helpers, len(order))]

@@ -8,6 +8,7 @@ import numpy as np
 
 from twinsudoku.counter.kernels.counting import begin_with_clues
 from twinsudoku.counter.kernels.facts import switch
+from twinsudoku.counter.kernels.far_calls import call_explore
 from twinsudoku.counter.kernels.memory import (
     MAX_FACT_VECTORS,
     MAX_SIZE,
@@ -17,10 +18,9 @@ from twinsudoku.counter.kernels.memory import (
     difference,
     value_at,
 )
-from twinsudoku.first_pass.kernels.far_calls import call_explore, call_object_to
 from twinsudoku.jit.decorators import Record, inline, inner
 from twinsudoku.jit.lanes import LANES, Lanes, first_of, load, nonzero, size_of, splat, store
-from twinsudoku.logic.kernels.objections import CASE
+from twinsudoku.logic.kernels.objections import CASE, call_object_to
 
 NO_THIRD, UNDECIDED = -1, -2
 BEST, HOPE = 0, 1

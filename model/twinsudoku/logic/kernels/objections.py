@@ -5,6 +5,7 @@ import numpy as np
 from twinsudoku.core.settings import MAX_PUZZLES
 from twinsudoku.counter.kernels.memory import MAX_FACT_VECTORS, POSITIONS
 from twinsudoku.jit.decorators import Record, kernel
+from twinsudoku.jit.entries import Entry
 from twinsudoku.jit.lanes import LANES
 from twinsudoku.logic.kernels.deduction import NO_FORK, find_fork
 from twinsudoku.logic.kernels.likeness import LIKENESS, are_related, fingerprint
@@ -54,3 +55,7 @@ def object_to(reviewer: Record, case: Record) -> int:
             found |= TAKEN if reviewer.taken[index] == case.fingerprint else 0
     case.ticks = likeness.ticks + solver.ticks
     return found
+
+
+OBJECT_TO = Entry(object_to, REVIEWER, CASE)
+call_object_to = OBJECT_TO.far_call(returns_number=True)

@@ -11,6 +11,7 @@ highest node for all of whose grids the same change makes a witness, and serves 
 
 import numpy as np
 
+from twinsudoku.counter.kernels.far_calls import call_note_facts
 from twinsudoku.counter.kernels.memory import (
     MAX_FACT_VECTORS,
     PLANES,
@@ -29,7 +30,6 @@ from twinsudoku.first_pass.kernels.admission import (
     objections,
     violations,
 )
-from twinsudoku.first_pass.kernels.far_calls import call_note_facts
 from twinsudoku.first_pass.scan.kernels.pages import (
     MAX_DEPTH,
     add_column,

@@ -11,7 +11,7 @@ import numpy as np
 
 from twinsudoku.counter.kernels.counting import begin_with_clues
 from twinsudoku.counter.kernels.facts import switch
-from twinsudoku.first_pass.kernels.far_calls import call_explore, call_note_facts
+from twinsudoku.counter.kernels.far_calls import call_explore, call_note_facts
 from twinsudoku.first_pass.search.kernels.clue_sets import drop_clue, shuffle_clues
 from twinsudoku.first_pass.search.kernels.frontier import (
     CURRENT,

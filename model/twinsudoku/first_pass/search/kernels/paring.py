@@ -6,6 +6,7 @@ An entry keeps only the clues that are left, so its moves look for puzzles as le
 
 import numpy as np
 
+from twinsudoku.counter.kernels.far_calls import FACTS, GRIDS
 from twinsudoku.counter.kernels.memory import SOLVER
 from twinsudoku.first_pass.kernels.admission import (
     GOAL,
@@ -14,7 +15,6 @@ from twinsudoku.first_pass.kernels.admission import (
     nearest_with,
     objections,
 )
-from twinsudoku.first_pass.kernels.far_calls import FACTS, GRIDS
 from twinsudoku.first_pass.search.kernels.clue_sets import drop_clue, shuffle_clues
 from twinsudoku.first_pass.search.kernels.frontier import SEARCH, copy_clues
 from twinsudoku.jit.decorators import Record, inline, kernel
