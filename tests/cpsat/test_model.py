@@ -57,6 +57,20 @@ def test_the_model_has_a_turn_on_a_9x9_that_is_settled_at_once(name, monkeypatch
     assert sizes[0] >= 2 * 27
 
 
+def test_the_first_turn_keeps_the_alldifferents_whole_only_on_a_nearly_full_board(monkeypatch):
+    largest, solve_model = [], cp_model.CpSolver.solve
+
+    def spy(solver, model, *rest):
+        largest.append(solver.parameters.max_alldiff_domain_size)
+        return solve_model(solver, model, *rest)
+
+    monkeypatch.setattr(cp_model.CpSolver, "solve", spy)
+    for givens, is_expanded in ("12343412........", False), ("." * 16, True):
+        largest.clear()
+        assert solve(Board(4, givens), Settings(seed=1, workers=1)).status == "optimal"
+        assert (largest[0] > 1) == is_expanded
+
+
 @examples(15)
 @given(questions(most=40))
 def test_without_cuts_the_model_finds_the_most_distant_two_grids(question):

@@ -2,6 +2,9 @@
 
 import random
 import threading
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +15,7 @@ from twinsudoku.cpsat.extension import Extended
 from twinsudoku.cpsat.model import PairModel
 from twinsudoku.cpsat.parameters import Parameters
 from twinsudoku.cpsat.solver import run, work_of
+from twinsudoku.rules.primitives import Constraint, Constraints
 
 _PARAMETERS: Parameters = {
     # Presolve joins the cuts' literals to those of the AllDifferent constraints. The model is
@@ -59,9 +63,17 @@ class Blueprint:
     """The model without cuts. The proof and each neighbourhood work on a copy."""
 
     def __init__(self, question: Question) -> None:
-        self.pair = PairModel(question)
+        """Boards with the same rules share the building. Each is charged for it, as if alone."""
+        rules = question.first_constraints, question.constraints
+        self._shelf = [] if question.extend else _shelf_for(*rules)
+        if self._shelf:
+            self.pair = self._shelf[0].copy_for(question)
+            self._steps: Iterator[Constraint] = chain(rules[0].items, rules[1].items)
+        else:
+            self.pair = PairModel(question)
+            self._steps = self._building()
         self.extended = Extended(self.pair, question.extend) if question.extend else None
-        self._lock, self._steps = threading.Lock(), self.pair.add_constraints()
+        self._lock = threading.Lock()
 
     def build(self, budget: Budget) -> bool:
         """Go on until the budget is spent, and return whether the model is whole."""
@@ -71,6 +83,16 @@ class Blueprint:
                 if budget.exhausted:
                     return False
             return True
+
+    def _building(self) -> Iterator[Constraint]:
+        yield from self.pair.add_constraints()
+        self._shelf.append(self.pair)
+
+
+@lru_cache(maxsize=1)
+def _shelf_for(first: Constraints, second: Constraints) -> list[PairModel]:
+    """Return where a whole model with these rules for its two grids is kept."""
+    return []
 
 
 def candidates_in(grids: np.ndarray) -> list[int]:

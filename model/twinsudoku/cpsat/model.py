@@ -5,14 +5,15 @@ It knows nothing of "exactly two solutions". The clauses of `cuts` add that.
 
 import copy
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain
 from math import isqrt
 from operator import and_
 from typing import Self, assert_never
 
 from ortools.sat.python import cp_model
 
-from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, filled_cells
+from twinsudoku.base.grid import SYMBOLS, cell_name, filled_cells
 from twinsudoku.core.question import Pair, Question
 from twinsudoku.cpsat.solver import new_model
 from twinsudoku.rules.primitives import (
@@ -36,10 +37,7 @@ Grid = list[cp_model.IntVar]
 class PairModel:
     def __init__(self, question: Question) -> None:
         self.question, self.model = question, new_model()
-        self.digits = [
-            open_digits(question.first_constraints, question.givens),
-            open_digits(question.constraints, question.shared_givens),
-        ]
+        self.digits = _digits_for(question)
         self.first = new_grid(self.model, "first", self.digits[0])
         self.second = new_grid(self.model, "second", self.digits[1])
         self.differs = [
@@ -72,6 +70,16 @@ class PairModel:
         """Return one with the same variables, to which more can be added."""
         other = copy.copy(self)
         other.model = new_model(self.model)
+        return other
+
+    def copy_for(self, question: Question) -> Self:
+        """Return the model of a question that has the same rules, and other givens."""
+        other = self.copy()
+        other.question, other.digits = question, _digits_for(question)
+        own = partial(cp_model.IntVar, other.model.proto)
+        for variable, digits in zip(self.first + self.second, chain(*other.digits), strict=True):
+            own(variable.index).domain = domain_of(digits)
+        own(self.distance.index).domain = cp_model.Domain(1, question.bound_by_theorem or 1)
         return other
 
     def limit(self, variable: cp_model.IntVar, values: Sequence[int]) -> None:
@@ -126,20 +134,26 @@ def read_grid(grid: Grid, solution: Sequence[int]) -> str:
     return "".join(SYMBOLS[solution[digit.index]] for digit in grid)
 
 
+def _digits_for(question: Question) -> list[list[int]]:
+    first = open_digits(question.first_constraints, question.givens)
+    is_alike = question.mode == "both"
+    return [first, first if is_alike else open_digits(question.constraints, question.shared_givens)]
+
+
 def open_digits(rules: Constraints, givens: str) -> list[int]:
     """Return each cell's digits, less those that a given among its peers has taken.
 
     A cell that this would leave empty keeps a digit, which the constraints then refute.
     """
-    seeing = [0] * rules.size
-    for cell in filled_cells(givens):
-        seeing[value_of(givens[cell])] |= rules.peers[cell]
-
-    def left(cell: int) -> int:
-        taken = mask_of(value for value, cells in enumerate(seeing) if cells >> cell & 1)
-        return rules.candidates[cell] & ~taken or 1
-
-    return [left(cell) if s == BLANK else 1 << value_of(s) for cell, s in enumerate(givens)]
+    seeing, digits, filled = [0] * rules.size, list(rules.candidates), filled_cells(givens)
+    for cell in filled:
+        seeing[value := value_of(givens[cell])] |= rules.peers[cell]
+        digits[cell] = 1 << value
+    blanks = ~mask_of(filled)
+    for value, cells in enumerate(seeing):
+        for cell in members(cells & blanks):
+            digits[cell] &= ~(1 << value)
+    return [each or 1 for each in digits]
 
 
 def digits_in(mask: int) -> list[int]:

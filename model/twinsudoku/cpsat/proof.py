@@ -27,6 +27,8 @@ from twinsudoku.symmetry.automorphisms import Automorphism, automorphisms
 
 _MOST_PAIRS_EXAMINED, _MOST_THIRDS, _MOST_IMAGES = 8, 30, 32
 _FIRST_BUILDING_TURN, _FIRST_SOLVE = 0.3, 0.02
+_FEW_DIGITS = 2
+"""With no more for a cell on average, expanding the AllDifferents takes longer than the solve."""
 _SAMPLE, _SAMPLE_WORK = 2048, 0.02
 _MOST_SOLUTIONS = 2**14
 """The model alone seldom proves a board that has more."""
@@ -163,6 +165,8 @@ class Prover:
             distances = range(standing.differing + 1, standing.bound + 1)
             model, allowance = blueprint.pair.copy(), budget.part(work=_FIRST_SOLVE)
             parameters = {"cp_model_presolve": False, **self._parameters}  # it would not pay yet
+            if sum(map(int.bit_count, model.digits[1])) <= _FEW_DIGITS * len(model.second):
+                parameters.setdefault("max_alldiff_domain_size", 1)
             pairs, bound = solve_round(model, distances, allowance, parameters, self._rng)
             if bound < distances.stop - 1:
                 standing.tighten(bound, "cpsat")
