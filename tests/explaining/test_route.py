@@ -12,7 +12,7 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import cell_name, differing_cells, filled_cells, with_cell
 from twinsudoku.core.settings import LEVELS
 from twinsudoku.explaining import parts
-from twinsudoku.explaining.position import rulebook_for
+from twinsudoku.explaining.position import Position, rulebook_for
 from twinsudoku.explaining.route import Route, branch_level, rate
 from twinsudoku.explaining.wording import Wording
 from twinsudoku.verifying.player import Player
@@ -97,3 +97,29 @@ def test_a_limit_cuts_a_route_at_the_same_step_whatever_is_remembered():
     cold = steps()
     explain(KILLER)
     assert steps() == cold != []
+
+
+def test_a_branch_that_was_stuck_at_tough_is_not_played_again_for_expert(monkeypatch):
+    board, pair = twins("expert")
+    begun, branch = [], Position.branch
+
+    def noting(at, candidate):
+        begun.append((at.marks, candidate, at.is_exact))
+        return branch(at, candidate)
+
+    monkeypatch.setattr(Position, "branch", noting)
+    assert rate(board, pair, Budget()).level == "expert"
+    assert len(set(begun)) == len(begun)
+
+
+def test_a_plain_branch_that_needed_a_level_needs_it_from_the_start_too():
+    sure = 0
+    for level in LEVELS[1:]:
+        board, pair = twins(level)
+        route = Route(board, pair, Budget())
+        fork = route.find(level).fork
+        for side, grid in enumerate(pair):
+            if route.surely_needs(side, level):
+                assert branch_level(board, fork, grid, Budget()) == level
+                sure += 1
+    assert sure

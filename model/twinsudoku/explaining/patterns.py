@@ -1,15 +1,17 @@
 """The techniques of plain sudoku, in any areas. Each returns the first move that it finds."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache, partial
+from functools import lru_cache
 from itertools import combinations, compress, permutations
 from operator import itemgetter
 
 from twinsudoku.explaining.position import Move, Phrase, Position
-from twinsudoku.explaining.sheet import Area, Choice, union
+from twinsudoku.explaining.sheet import Area, Choice, Sheet, union
 from twinsudoku.rules.primitives import mask_of, members
 
 _CHOICES_AT_ONCE = 16
+
+_StrongLink = tuple[Area, int, int]
 
 
 def hidden_single(at: Position, *, in_box: bool) -> Iterator[Move]:
@@ -82,16 +84,17 @@ def _confined(options: tuple[int, ...], count: int, size: int) -> list[tuple[tup
     if len(options) == size and size - counts.count(1) < 2 * count:
         return []
     few = [index for index, each in enumerate(counts) if 2 <= each <= count]
-    found: list[tuple[tuple[int, ...], int]] = [((), 0)] if len(few) >= count else []
-    for _ in range(count):
+    if len(few) < count:
+        return []
+    found: list[tuple[tuple[int, ...], int]] = [((index,), options[index]) for index in few]
+    for _ in range(count - 1):
         found = [
             ((*indices, index), together)
             for indices, so_far in found
             for index in few
-            if indices[-1:] < (index,)
-            and (together := so_far | options[index]).bit_count() <= count
+            if indices[-1] < index and (together := so_far | options[index]).bit_count() <= count
         ]
-    return [each for each in found if len(each[0]) == each[1].bit_count() == count]
+    return [each for each in found if each[1].bit_count() == count]
 
 
 def naked_subset(at: Position, count: int) -> Iterator[Move]:
@@ -149,24 +152,46 @@ def _houses(choices: list[Choice]) -> list[Area]:
     return [choice.house for choice in choices if choice.house]
 
 
-def _strong_links(at: Position, value: int) -> list[tuple[Area, int, int]]:
+def _places_of(at: Position, value: int) -> tuple[Sheet, int, tuple[int, ...]]:
+    """Return what the next two functions need. A step leaves that as it was for most digits."""
+    return at.sheet, value, at.options[len(at.sheet.cells) + value :: at.sheet.size]
+
+
+@lru_cache(256)
+def _strong_links(sheet: Sheet, value: int, options: tuple[int, ...]) -> list[_StrongLink]:
     """Return each house in which the digit has two places, with those in both orders."""
-    sheet, links = at.sheet, []
-    own = slice(len(sheet.cells) + value, None, sheet.size)
-    for house, places in zip(sheet.houses, at.options[own], strict=True):
+    links = []
+    for house, places in zip(sheet.houses, options, strict=True):
         if places.bit_count() == 2:
-            a, b = (house.cells[place] * sheet.width + value for place in members(places))
+            a, b = [house.cells[place] * sheet.width + value for place in members(places)]
             links += [(house, a, b), (house, b, a)]
     return links
+
+
+@lru_cache(256)
+def _joined_links(
+    sheet: Sheet, value: int, options: tuple[int, ...]
+) -> list[tuple[_StrongLink, _StrongLink]]:
+    """Return the pairs of links whose second places see each other, and that share no place."""
+    links = _strong_links(sheet, value, options)
+    ends = [
+        (link, 1 << link[1] // sheet.width | (inner := 1 << link[2] // sheet.width), inner)
+        for link in links
+    ]
+    return [
+        (one, other)
+        for place, (one, ours, _) in enumerate(ends, 1)
+        if (near := sheet.peers[one[2] // sheet.width])
+        for other, theirs, inner in ends[place:]
+        if near & inner and not ours & theirs
+    ]
 
 
 def turbot_fish(at: Position) -> Iterator[Move]:
     sheet, marks = at.sheet, at.marks & at.sheet.everywhere
     for value in _new_values(at):
-        for (one, a, b), (other, c, d) in combinations(_strong_links(at, value), 2):
-            if not sheet.peers[b // sheet.width] >> d // sheet.width & 1:
-                continue
-            if (strikes := marks & sheet.rivals[a] & sheet.rivals[c]) and len({a, b, c, d}) == 4:
+        for (one, a, b), (other, c, d) in _joined_links(*_places_of(at, value)):
+            if strikes := marks & sheet.rivals[a] & sheet.rivals[c]:
                 said = (
                     "The {1:digit} of {0:name} is in {1:any_cell}, and that of {2:name} is in "
                     "{3:any_cell}. {4:cells} see each other, and cannot both be {1:digit}, so "
@@ -225,19 +250,19 @@ def wing(at: Position, pivot_digits: int) -> Iterator[Move]:
 
 
 def w_wing(at: Position) -> Iterator[Move]:
-    sheet, pairs, links = at.sheet, _cells_with(at, 2), cache(partial(_strong_links, at))
+    sheet, pairs, marks = at.sheet, _cells_with(at, 2), at.marks & at.sheet.everywhere
     for a, b in [(a, b) for a, b in combinations(pairs, 2) if pairs[a] == pairs[b]]:
+        ours, theirs, width = sheet.peers[a], sheet.peers[b], sheet.width
         for x, y in permutations(members(pairs[a])):
-            ends = 1 << a * sheet.width + y | 1 << b * sheet.width + y
-            strikes = sheet.struck_by_all(ends) & at.marks & sheet.everywhere
-            ours, theirs, width = sheet.peers[a], sheet.peers[b], sheet.width
-            for house, c, d in links(x) if strikes else ():
+            strikes = marks & sheet.rivals[a * width + y] & sheet.rivals[b * width + y]
+            for house, c, d in _strong_links(*_places_of(at, x)) if strikes else ():
                 if ours >> c // width & theirs >> d // width & 1:
                     said = (
                         "{0:cells} are each {0:any_digit}. If both were {1:digit}, they would "
                         "strike it from {1:cells}, its only places in {2:name}. So "
                         "{3:any_cell} is {3:digit}, and {4:seers}."
                     )
+                    ends = 1 << a * width + y | 1 << b * width + y
                     both, places = at.marks & sheet.span((a, b)), 1 << c | 1 << d
                     why = Phrase(said, both, places, house, ends, (strikes, ends))
                     basis = sheet.span((a, b)) | _places(at, house, x)

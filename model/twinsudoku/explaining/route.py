@@ -13,7 +13,7 @@ from twinsudoku.base.budget import Budget
 from twinsudoku.base.grid import differing_cells, filled_cells, with_cell
 from twinsudoku.core.board import Board
 from twinsudoku.core.question import Pair, puzzle_rules
-from twinsudoku.core.settings import LEVELS, Level
+from twinsudoku.core.settings import EXACT_LEVELS, LEVELS, Level
 from twinsudoku.explaining.position import Position, rulebook_for
 from twinsudoku.explaining.sheet import Sheet
 from twinsudoku.explaining.techniques import Taken, play, score_of
@@ -69,6 +69,8 @@ class Route:
         """The branch that was stuck last is tried first, as it is the likelier to fail again."""
         self.too_low: list[Level] = []
         """The levels that were seen not to finish the puzzle."""
+        self._begun: dict[tuple[int, int, bool], tuple[Position, list[Taken]]] = {}
+        """The branches so far. A higher level goes on with one, if both are exact or neither is."""
 
     @cached_property
     def _at(self) -> Position:
@@ -103,8 +105,17 @@ class Route:
         """Where no fork is fair, still follow both branches of one."""
         if self._pair and (forks := self._forks(self._pair)):
             self.fork, self.branches = forks[0], [[], []]
-            for grid, steps in zip(self._pair, self.branches, strict=True):
-                steps.extend(play(self._branch(grid, forks[0]), LEVELS[-1]))
+            for side, grid in enumerate(self._pair):
+                at, self.branches[side] = self._branch(grid, forks[0], LEVELS[-1])
+                self.branches[side].extend(play(at, LEVELS[-1]))
+
+    def surely_needs(self, side: int, level: Level) -> bool:
+        """Whether the way that was found shows that no lower level finishes this branch.
+
+        Among plain areas, a player who is stuck would be no less so with more candidates left.
+        """
+        is_plain = not (self._at.book.parts or self._at.book.wholes)
+        return is_plain and any(step.technique.level == level for step in self.branches[side])
 
     def _has_fair_fork(self, pair: Pair, level: Level) -> bool:
         for fork in self._forks(pair):
@@ -112,7 +123,8 @@ class Route:
                 continue
             self.fork, self.branches = fork, [[], []]
             for side in self._stuck_side, 1 - self._stuck_side:
-                self.branches[side].extend(play(at := self._branch(pair[side], fork), level))
+                at, self.branches[side] = self._branch(pair[side], fork, level)
+                self.branches[side].extend(play(at, level))
                 if not at.is_solved:
                     self._reached, self._stuck_side = self._reached | at.placed, side
                     break
@@ -128,8 +140,11 @@ class Route:
         printed, coded, shunned = self._printed_fork, self._coded, self._shunned
         return sorted(forks, key=lambda cell: (cell != printed, cell in coded, cell in shunned))
 
-    def _branch(self, grid: str, fork: int) -> Position:
-        return self._at.branch(fork * self.sheet.width + value_of(grid[fork]))
+    def _branch(self, grid: str, fork: int, level: Level) -> tuple[Position, list[Taken]]:
+        candidate = fork * self.sheet.width + value_of(grid[fork])
+        if (key := (self._at.marks, candidate, level in EXACT_LEVELS)) not in self._begun:
+            self._begun[key] = self._at.branch(candidate), []
+        return self._begun[key]
 
 
 def marks_of(sheet: Sheet, givens: str, budget: Budget) -> int:

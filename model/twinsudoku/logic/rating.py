@@ -41,17 +41,23 @@ class BoardRater:
                 self.rating = Rating(tried)
         if found:
             if not self.rating.logic:
-                self._note(found.fork, found.level, budget)
+                self._note(found.fork, found.level, budget, self.route)
             self.rating = self.rating._replace(score=found.score)
         return self.rating
 
-    def _note(self, fork: int | None, level: Level, budget: Budget) -> None:
+    def _note(
+        self, fork: int | None, level: Level, budget: Budget, route: Route | None = None
+    ) -> None:
         """The puzzle's own level is known to finish a branch, so only those below are tried."""
         if fork is None or not self._pair:
             self.rating = Rating(LEVELS, level)
             return
-        below = levels_below(level)
-        branches = tuple(self._lowest(fork, grid, below, budget) or level for grid in self._pair)
+        branches = tuple(
+            level
+            if route and route.surely_needs(side, level)
+            else self._lowest(fork, grid, levels_below(level), budget) or level
+            for side, grid in enumerate(self._pair)
+        )
         self.rating = Rating(LEVELS, level, cell_name(fork, self._puzzle.size), branches)
 
     def _lowest(
