@@ -15,6 +15,9 @@ def solved(monkeypatch):
         def __init__(self, _jobs):
             self.submit = jobs.append
 
+        def has_kernels(self):
+            return False
+
         def capacity(self):
             return 1
 

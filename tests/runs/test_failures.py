@@ -30,6 +30,7 @@ from twinsudoku.runs.batch.solving import Batch
 from twinsudoku.runs.jobs import Job, Outcome, execute
 from twinsudoku.runs.local import LocalPool
 from twinsudoku.runs.workspace import open_workspace
+from twinsudoku.solving import prepare
 
 SETTINGS = Settings(work_limit=float(NO_LIMIT[1]))
 
@@ -99,7 +100,7 @@ def job(text):
 def test_a_dead_worker_costs_only_its_own_board():
     with closing(LocalPool(2)) as pool:
         pool.submit(job(ENDLESS))
-        (victim,) = multiprocessing.active_children()
+        (victim,) = (worker.process for worker in pool._busy)
         pool.submit(job(EASY[0]))
         victim.kill()
         outcomes = []
@@ -108,6 +109,22 @@ def test_a_dead_worker_costs_only_its_own_board():
     assert results[EASY[0]].status == "optimal"
     assert results[ENDLESS].status == "error"
     assert "signal 9" in results[ENDLESS].reason
+
+
+def test_once_the_kernels_are_compiled_only_the_workers_load_the_solver(tmp_path):
+    prepare(SETTINGS)
+    words = ["batch", str(write_boards(tmp_path / "boards", a=EASY[0])), "--out", str(tmp_path)]
+    code = (
+        f"import sys, twinsudoku.cli as cli; assert cli.main({words}) == 0; "
+        "assert not {'numba', 'ortools'} & sys.modules.keys()"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_worker_knows_when_the_kernels_are_not_compiled(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    with closing(LocalPool(1)) as pool:
+        assert not pool.has_kernels()
 
 
 def test_a_worker_leaves_signals_to_its_parent():
@@ -140,6 +157,9 @@ class InterruptedPool:
 
     def __init__(self, _jobs):
         self.job, self.stopped = None, False
+
+    def has_kernels(self):
+        return False
 
     def capacity(self):
         return 1

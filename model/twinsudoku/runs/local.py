@@ -16,22 +16,30 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
 
+from twinsudoku.base.errors import InputError
 from twinsudoku.base.interrupts import SIGNALS
 from twinsudoku.base.startup import starting_up
 from twinsudoku.runs.jobs import Job, Outcome, execute
 
-_STOP = "stop"
+_STOP, _HAS_KERNELS = "stop", "has kernels"
 _EXIT_SECONDS = 2.0
 
 
 class LocalPool:
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
-        self._idle = [_Worker()]  # it can load the solver while the parent does
+        self._idle = [_Worker() for _ in range(min(jobs, 2))]  # more start once they are needed
         self._busy: dict[_Worker, Job] = {}
 
     def capacity(self) -> int:
         return self._jobs
+
+    def has_kernels(self) -> bool:
+        """Ask a worker whether they are compiled, which spares this process loading the solver."""
+        self._idle[0].send(_HAS_KERNELS)
+        with suppress(EOFError, OSError):
+            return bool(self._idle[0].pipe.recv())
+        return False
 
     def submit(self, job: Job) -> None:
         worker = self._free_worker()
@@ -113,17 +121,19 @@ def _signals_blocked() -> Iterator[None]:
 def _serve(pipe: Connection) -> None:
     for number in SIGNALS:  # they often go to the whole group, and the parent decides for all
         signal.signal(number, signal.SIG_IGN)
-    jobs: SimpleQueue[Job] = SimpleQueue()
+    jobs: SimpleQueue[Job | str] = SimpleQueue()
     stop = threading.Event()
     threading.Thread(target=_listen, args=(pipe, jobs, stop), daemon=True).start()
-    with starting_up():
-        import twinsudoku.solving  # noqa: F401
-    with suppress(OSError):
+    with suppress(OSError, InputError):  # the parent will meet the latter too, and report it
+        with starting_up():
+            import twinsudoku.solving  # noqa: F401
+            from twinsudoku.first_pass.warmup import are_compiled
         while True:
-            pipe.send(execute(jobs.get(), stop))
+            job = jobs.get()
+            pipe.send(execute(job, stop) if isinstance(job, Job) else are_compiled())
 
 
-def _listen(pipe: Connection, jobs: SimpleQueue[Job], stop: threading.Event) -> None:
+def _listen(pipe: Connection, jobs: SimpleQueue[Job | str], stop: threading.Event) -> None:
     try:
         while True:
             message = pipe.recv()

@@ -72,6 +72,8 @@ class Runner:
                 self._pool = ClusterPool(address, self._placement.jobs, self._notify)
             else:
                 self._pool = LocalPool(self.local_jobs)
+                if not (self._settings.cpsat or self._settings.fewest) and self._pool.has_kernels():
+                    return self._pool
             with starting_up():
                 from twinsudoku.solving import prepare
             # Once, here: else each worker would compile, and a bad parameter fail each board.

@@ -41,6 +41,9 @@ class ScriptedPool:
         self.jobs = []
         self.submit = self.jobs.append
 
+    def has_kernels(self):
+        return False
+
     def capacity(self):
         return 1
 
