@@ -1,6 +1,7 @@
 """What can be a clue: digits, marks between cells, and the board's own rules."""
 
 from collections.abc import Callable, Collection, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from twinsudoku.base.grid import BLANK, with_cell
@@ -74,6 +75,11 @@ def orbit_of(cell: int, size: int, symmetry: str | None) -> Orbit:
     while (cell := image_of(cell, size, symmetry)) != orbit[0]:
         orbit.append(cell)
     return tuple(sorted(orbit))
+
+
+@cache
+def orbits_of(size: int, symmetry: str | None) -> tuple[Orbit, ...]:
+    return tuple(orbit_of(cell, size, symmetry) for cell in range(size**2))
 
 
 def local_rules(rules: Iterable[Rule]) -> list[Rule]:

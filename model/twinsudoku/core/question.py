@@ -1,6 +1,6 @@
 """The question that the two passes answer: a board, and the wishes for its puzzle."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
@@ -8,7 +8,7 @@ from typing import Any, Literal
 from twinsudoku.base.errors import InputError
 from twinsudoku.base.grid import BLANK, SYMBOLS, cell_name, differing_cells, filled_cells, holds
 from twinsudoku.core.board import Board
-from twinsudoku.core.clues import MARKS, Clue, Clues, orbit_of, sort_rules
+from twinsudoku.core.clues import MARKS, Clue, Clues, orbits_of, sort_rules
 from twinsudoku.core.edges import Edges
 from twinsudoku.core.settings import Wishes
 from twinsudoku.rules import Rule, compile_rules, layout_of
@@ -44,7 +44,7 @@ class Question:
         self.size, self.givens = board.size, board.givens
         self.layout = layout_of(board.size, board.rules)
         self.clue_kinds = self.wishes.clues.split(",")
-        self.orbits = [orbit_of(c, board.size, self.wishes.symmetry) for c in range(board.size**2)]
+        self.orbits = orbits_of(board.size, self.wishes.symmetry)
         """For each cell, itself and its images under the symmetry."""
         self.required, self.eligible = self._cells_for_clues()
         """The cells that must be clues, and those that are if the grids agree on their orbits."""
@@ -165,11 +165,7 @@ class Question:
 
     def common_clues(self, first: str, second: str) -> Clues | None:
         """Return all the clues of two grids, or `None` if they differ where a clue must stand."""
-        cells = {
-            cell
-            for cell in self.eligible
-            if all(first[each] == second[each] for each in self.orbits[cell])
-        }
+        cells = self.eligible - self._whole_orbits(differing_cells(first, second))
         if not cells >= self.required:
             return None
         ours, theirs = self._filled(first), self._filled(second)
@@ -226,12 +222,12 @@ class Question:
         if pattern is not None:
             marked = self._marked_cells(pattern, self.wishes.symmetry)
             required, allowed = required | marked, allowed & marked
-        eligible = {cell for cell in allowed if allowed.issuperset(self.orbits[cell])}
+        eligible = allowed - self._whole_orbits(set(range(self.size**2)) - allowed)
         if impossible := required - eligible:
             raise InputError(self._why_no_clue(impossible, pattern))
         return required, eligible
 
-    def _whole_orbits(self, cells: set[int]) -> set[int]:
+    def _whole_orbits(self, cells: Iterable[int]) -> set[int]:
         return {image for cell in cells for image in self.orbits[cell]}
 
     def _marked_cells(self, pattern: str, symmetry: str | None) -> set[int]:

@@ -73,6 +73,7 @@ def _alike_values(question: Question, of_seconds_alone: bool) -> Iterator[list[i
     if len(absent) < 2:
         return
     features = list(_rule_features(question) if of_seconds_alone else _features(question))
+    features = [each for each in features if not all(isinstance(i, Group) for i in each[1])]
     while absent:
         alike = absent[:1]
         for other in absent[1:]:

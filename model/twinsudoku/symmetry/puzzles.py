@@ -6,6 +6,7 @@ solutions, it is refilled in the way that leaves the fewest, until no third is l
 """
 
 import random
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -31,7 +32,7 @@ _STEP_WORK, _WORK_TO_COMPARE = 2.5e-4, 5e-10
 def symmetric_puzzle(
     counter: Counter,
     symmetry: Symmetry,
-    orbits: list[Orbit],
+    orbits: Sequence[Orbit],
     work: float,
     rng: random.Random,
     budget: Budget,
@@ -49,7 +50,7 @@ def _walk_from(
     start: str,
     counter: Counter,
     symmetry: Symmetry,
-    orbits: list[Orbit],
+    orbits: Sequence[Orbit],
     work: float,
     rng: random.Random,
     budget: Budget,
