@@ -21,8 +21,9 @@ from twinsudoku.jit.lanes import (
     word,
 )
 
-_GROWTH = 1.005
-"""Each failure weighs this much more than the one before, so that old ones fade."""
+_MEMORY = 200
+"""Old failures fade over so many, and half of those since the last solution: a long refutation is
+better off keeping to the same cells."""
 _HEAVIEST = 1e20
 _WEIGHT_OF_A_MARK = 15
 """For each link that is switched on. Few marks fail soonest in their own cells."""
@@ -121,7 +122,7 @@ def blame(solver: Record, cells: Lanes) -> None:
         position = first_of(cells) & 0xFF
         cells ^= load(solver.single, position)
         solver.cell_weight[position] += share
-    solver.bump *= _GROWTH
+    solver.bump *= 1 + 1 / (_MEMORY + solver.fruitless / 2)
     solver.ticks += 20
     if solver.bump > _HEAVIEST:
         solver.bump /= _HEAVIEST
