@@ -92,6 +92,17 @@ def test_implied_sums_shorten_the_search_of_killers(monkeypatch):
     assert 2 * with_them < sum(map(work_to_count, boards))
 
 
+def test_a_long_refutation_is_slow_to_forget_its_failures():
+    """The nine broken diagonals add up to one more than a grid does."""
+    diagonals = [[9 * row + (row + shift) % 9 for row in range(9)] for shift in range(9)]
+    lines = [f"sum {45 + (0 in cells)} {Layout(9).names(cells)}" for cells in diagonals]
+    counter = Counter(constraints_of(board := Board(9, BLANK * 81, lines)))
+    counter.begin(board.givens)
+    while counter.solver["fruitless"] < 3000:
+        counter.advance(1, Budget(work=0.001))
+    assert 10 < counter.solver["bump"] < 1000  # at the rate of its start, it would be millions
+
+
 @pytest.mark.parametrize("renban", [True, False])
 def test_the_digits_of_a_line_or_a_quadruple_are_reasoned_on_as_a_set(renban):
     """Each of these needs a 5 in the top left box, so none can stand in r3c3."""
