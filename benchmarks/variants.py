@@ -23,6 +23,8 @@ class Timing(NamedTuple):
     solutions: int
     set_up: float
     search: float
+    reading: float = 0
+    """The part of our set-up that comes before the counter's."""
 
     def seconds(self, with_set_up: bool) -> float:
         return self.search + self.set_up * with_set_up
@@ -55,20 +57,33 @@ def compare(path: Path, iss: Path | None, repeats: int) -> None:
             f"{1000 * median(each.search + each.set_up for each in mine):.1f}",
             f"{sum(each.search for each in mine):.1f}",
         )
+    print_header("On first sight", "Median with set-up, ms", "Reading and compiling rules, ms")
+    for name in solvers:
+        reading = 1000 * median(each[name].reading for each in first)
+        whole = 1000 * median(each[name].seconds(with_set_up=True) for each in first)
+        print_row(name, f"{whole:.1f}", f"{reading:.1f}" if reading else "-")
     if iss:
-        _print_ratios([str(row["name"]) for row in rows], timings)
+        _print_ratios([str(row["name"]) for row in rows], timings, first)
 
 
-def _print_ratios(names: list[str], timings: list[dict[str, Timing]]) -> None:
+def _print_ratios(
+    names: list[str], timings: list[dict[str, Timing]], first: list[dict[str, Timing]]
+) -> None:
     ours, theirs = ([each[name].search for each in timings] for name in ("twinsudoku", "ISS"))
-    print_header("Speed over ISS", "Geometric mean", "Lowest", "Boards on which ISS is faster")
-    for label, with_set_up in (("Search", False), ("With set-up", True)):
+    print_header(
+        "Speed over ISS", "Geometric mean", "Lowest", "Which board", "Boards on which ISS is faster"
+    )
+    for label, runs, with_set_up in (
+        ("Search", timings, False),
+        ("With set-up", timings, True),
+        ("With set-up, both on first sight", first, True),
+    ):
         gains = [
             each["ISS"].seconds(with_set_up) / each["twinsudoku"].seconds(with_set_up)
-            for each in timings
+            for each in runs
         ]
-        slower = sum(gain < 1 for gain in gains)
-        print_row(label, f"{geometric_mean(gains):.2f}", f"{min(gains):.2f}", slower)
+        (lowest, name), slower = min(zip(gains, names, strict=True)), sum(g < 1 for g in gains)
+        print_row(label, f"{geometric_mean(gains):.2f}", f"{lowest:.2f}", name, slower)
     print_header("Slowest boards", "twinsudoku, s", "ISS, s")
     boards = sorted(zip(ours, theirs, names, strict=True), key=lambda each: -max(each[:2]))
     for a, b, name in boards[:_SLOWEST_SHOWN]:
@@ -98,11 +113,13 @@ def _ours(row: Row) -> Timing:
     text, budget = json.dumps(row["fpuzzles"]), Budget()
     began = time.perf_counter()
     (board,) = read_boards(text, notify=lambda _: None)
-    counter = Counter(compile_rules(board.size, board.rules))
+    constraints = compile_rules(board.size, board.rules)
+    read = time.perf_counter()
+    counter = Counter(constraints)
     counter.begin(board.givens)  # its memory is made on first use
     built = time.perf_counter()
     solutions = counter.count(board.givens, 2, budget)
-    return Timing(solutions, built - began, time.perf_counter() - built)
+    return Timing(solutions, built - began, time.perf_counter() - built, read - began)
 
 
 @contextmanager
