@@ -8,6 +8,7 @@ import sys
 import threading
 from contextlib import closing, contextmanager, suppress
 
+import numba
 import psutil
 import pytest
 
@@ -25,6 +26,7 @@ from runs.samples import (
 from twinsudoku.core.result import Result
 from twinsudoku.core.settings import Settings
 from twinsudoku.formats import parse_board, read_boards
+from twinsudoku.jit import entries
 from twinsudoku.runs import runner
 from twinsudoku.runs.batch.solving import Batch
 from twinsudoku.runs.jobs import Job, Outcome, execute
@@ -125,6 +127,11 @@ def test_a_worker_knows_when_the_kernels_are_not_compiled(tmp_path, monkeypatch)
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     with closing(LocalPool(1)) as pool:
         assert not pool.has_kernels()
+
+
+def test_without_a_cache_folder_no_kernel_counts_as_compiled(monkeypatch):
+    monkeypatch.setattr(entries, "CACHE", None)
+    assert not entries.Entry(numba.njit(lambda number: number), int).is_compiled
 
 
 def test_a_worker_leaves_signals_to_its_parent():

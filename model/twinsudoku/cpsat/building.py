@@ -65,13 +65,13 @@ class Blueprint:
     def __init__(self, question: Question) -> None:
         """Boards with the same rules share the building. Each is charged for it, as if alone."""
         rules = question.first_constraints, question.constraints
-        self._shelf = [] if question.extend else _shelf_for(*rules)
-        if self._shelf:
-            self.pair = self._shelf[0].copy_for(question)
+        shelf = [] if question.extend else _shelf_for(*rules)
+        if shelf:
+            self.pair = shelf[0].copy_for(question)
             self._steps: Iterator[Constraint] = chain(rules[0].items, rules[1].items)
         else:
             self.pair = PairModel(question)
-            self._steps = self._building()
+            self._steps = _building(self.pair, shelf)
         self.extended = Extended(self.pair, question.extend) if question.extend else None
         self._lock = threading.Lock()
 
@@ -84,9 +84,10 @@ class Blueprint:
                     return False
             return True
 
-    def _building(self) -> Iterator[Constraint]:
-        yield from self.pair.add_constraints()
-        self._shelf.append(self.pair)
+
+def _building(pair: PairModel, shelf: list[PairModel]) -> Iterator[Constraint]:
+    yield from pair.add_constraints()
+    shelf.append(pair)
 
 
 @lru_cache(maxsize=1)

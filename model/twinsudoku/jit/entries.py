@@ -33,7 +33,9 @@ class Entry:
     def is_compiled(self) -> bool:
         """In this process or in the cache."""
         kernel = self._kernel
-        return bool(kernel.signatures or kernel._cache.stored(self._types, kernel.targetctx))
+        return bool(
+            kernel.signatures or (CACHE and kernel._cache.stored(self._types, kernel.targetctx))
+        )
 
     @cached_property
     def address(self) -> int:
