@@ -68,7 +68,9 @@ def test_the_variants_part_times_each_board(tmp_path, capsys):
     path = tmp_path / "variants.jsonl"
     path.write_text(f'{{"name": "cage", "fpuzzles": {fpuzzles_json(board)}}}\n' * 2)
     assert main(["--parts", "variants", "--variants", str(path), "--repeats", "1"]) == 0
-    *_, heading, _, row = capsys.readouterr().out.splitlines()
+    *_, heading, _, row, _, _, _, first_sight = capsys.readouterr().out.splitlines()
+    _, whole, reading = first_sight.strip("| ").split(" | ")
+    assert float(reading) <= float(whole)
     name, search, in_all, _ = row.strip("| ").split(" | ")
     assert "2 boards" in heading
     assert name == "twinsudoku"

@@ -98,9 +98,9 @@ def test_a_long_refutation_is_slow_to_forget_its_failures():
     lines = [f"sum {45 + (0 in cells)} {Layout(9).names(cells)}" for cells in diagonals]
     counter = Counter(constraints_of(board := Board(9, BLANK * 81, lines)))
     counter.begin(board.givens)
-    while counter.solver["fruitless"] < 3000:
+    while counter.solver["fruitless"] < 6000:
         counter.advance(1, Budget(work=0.001))
-    assert 10 < counter.solver["bump"] < 1000  # at the rate of its start, it would be millions
+    assert 1e4 < counter.solver["bump"] < 1e7  # at the rate of its start, it would be over 1e12
 
 
 @pytest.mark.parametrize("renban", [True, False])

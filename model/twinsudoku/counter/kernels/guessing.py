@@ -21,9 +21,9 @@ from twinsudoku.jit.lanes import (
     word,
 )
 
-_MEMORY = 200
-"""Old failures fade over so many, and half of those since the last solution: a long refutation is
-better off keeping to the same cells."""
+_MEMORY, _LONG_REFUTATION = 200, 2000
+"""Old failures fade over so many. A long refutation under wide constraints is better off keeping to
+the same cells, so there they fade over half of its length. That of a sparse board is not."""
 _HEAVIEST = 1e20
 _WEIGHT_OF_A_MARK = 15
 """For each link that is switched on. Few marks fail soonest in their own cells."""
@@ -122,7 +122,8 @@ def blame(solver: Record, cells: Lanes) -> None:
         position = first_of(cells) & 0xFF
         cells ^= load(solver.single, position)
         solver.cell_weight[position] += share
-    solver.bump *= 1 + 1 / (_MEMORY + solver.fruitless / 2)
+    is_long = solver.wide_count > 0 and solver.fruitless > _LONG_REFUTATION
+    solver.bump *= 1 + 1 / (solver.fruitless // 2 if is_long else _MEMORY)
     solver.ticks += 20
     if solver.bump > _HEAVIEST:
         solver.bump /= _HEAVIEST
