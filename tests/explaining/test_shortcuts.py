@@ -128,9 +128,9 @@ def test_every_candidate_that_one_rule_refutes_is_found(seed):
 
 
 def test_a_fork_that_a_stuck_branch_reached_is_not_tried(monkeypatch):
-    board, tried, branch = classic(TWINS["expert"]), [], Route._branch
+    board, tried, branch = classic(TWINS["expert"]), [], Route._play_branch
     pair = tuple(sorted(solutions(board)))
-    monkeypatch.setattr(Route, "_branch", lambda *args: tried.append(args[2]) or branch(*args))
+    monkeypatch.setattr(Route, "_play_branch", lambda *args: tried.append(args[3]) or branch(*args))
     route = Route(board, pair, Budget())
     assert route.find("singles") is None
     assert 0 < len(set(tried)) < len(route._forks(pair))

@@ -174,16 +174,11 @@ def _joined_links(
 ) -> list[tuple[_StrongLink, _StrongLink]]:
     """Return the pairs of links whose second places see each other, and that share no place."""
     links = _strong_links(sheet, value, options)
-    ends = [
-        (link, 1 << link[1] // sheet.width | (inner := 1 << link[2] // sheet.width), inner)
-        for link in links
-    ]
+    cells = [(a // sheet.width, b // sheet.width) for _, a, b in links]
     return [
         (one, other)
-        for place, (one, ours, _) in enumerate(ends, 1)
-        if (near := sheet.peers[one[2] // sheet.width])
-        for other, theirs, inner in ends[place:]
-        if near & inner and not ours & theirs
+        for (one, (a, b)), (other, (c, d)) in combinations(zip(links, cells, strict=True), 2)
+        if sheet.peers[b] >> d & 1 and len({a, b, c, d}) == 4
     ]
 
 
@@ -254,7 +249,8 @@ def w_wing(at: Position) -> Iterator[Move]:
     for a, b in [(a, b) for a, b in combinations(pairs, 2) if pairs[a] == pairs[b]]:
         ours, theirs, width = sheet.peers[a], sheet.peers[b], sheet.width
         for x, y in permutations(members(pairs[a])):
-            strikes = marks & sheet.rivals[a * width + y] & sheet.rivals[b * width + y]
+            ends = 1 << a * width + y | 1 << b * width + y
+            strikes = marks & sheet.struck_by_all(ends)
             for house, c, d in _strong_links(*_places_of(at, x)) if strikes else ():
                 if ours >> c // width & theirs >> d // width & 1:
                     said = (
@@ -262,7 +258,6 @@ def w_wing(at: Position) -> Iterator[Move]:
                         "strike it from {1:cells}, its only places in {2:name}. So "
                         "{3:any_cell} is {3:digit}, and {4:seers}."
                     )
-                    ends = 1 << a * width + y | 1 << b * width + y
                     both, places = at.marks & sheet.span((a, b)), 1 << c | 1 << d
                     why = Phrase(said, both, places, house, ends, (strikes, ends))
                     basis = sheet.span((a, b)) | _places(at, house, x)

@@ -105,9 +105,8 @@ class Route:
         """Where no fork is fair, still follow both branches of one."""
         if self._pair and (forks := self._forks(self._pair)):
             self.fork, self.branches = forks[0], [[], []]
-            for side, grid in enumerate(self._pair):
-                at, self.branches[side] = self._branch(grid, forks[0], LEVELS[-1])
-                self.branches[side].extend(play(at, LEVELS[-1]))
+            for side in range(2):
+                self._play_branch(self._pair, side, forks[0], LEVELS[-1])
 
     def surely_needs(self, side: int, level: Level) -> bool:
         """Whether the way that was found shows that no lower level finishes this branch.
@@ -123,8 +122,7 @@ class Route:
                 continue
             self.fork, self.branches = fork, [[], []]
             for side in self._stuck_side, 1 - self._stuck_side:
-                at, self.branches[side] = self._branch(pair[side], fork, level)
-                self.branches[side].extend(play(at, level))
+                at = self._play_branch(pair, side, fork, level)
                 if not at.is_solved:
                     self._reached, self._stuck_side = self._reached | at.placed, side
                     break
@@ -140,11 +138,14 @@ class Route:
         printed, coded, shunned = self._printed_fork, self._coded, self._shunned
         return sorted(forks, key=lambda cell: (cell != printed, cell in coded, cell in shunned))
 
-    def _branch(self, grid: str, fork: int, level: Level) -> tuple[Position, list[Taken]]:
-        candidate = fork * self.sheet.width + value_of(grid[fork])
+    def _play_branch(self, pair: Pair, side: int, fork: int, level: Level) -> Position:
+        """Put its steps in `branches`, and return where they lead."""
+        candidate = fork * self.sheet.width + value_of(pair[side][fork])
         if (key := (self._at.marks, candidate, level in EXACT_LEVELS)) not in self._begun:
             self._begun[key] = self._at.branch(candidate), []
-        return self._begun[key]
+        at, self.branches[side] = self._begun[key]
+        self.branches[side].extend(play(at, level))
+        return at
 
 
 def marks_of(sheet: Sheet, givens: str, budget: Budget) -> int:
