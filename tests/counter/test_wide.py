@@ -99,6 +99,7 @@ def test_a_long_refutation_is_slow_to_forget_its_failures():
     counter = Counter(constraints_of(board := Board(9, BLANK * 81, lines)))
     counter.begin(board.givens)
     while counter.solver["fruitless"] < 6000:
+        assert not counter.finished
         counter.advance(1, Budget(work=0.001))
     assert 1e4 < counter.solver["bump"] < 1e7  # at the rate of its start, it would be over 1e12
 

@@ -117,10 +117,10 @@ def test_quick_digits_go_in_one_call_just_as_they_would_one_by_one(board):
 
 
 def test_a_digit_whose_count_is_cut_short_is_not_dropped():
-    puzzle = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
+    puzzle = ".3..5....2.9.........7..4...5......36....4..2..78..9.......2.......3...6..4...7.."
     counter = Counter(constraints_of(empty_board(9)))
-    assert counter.thinned(puzzle, [0], Budget(work=1e-9)) == (puzzle, 0)
-    assert counter.thinned(puzzle, [0], Budget()) == (puzzle, 1)
+    assert counter.thinned(puzzle, [1], Budget(work=1e-9)) == (puzzle, 0)
+    assert counter.thinned(puzzle, [1], Budget()) == (puzzle, 1)
 
 
 def test_a_sweep_of_quick_digits_asks_for_no_count_of_its_own(monkeypatch):
